@@ -1,2 +1,43 @@
 //! The structures of the HDF5 file format, version 4.0: bytes to values and back.
+//!
+//! Each structure of the specification is one type that decodes from a [`Reader`] and encodes to a
+//! [`Writer`]. Nothing here does I/O or follows an address.
 #![forbid(unsafe_code)]
+
+mod address;
+pub mod checksum;
+mod datatype;
+mod error;
+mod message;
+mod object_header;
+mod reader;
+mod superblock;
+mod version;
+mod writer;
+
+pub use address::{Address, GlobalHeapId, Widths};
+pub use datatype::*;
+pub use error::{Error, Problem, Result};
+pub use message::*;
+pub use object_header::*;
+pub use reader::Reader;
+pub use superblock::*;
+pub use version::FormatVersion;
+pub use writer::{Writer, bytes_needed};
+
+/// The most dimensions that a dataspace or array type can have.
+pub const MAX_RANK: usize = 32;
+
+/// A maximum dimension, count or block size that has no bound.
+pub const UNLIMITED: u64 = u64::MAX;
+
+/// One number per dimension, slowest-varying first.
+pub type Dims = smallvec::SmallVec<[u64; 4]>;
+
+/// The product of `dims`, or `None` if it overflows.
+pub fn checked_product(dims: &[u64]) -> Option<u64> {
+    if dims.contains(&0) {
+        return Some(0);
+    }
+    dims.iter().try_fold(1u64, |product, &dim| product.checked_mul(dim))
+}
