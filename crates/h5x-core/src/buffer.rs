@@ -1,0 +1,56 @@
+//! Allocation whose size comes from a file: it fails with an error, and large blocks are cheap.
+
+use bytemuck::Zeroable;
+
+use crate::{Error, ErrorKind, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// `count` zeroed values. Their pages are not touched until they are first written.
+pub fn zeroed<T: Zeroable>(count: u64) -> Result<Vec<T>> {
+    let allocate = |count| bytemuck::allocation::try_zeroed_vec(count).ok();
+    let mut values: Vec<T> =
+        count.try_into().ok().and_then(allocate).ok_or_else(|| no_memory::<T>(count))?;
+    prefer_huge_pages(&mut values);
+    Ok(values)
+}
+
+/// An empty vector with room for `count` values.
+pub fn with_capacity<T>(count: u64) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    let reserved = count.try_into().ok().and_then(|count| values.try_reserve_exact(count).ok());
+    reserved.ok_or_else(|| no_memory::<T>(count))?;
+    prefer_huge_pages(values.spare_capacity_mut());
+    Ok(values)
+}
+
+/// The first `size` bytes of `buffer`, which is replaced if it is smaller. Their content is stale.
+pub(crate) fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
+    if (buffer.len() as u64) < size {
+        *buffer = Vec::new();
+        // Slack, so that slowly growing sizes do not allocate each time.
+        *buffer = zeroed(size.saturating_add((size / 4).min(1 << 20)))?;
+    }
+    Ok(&mut buffer[..size as usize])
+}
+
+#[cold]
+fn no_memory<T>(count: u64) -> Error {
+    let size = u128::from(count) * size_of::<T>() as u128;
+    Error::new(ErrorKind::LimitExceeded, format!("there is not enough memory for {size} bytes"))
+}
+
+/// Faulting in small pages costs several times as much as filling them from the page cache.
+#[inline]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    if size_of_val(memory) >= 2 * HUGE_PAGE {
+        let start = memory.as_mut_ptr().cast::<u8>();
+        let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+        let size = (size_of_val(memory) - skipped) / HUGE_PAGE * HUGE_PAGE;
+        let advice = rustix::mm::Advice::LinuxHugepage;
+        // SAFETY: the range lies inside `memory`, and this advice changes no content.
+        let _only_a_hint = unsafe { rustix::mm::madvise(start.add(skipped).cast(), size, advice) };
+    }
+}

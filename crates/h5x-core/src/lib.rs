@@ -1,0 +1,14 @@
+//! The h5x engine: HDF5 files, objects and transfers, with types known only at run time.
+//!
+//! Rust programs normally use the typed API of the `h5x` crate, which is built on this one.
+
+pub mod buffer;
+mod change;
+mod error;
+mod heap;
+pub mod parallel;
+mod store;
+
+pub use error::{Error, ErrorKind, Result, printable};
+pub use h5x_format as format;
+pub use h5x_storage as storage;

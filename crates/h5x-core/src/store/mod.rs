@@ -1,0 +1,212 @@
+//! A file's address space: checked and cached reads, allocation, and writes that wait for a commit.
+
+mod overlay;
+mod read;
+mod region;
+mod space;
+mod write;
+
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Widths, Writer};
+use h5x_storage::Storage;
+use parking_lot::RwLock;
+use quick_cache::sync::Cache;
+
+use self::overlay::Overlay;
+pub(crate) use self::read::PAGE_SIZE;
+pub(crate) use self::region::{BlockKind, Region, Regions};
+use self::write::Pending;
+use crate::Result;
+
+/// The most memory that a file's decoded structures keep.
+const STRUCTURE_BUDGET: u64 = 32 << 20;
+
+/// What every structure of a file is read and written with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Geometry {
+    /// Where address 0 is in the storage.
+    pub base: u64,
+    pub widths: Widths,
+    pub ranks: BTreeRanks,
+    /// The lower bound for new structures.
+    pub format: FormatVersion,
+}
+
+/// The bytes of one file, by address.
+pub(crate) struct Store {
+    storage: Box<dyn Storage>,
+    pub geometry: Geometry,
+    regions: Regions,
+    /// The bytes from address 0 on that opening a read-only file fetched: all, for a small one.
+    head: Bytes,
+    /// Blocks of a read-only file that supersede the stored ones.
+    superseded: Overlay,
+    // Both caches start on first use, which a small file never reaches.
+    pages: OnceLock<Box<Cache<u64, Bytes>>>,
+    structures: OnceLock<Box<Cache<Address, Structure, ByWeight>>>,
+    /// `None` for a read-only file.
+    pending: Option<Box<RwLock<Pending>>>,
+}
+
+#[derive(Clone)]
+struct Structure {
+    value: Arc<dyn Any + Send + Sync>,
+    weight: u64,
+}
+
+#[derive(Clone)]
+struct ByWeight;
+
+impl quick_cache::Weighter<Address, Structure> for ByWeight {
+    fn weight(&self, _: &Address, structure: &Structure) -> u64 {
+        structure.weight + 128
+    }
+}
+
+impl Store {
+    /// A store that is only read. `head` holds the bytes from address 0 on that are at hand.
+    pub(crate) fn read_only(
+        storage: Box<dyn Storage>,
+        geometry: Geometry,
+        regions: Regions,
+        mut head: Bytes,
+    ) -> Self {
+        head.truncate(regions.list[0].end().try_into().unwrap_or(usize::MAX));
+        let (superseded, pages, structures, pending) = Default::default();
+        Self { storage, geometry, regions, head, superseded, pages, structures, pending }
+    }
+
+    /// A store that can be changed. All that its regions hold already counts as committed.
+    pub(crate) fn writable(
+        storage: Box<dyn Storage>,
+        geometry: Geometry,
+        regions: Regions,
+    ) -> Self {
+        let pending = Some(Box::new(RwLock::new(Pending::new(&regions))));
+        Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
+    }
+
+    /// An empty store in memory, with address 0 taken as a superblock would take it.
+    #[cfg(test)]
+    pub(crate) fn for_tests(widths: Widths, format: FormatVersion) -> Self {
+        let geometry = Geometry { base: 0, widths, ranks: BTreeRanks::default(), format };
+        let storage = Box::new(h5x_storage::Memory::from(vec![0; 96]));
+        Self::writable(storage, geometry, Regions::single(96, widths.max_address()))
+    }
+
+    pub(crate) fn storage(&self) -> &dyn Storage {
+        &*self.storage
+    }
+
+    pub(crate) fn regions(&self) -> &Regions {
+        &self.regions
+    }
+
+    #[inline]
+    pub(crate) fn is_writable(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn widths(&self) -> Widths {
+        self.geometry.widths
+    }
+
+    #[inline]
+    pub(crate) fn format(&self) -> FormatVersion {
+        self.geometry.format
+    }
+
+    #[inline]
+    pub(crate) fn ranks(&self) -> BTreeRanks {
+        self.geometry.ranks
+    }
+
+    /// The bytes in all regions, which bounds how much any walk over the file can meet.
+    pub(crate) fn size(&self) -> u64 {
+        self.regions.list.iter().map(|region| region.end().saturating_sub(region.start)).sum()
+    }
+
+    /// A cursor over the bytes of `structure`.
+    #[inline]
+    pub(crate) fn reader<'a>(
+        &self,
+        bytes: &'a [u8],
+        structure: &'static str,
+        address: impl Into<Option<Address>>,
+    ) -> Reader<'a> {
+        Reader::new(bytes, self.widths(), structure).at(address)
+    }
+
+    /// A cursor that appends a structure to `out`.
+    #[inline]
+    pub(crate) fn writer<'a>(&self, out: &'a mut Vec<u8>) -> Writer<'a> {
+        Writer::new(out, self.widths(), self.format())
+    }
+
+    /// The bytes that `encode` writes.
+    pub(crate) fn encode(&self, encode: impl FnOnce(&mut Writer<'_>)) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(128);
+        encode(&mut self.writer(&mut bytes));
+        bytes
+    }
+
+    /// The decoded structure at `address`, from `load` unless it is still known.
+    ///
+    /// `weight` is about the memory that it takes. Writing or freeing `address` forgets it.
+    pub(crate) fn cached<T: Any + Send + Sync>(
+        &self,
+        address: Address,
+        weight: u64,
+        load: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        if let Some(value) = self.recall(address) {
+            return Ok(value);
+        }
+        let value = Arc::new(load()?);
+        self.remember(address, weight, value.clone());
+        Ok(value)
+    }
+
+    /// The decoded structure at `address`, if it is known.
+    pub(crate) fn recall<T: Any + Send + Sync>(&self, address: Address) -> Option<Arc<T>> {
+        self.structures.get()?.get(&address)?.value.downcast().ok()
+    }
+
+    /// Keeps `value` as the decoded structure at `address`.
+    pub(crate) fn remember<T: Any + Send + Sync>(
+        &self,
+        address: Address,
+        weight: u64,
+        value: Arc<T>,
+    ) {
+        let start = || Box::new(Cache::with_weighter(32, STRUCTURE_BUDGET, ByWeight));
+        self.structures.get_or_init(start).insert(address, Structure { value, weight });
+    }
+
+    /// Forgets the decoded structure at `address`.
+    pub(crate) fn forget(&self, address: Address) {
+        if let Some(structures) = self.structures.get() {
+            structures.remove(&address);
+        }
+    }
+
+    /// Makes reads of a read-only file see `blocks` in place of what is stored there.
+    pub(crate) fn supersede(&mut self, blocks: &[(Address, Bytes)]) -> Result<()> {
+        for (address, bytes) in blocks {
+            self.check(*address, bytes.len() as u64, "cache image entry")?;
+            self.superseded.insert(address.0, bytes);
+        }
+        (self.head, self.pages, self.structures) = Default::default();
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Store").field("geometry", &self.geometry).finish_non_exhaustive()
+    }
+}

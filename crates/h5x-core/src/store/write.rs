@@ -1,0 +1,221 @@
+use h5x_format::Address;
+use parking_lot::RwLockWriteGuard;
+
+use super::overlay::{Overlay, copy_overlap};
+use super::space::Space;
+use super::{BlockKind, Regions, Store};
+use crate::{Error, ErrorKind, Result};
+
+/// Writes below this size are gathered, and go to the storage once they reach it.
+const WINDOW_SIZE: usize = 256 << 10;
+/// The widest gap of unwritten bytes that the window bridges.
+const MAX_GAP: u64 = 4096;
+
+/// What has changed since the last commit.
+pub(super) struct Pending {
+    /// One per region.
+    spaces: Vec<Space>,
+    /// For each region, the end of what the storage holds. Further addresses read as zeros.
+    stored_ends: Vec<u64>,
+    window_start: u64,
+    window: Vec<u8>,
+    /// Changes to structures that the last commit uses, which must wait for the next.
+    patches: Overlay,
+    refusal: Option<&'static str>,
+}
+
+impl Pending {
+    pub(super) fn new(regions: &Regions) -> Self {
+        let stored_ends: Vec<u64> = regions.list.iter().map(|region| region.end()).collect();
+        let mut spaces: Vec<Space> = stored_ends.iter().map(|_| Space::default()).collect();
+        spaces.iter_mut().zip(&stored_ends).for_each(|(space, &end)| space.settle(end));
+        let (window_start, window, patches, refusal) = Default::default();
+        Self { spaces, stored_ends, window_start, window, patches, refusal }
+    }
+
+    /// How many of the `size` bytes at `address` must come from the storage.
+    pub(super) fn stored_part(&self, store: &Store, address: u64, size: u64) -> u64 {
+        if address >= self.window_start && address + size <= self.window_end() {
+            return 0;
+        }
+        self.stored_ends[store.regions.position(address)].saturating_sub(address).min(size)
+    }
+
+    /// Brings `buffer`, read from `address`, up to date.
+    pub(super) fn apply(&self, address: u64, buffer: &mut [u8]) {
+        copy_overlap(self.window_start, &self.window, address, buffer);
+        self.patches.apply(address, buffer);
+    }
+
+    fn window_end(&self) -> u64 {
+        self.window_start + self.window.len() as u64
+    }
+
+    fn write(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+        let window_end = self.window_end();
+        if bytes.len() >= WINDOW_SIZE {
+            copy_overlap(address, bytes, self.window_start, &mut self.window);
+            return self.write_through(store, address, bytes);
+        }
+        let unwritten_after = window_end >= self.stored_ends[store.regions.position(window_end)];
+        let reach = window_end + if unwritten_after { MAX_GAP } else { 0 };
+        if self.window.is_empty() || !(self.window_start..=reach).contains(&address) {
+            self.empty_window(store)?;
+            self.window_start = address;
+        }
+        let start = (address - self.window_start) as usize;
+        if start > self.window.len() {
+            self.window.resize(start, 0);
+        }
+        let (inside, beyond) = bytes.split_at(bytes.len().min(self.window.len() - start));
+        self.window[start..][..inside.len()].copy_from_slice(inside);
+        self.window.extend_from_slice(beyond);
+        if self.window.len() >= WINDOW_SIZE { self.empty_window(store) } else { Ok(()) }
+    }
+
+    fn empty_window(&mut self, store: &Store) -> Result<()> {
+        if !self.window.is_empty() {
+            let window = std::mem::take(&mut self.window);
+            let written = self.write_through(store, self.window_start, &window);
+            self.window = window;
+            written?;
+            self.window.clear();
+        }
+        Ok(())
+    }
+
+    fn write_through(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+        self.guard(store.storage.write_at(store.geometry.base + address, bytes))?;
+        let stored_end = &mut self.stored_ends[store.regions.position(address)];
+        *stored_end = (*stored_end).max(address + bytes.len() as u64);
+        Ok(())
+    }
+
+    /// After a failed write the storage's state is unknown, so nothing more may be changed.
+    fn guard(&mut self, result: std::io::Result<()>) -> Result<()> {
+        Ok(result.inspect_err(|_| self.refusal = Some(AFTER_FAILURE))?)
+    }
+
+    fn commit(&mut self, store: &Store) -> Result<()> {
+        self.empty_window(store)?;
+        for (position, region) in store.regions.list.iter().enumerate() {
+            if self.stored_ends[position] < region.end() {
+                self.guard(store.storage.set_size(store.geometry.base + region.end()))?;
+                self.stored_ends[position] = region.end();
+            }
+        }
+        // In address order, the superblock's larger end of file goes first.
+        for (address, bytes) in std::mem::take(&mut self.patches).runs() {
+            self.write_through(store, address, bytes)?;
+        }
+        let regions = store.regions.list.iter();
+        self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
+        Ok(())
+    }
+}
+
+const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more changes";
+
+impl Store {
+    fn changes(&self) -> Result<RwLockWriteGuard<'_, Pending>> {
+        let refused = |reason| Error::new(ErrorKind::ReadOnly, reason);
+        let pending =
+            self.pending.as_ref().ok_or_else(|| refused("the file is open for reading only"))?;
+        let pending = pending.write();
+        pending.refusal.map_or(Ok(()), |reason| Err(refused(reason)))?;
+        Ok(pending)
+    }
+
+    /// Fails unless the file takes changes.
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.changes().map(drop)
+    }
+
+    /// Makes every later change fail with `reason`.
+    pub(crate) fn refuse_changes(&self, reason: &'static str) {
+        if let Ok(mut pending) = self.changes() {
+            pending.refusal = Some(reason);
+        }
+    }
+
+    /// A block that the last commit does not use. The caller writes all of it.
+    pub(crate) fn allocate(&self, kind: BlockKind, size: u64) -> Result<Address> {
+        let mut pending = self.changes()?;
+        let position = usize::from(self.regions.of_kind[kind as usize]);
+        match pending.spaces[position].reuse(size) {
+            Some(start) => Ok(Address(start)),
+            None => self.extend(position, size),
+        }
+    }
+
+    /// A block that reads as zeros until it is written.
+    pub(crate) fn allocate_zeroed(&self, kind: BlockKind, size: u64) -> Result<Address> {
+        let _exclusive = self.changes()?;
+        self.extend(self.regions.of_kind[kind as usize].into(), size)
+    }
+
+    fn extend(&self, position: usize, size: u64) -> Result<Address> {
+        let region = &self.regions.list[position];
+        let start = region.end();
+        let end = start.checked_add(size).filter(|&end| end <= region.limit).ok_or_else(|| {
+            let message = format!("{size} more bytes do not fit the file's address space");
+            Error::new(ErrorKind::LimitExceeded, message)
+        })?;
+        region.set_end(end);
+        Ok(Address(start))
+    }
+
+    /// Gives a block back. If the last commit uses it, it stays untouched until the next.
+    pub(crate) fn free(&self, address: Address, size: u64) -> Result<()> {
+        self.check(address, size, "freed block")?;
+        self.forget(address);
+        let mut pending = self.changes()?;
+        pending.patches.erase(address.0, address.0 + size);
+        pending.spaces[self.regions.position(address.0)].release(address.0, size);
+        Ok(())
+    }
+
+    /// Whether the last commit uses the block at `address`.
+    pub(crate) fn is_committed(&self, address: Address) -> bool {
+        self.pending.as_ref().is_none_or(|pending| {
+            pending.read().spaces[self.regions.position(address.0)].is_committed(address.0)
+        })
+    }
+
+    /// Writes within one block. Reads see the bytes at once, but a block that the last commit uses
+    /// changes in the storage only with the next commit.
+    pub(crate) fn write(&self, address: Address, bytes: &[u8]) -> Result<()> {
+        self.check(address, bytes.len() as u64, "written block")?;
+        self.forget(address);
+        let mut pending = self.changes()?;
+        if bytes.is_empty() {
+            Ok(())
+        } else if pending.spaces[self.regions.position(address.0)].is_committed(address.0) {
+            pending.patches.insert(address.0, bytes);
+            Ok(())
+        } else {
+            pending.write(self, address.0, bytes)
+        }
+    }
+
+    /// Writes without waiting for a commit, which suits elements that hold no address.
+    pub(crate) fn overwrite(&self, address: Address, bytes: &[u8]) -> Result<()> {
+        self.check(address, bytes.len() as u64, "written block")?;
+        self.changes()?.write(self, address.0, bytes)
+    }
+
+    /// Whether any structure of the last commit has changed.
+    pub(crate) fn has_patches(&self) -> bool {
+        self.pending.as_ref().is_some_and(|pending| !pending.read().patches.is_empty())
+    }
+
+    /// Puts every change in the storage: new blocks first, then the patches that lead to them.
+    pub(crate) fn commit(&self) -> Result<()> {
+        self.changes()?.commit(self)
+    }
+
+    /// Waits until the storage holds the last commit durably.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.changes()?.guard(self.storage.sync())
+    }
+}

@@ -1,0 +1,56 @@
+//! Where the bytes of an HDF5 file live.
+//!
+//! A back end implements [`Storage`]. It knows nothing of the format.
+
+mod counting;
+mod local;
+mod memory;
+
+use std::fmt::Debug;
+use std::io;
+
+pub use bytes::Bytes;
+pub use counting::{Counting, Counts};
+pub use local::LocalFile;
+pub use memory::{Memory, ReadOnlyMemory};
+
+/// A range to read, and the memory to read it into.
+#[derive(Debug)]
+pub struct ReadRange<'a> {
+    /// Where the range starts.
+    pub offset: u64,
+    /// Receives the range, and gives its size.
+    pub buffer: &'a mut [u8],
+}
+
+/// An array of bytes that several threads can use at once.
+pub trait Storage: Debug + Send + Sync {
+    /// Fills every buffer. A range that reaches past the end is [`io::ErrorKind::UnexpectedEof`].
+    ///
+    /// Reading many ranges is the basic call so that a remote store can merge and overlap them.
+    fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()>;
+
+    /// Fills one buffer.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.read_ranges(&mut [ReadRange { offset, buffer }])
+    }
+
+    /// The first bytes: about `wanted`, fewer if the storage is shorter, more if they are free.
+    fn head(&self, wanted: usize) -> io::Result<Bytes> {
+        let mut bytes = vec![0; self.size()?.min(wanted as u64) as usize];
+        self.read_at(0, &mut bytes)?;
+        Ok(bytes.into())
+    }
+
+    /// The number of bytes.
+    fn size(&self) -> io::Result<u64>;
+
+    /// Writes all of `bytes`. Any gap between the old end and `offset` reads as zeros.
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()>;
+
+    /// Cuts the storage to `size` bytes, or extends it with zeros.
+    fn set_size(&self, size: u64) -> io::Result<()>;
+
+    /// Returns once all earlier writes would survive a power cut.
+    fn sync(&self) -> io::Result<()>;
+}
