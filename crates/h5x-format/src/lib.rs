@@ -11,8 +11,11 @@ mod error;
 mod message;
 mod object_header;
 mod reader;
+mod reference;
+mod selection;
 mod superblock;
 mod version;
+mod virtual_mapping;
 mod writer;
 
 pub use address::{Address, GlobalHeapId, Widths};
@@ -21,8 +24,11 @@ pub use error::{Error, Problem, Result};
 pub use message::*;
 pub use object_header::*;
 pub use reader::Reader;
+pub use reference::{Reference, ReferenceTarget, RevisedReference};
+pub use selection::{BlockIter, Blocks, Points, RunMap, Runs, Selection, Span, Spans};
 pub use superblock::*;
 pub use version::FormatVersion;
+pub use virtual_mapping::VirtualMapping;
 pub use writer::{Writer, bytes_needed};
 
 /// The most dimensions that a dataspace or array type can have.

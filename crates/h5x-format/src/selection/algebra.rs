@@ -1,0 +1,158 @@
+//! Set operations. Their results are in row-major order, also when an operand is a list of points.
+
+use std::sync::Arc;
+
+use super::blocks::Parts;
+use super::tree::{Combiner, Level, Operation};
+use super::{Blocks, Selection, Span, Spans, spans_of_block};
+use crate::MAX_RANK;
+
+/// A union of more blocks than this is put off until it is used.
+const EAGER_UNION_BLOCKS: u64 = 32;
+
+impl Selection {
+    /// The union of blocks, each given as its start and shape, in any order. They may overlap.
+    ///
+    /// # Errors
+    /// The blocks differ in rank, or have no dimension or more than 32.
+    pub fn from_blocks<D: AsRef<[u64]>>(
+        blocks: impl IntoIterator<Item = (D, D)>,
+    ) -> Result<Self, String> {
+        Self::unite(blocks, &mut Combiner::new(Operation::Union))
+    }
+
+    pub(super) fn unite<D: AsRef<[u64]>>(
+        blocks: impl IntoIterator<Item = (D, D)>,
+        combiner: &mut Combiner,
+    ) -> Result<Self, String> {
+        let (mut parts, mut common_rank) = (Parts::default(), None);
+        for (start, shape) in blocks {
+            let (start, shape) = (start.as_ref(), shape.as_ref());
+            let rank = *common_rank.get_or_insert(start.len());
+            if start.len() != rank || shape.len() != rank || !(1..=MAX_RANK).contains(&rank) {
+                return Err("the blocks must all have one rank, from 1 to 32".into());
+            }
+            if start.iter().zip(shape).any(|(start, &size)| start.checked_add(size).is_none()) {
+                return Err("a block's end overflows 64 bits".into());
+            }
+            if !shape.contains(&0) {
+                parts.add(Level::of_spans(&spans_of_block(start, shape)), combiner);
+            }
+        }
+        Ok(Self::of_tree(parts.merge(combiner), common_rank.unwrap_or(0)))
+    }
+
+    /// The elements of an array of this `shape` that are in either selection.
+    ///
+    /// # Errors
+    /// This and the other set operations fail if an operand does not pass [`check`](Self::check).
+    pub fn union(&self, other: &Self, shape: &[u64]) -> Result<Self, String> {
+        self.combine(other, shape, Operation::Union)
+    }
+
+    /// The elements that are in both selections.
+    pub fn intersection(&self, other: &Self, shape: &[u64]) -> Result<Self, String> {
+        self.combine(other, shape, Operation::Intersection)
+    }
+
+    /// The elements that are in this selection and not in `other`.
+    pub fn difference(&self, other: &Self, shape: &[u64]) -> Result<Self, String> {
+        self.combine(other, shape, Operation::Difference)
+    }
+
+    /// The elements that are in exactly one of the selections.
+    pub fn symmetric_difference(&self, other: &Self, shape: &[u64]) -> Result<Self, String> {
+        self.combine(other, shape, Operation::SymmetricDifference)
+    }
+
+    fn combine(&self, other: &Self, shape: &[u64], operation: Operation) -> Result<Self, String> {
+        self.check(shape)?;
+        other.check(shape)?;
+        if shape.is_empty() {
+            let kept = operation.keeps(self.count(shape) > 0, other.count(shape) > 0);
+            return Ok(if kept { Self::All } else { Self::None });
+        }
+        let (mut left, mut right) = (self.as_set(shape)?, other.as_set(shape)?);
+        if let (Self::Hyperslab(left), Self::Hyperslab(right)) = (&left, &right)
+            && let Some(result) = combine_regular(left, right, operation)
+        {
+            return Ok(result);
+        }
+        // Blocks that cannot matter are dropped before they are listed.
+        if !operation.keeps(false, true) {
+            right.drop_blocks_outside(&left, shape);
+        }
+        if !operation.keeps(true, false) {
+            left.drop_blocks_outside(&right, shape);
+        }
+        if left == Self::None || right == Self::None {
+            let kept = operation.keeps(left != Self::None, right != Self::None);
+            let only = if left == Self::None { right } else { left };
+            return Ok(if kept { only } else { Self::None });
+        }
+        let (left, right) = (left.into_blocks(shape), right.into_blocks(shape));
+        if operation == Operation::Union && left.weight().max(right.weight()) > EAGER_UNION_BLOCKS {
+            return Ok(Self::Blocks(left.with(&right)));
+        }
+        Ok(Self::of_tree(Combiner::new(operation).combine(left.root(), right.root()), shape.len()))
+    }
+
+    /// The same elements as `None`, `Blocks`, or a `Hyperslab` of joined spans that is not empty.
+    fn as_set(&self, shape: &[u64]) -> Result<Self, String> {
+        match self {
+            Self::Blocks(_) => Ok(self.clone()),
+            Self::Points(_) => Self::from_blocks(self.blocks(shape)),
+            _ => Ok(self.joined_spans(shape).map_or(Self::None, Self::Hyperslab)),
+        }
+    }
+
+    fn drop_blocks_outside(&mut self, other: &Self, shape: &[u64]) {
+        if let (Self::Hyperslab(spans), Some((start, end))) = (&*self, other.bounds(shape)) {
+            let limits = start.into_iter().zip(end);
+            let kept = spans.iter().zip(limits).map(|(span, (a, b))| span.blocks_within(a, b));
+            *self = Self::of_spans(kept.collect());
+        }
+    }
+
+    fn into_blocks(self, shape: &[u64]) -> Blocks {
+        match self {
+            Self::Blocks(blocks) => blocks,
+            _ => {
+                let spans = self.joined_spans(shape).unwrap_or_default();
+                Blocks::new(Level::of_spans(&spans), shape.len())
+            }
+        }
+    }
+
+    fn of_spans(spans: Spans) -> Self {
+        if spans.iter().any(|span| span.is_empty()) { Self::None } else { Self::Hyperslab(spans) }
+    }
+
+    fn of_tree(root: Arc<Level>, rank: usize) -> Self {
+        if root.bands.is_empty() {
+            return Self::None;
+        }
+        root.as_spans().map_or_else(|| Self::Blocks(Blocks::new(root, rank)), Self::Hyperslab)
+    }
+}
+
+/// The result for two regular hyperslabs, where it can be had without listing their blocks.
+fn combine_regular(left: &[Span], right: &[Span], operation: Operation) -> Option<Selection> {
+    let pairs = || left.iter().copied().zip(right.iter().copied());
+    let common: Option<Spans> = pairs().map(|(a, b)| a.intersection(b)).collect();
+    let (left_inside, right_inside) =
+        (common.as_deref() == Some(left), common.as_deref() == Some(right));
+    let spans = match operation {
+        Operation::Intersection => common?,
+        Operation::Union if left_inside => right.into(),
+        Operation::Union if right_inside => left.into(),
+        Operation::Union if pairs().filter(|(a, b)| a != b).count() == 1 => {
+            pairs().map(|(a, b)| a.union(b)).collect::<Option<_>>()?
+        }
+        Operation::Difference if left_inside => return Some(Selection::None),
+        Operation::Difference if common?.iter().any(|span| span.is_empty()) => left.into(),
+        Operation::SymmetricDifference if left == right => return Some(Selection::None),
+        _ => return None,
+    };
+    Some(Selection::of_spans(spans))
+}

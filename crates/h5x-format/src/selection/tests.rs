@@ -1,0 +1,214 @@
+//! Selections against a model that lists every element.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::{FormatVersion, Reader, UNLIMITED, Widths, Writer};
+
+/// A selection, and the offsets of its elements in order.
+type Case = (Selection, Vec<u64>);
+
+fn offsets_where(shape: &[u64], inside: impl Fn(usize, u64) -> bool) -> Vec<u64> {
+    shape.iter().enumerate().fold(vec![0], |offsets, (dim, &size)| {
+        let along: Vec<u64> = (0..size).filter(|&at| inside(dim, at)).collect();
+        offsets.iter().flat_map(|offset| along.iter().map(move |at| offset * size + at)).collect()
+    })
+}
+
+fn block_offsets(shape: &[u64], (start, size): &(Dims, Dims)) -> Vec<u64> {
+    offsets_where(shape, |dim, at| (start[dim]..start[dim] + size[dim]).contains(&at))
+}
+
+fn span(size: u64) -> impl Strategy<Value = Span> {
+    (0..size, 1..=size, 0..3u64, 1..=size).prop_map(move |(start, block, gap, count)| {
+        let start = if count % 2 == 0 { start / 4 } else { start };
+        let block = if gap == 0 { block } else { 1 + block % 2 }.min(size - start);
+        let stride = block + gap;
+        Span { start, stride, count: count.min((size - start - block) / stride + 1), block }
+    })
+}
+
+fn case(shape: &[u64]) -> BoxedStrategy<Case> {
+    let spans = || shape.iter().map(|&size| span(size)).collect::<Vec<_>>();
+    let point = shape.iter().map(|&size| 0..size).collect::<Vec<_>>();
+    let shape = || Just(shape.to_vec());
+    let hyperslab = (spans(), shape()).prop_map(|(spans, shape)| {
+        let offsets = offsets_where(&shape, |dim, at| {
+            let Span { start, stride, count, block } = spans[dim];
+            (0..count).any(|n| (start + n * stride..start + n * stride + block).contains(&at))
+        });
+        (Selection::Hyperslab(spans.into()), offsets)
+    });
+    let blocks = (prop::collection::vec(spans(), 0..30), shape()).prop_map(|(list, shape)| {
+        let corners = |spans: &Vec<Span>| spans.iter().map(|s| (s.start, s.block)).unzip();
+        let blocks: Vec<(Dims, Dims)> = list.iter().map(corners).collect();
+        let set: BTreeSet<_> = blocks.iter().flat_map(|b| block_offsets(&shape, b)).collect();
+        (Selection::from_blocks(blocks).unwrap(), set.into_iter().collect())
+    });
+    let points = (prop::collection::vec(point, 0..60), shape()).prop_map(|(list, shape)| {
+        let offsets = list.iter().flat_map(|p| offsets_where(&shape, |dim, at| p[dim] == at));
+        (Selection::Points(Points::new(shape.len(), list.concat()).unwrap()), offsets.collect())
+    });
+    let all = shape().prop_map(|shape| (Selection::All, offsets_where(&shape, |_, _| true)));
+    prop_oneof![8 => hyperslab, 3 => blocks, 2 => points, 1 => all].boxed()
+}
+
+fn cases() -> impl Strategy<Value = (Vec<u64>, Case, Case)> {
+    prop::collection::vec(1..12u64, 1..4)
+        .prop_flat_map(|shape| (Just(shape.clone()), case(&shape), case(&shape)))
+}
+
+fn expand(runs: Runs<'_>) -> Vec<u64> {
+    let runs: Vec<_> = runs.collect();
+    assert!(runs.windows(2).all(|pair| pair[0].0 + pair[0].1 != pair[1].0), "runs are merged");
+    runs.into_iter().flat_map(|(offset, length)| offset..offset + length).collect()
+}
+
+fn encoded(selection: &Selection, format: FormatVersion) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    selection.encode(&mut Writer::new(&mut bytes, Widths::default(), format));
+    bytes
+}
+
+fn decoded(bytes: &[u8]) -> crate::Result<Selection> {
+    Selection::decode(&mut Reader::new(bytes, Widths::default(), "selection"))
+}
+
+fn assert_matches(selection: &Selection, shape: &[u64], offsets: &[u64]) {
+    selection.check(shape).unwrap();
+    assert_eq!(selection.count(shape), offsets.len() as u64);
+    assert_eq!(expand(selection.runs(shape)), offsets);
+    let blocks: Vec<_> = selection.blocks(shape).collect();
+    assert_eq!(selection.block_count(shape), blocks.len() as u64);
+    let mut covered: Vec<_> = blocks.iter().flat_map(|b| block_offsets(shape, b)).collect();
+    if !matches!(selection, Selection::Points(_)) {
+        covered.sort_unstable();
+    }
+    assert_eq!(covered, offsets);
+    let bounds = (0..shape.len()).map(|dim| {
+        let along = || blocks.iter().map(|(start, size)| (start[dim], start[dim] + size[dim]));
+        Some((along().min()?.0, along().map(|(_, end)| end).max()?))
+    });
+    assert_eq!(selection.bounds(shape), bounds.collect());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_stretch_matches_the_model(
+        (shape, (selection, offsets), _) in cases(), first in 0..40usize, count in 0..90usize,
+    ) {
+        assert_matches(&selection, &shape, &offsets);
+        let wanted: Vec<_> = offsets.iter().copied().skip(first).take(count).collect();
+        let mut found = Vec::new();
+        RunMap::new(&selection, &shape)
+            .runs_at(first as u64, count as u64, |at, length| found.extend(at..at + length));
+        prop_assert_eq!(found, wanted);
+    }
+
+    #[test]
+    fn set_operations_match_the_model((shape, (a, in_a), (b, in_b)) in cases()) {
+        let (in_a, in_b) = (BTreeSet::from_iter(in_a), BTreeSet::from_iter(in_b));
+        for (result, wanted) in [
+            (a.union(&b, &shape), &in_a | &in_b),
+            (a.intersection(&b, &shape), &in_a & &in_b),
+            (a.difference(&b, &shape), &in_a - &in_b),
+            (a.symmetric_difference(&b, &shape), &in_a ^ &in_b),
+        ] {
+            assert_matches(&result.unwrap(), &shape, &Vec::from_iter(wanted));
+        }
+    }
+
+    #[test]
+    fn every_version_round_trips((shape, (selection, offsets), _) in cases()) {
+        for format in [FormatVersion::V18, FormatVersion::V110, FormatVersion::V112] {
+            let back = decoded(&encoded(&selection, format)).unwrap();
+            prop_assert_eq!(&expand(back.runs(&shape)), &offsets);
+            prop_assert!(back.blocks(&shape).eq(selection.blocks(&shape)));
+        }
+    }
+
+    #[test]
+    fn damage_never_panics(
+        (shape, (selection, _), _) in cases(), newest: bool, at: prop::sample::Index, byte: u8,
+    ) {
+        let format = if newest { FormatVersion::V112 } else { FormatVersion::V110 };
+        let mut bytes = encoded(&selection, format);
+        *at.get_mut(&mut bytes) = byte;
+        if let Ok(damaged) = decoded(&bytes) {
+            prop_assert!(decoded(&encoded(&damaged, FormatVersion::V112)).is_ok());
+            if damaged.check(&shape).is_ok() {
+                prop_assert_eq!(expand(damaged.runs(&shape)).len() as u64, damaged.count(&shape));
+            }
+        }
+    }
+}
+
+#[test]
+fn huge_regular_operands_stay_regular() {
+    let every_third = |start, count| {
+        Selection::Hyperslab([Span { start, stride: 3, count, block: 1 }][..].into())
+    };
+    let (shape, n) = ([1 << 60], 1 << 50);
+    let (low, high) = (every_third(0, n), every_third(3 * n, n));
+    assert_eq!(low.union(&high, &shape), Ok(every_third(0, 2 * n)));
+    assert_eq!(low.difference(&high, &shape), Ok(low.clone()));
+    assert_eq!(
+        low.intersection(&Selection::slab(&[4], &[3 * n]), &shape),
+        Ok(every_third(6, n - 2))
+    );
+    assert_eq!(
+        Selection::slab(&[0], &[3]).difference(&low, &shape),
+        Ok(Selection::slab(&[1], &[2]))
+    );
+}
+
+#[test]
+fn a_long_chain_of_unions_equals_one_list() {
+    let (shape, n) = ([20_000, 9], 20_000);
+    let blocks = || (0..n).map(|i| ([i * 7919 % n, i % 7], [1, 1 + i % 2]));
+    let chained = blocks().fold(Selection::None, |union, (start, size)| {
+        union.union(&Selection::slab(&start, &size), &shape).unwrap()
+    });
+    assert_eq!(chained.count(&shape), n / 2 * 3);
+    assert_eq!(chained, Selection::from_blocks(blocks()).unwrap());
+    assert_eq!(decoded(&encoded(&chained, FormatVersion::V18)), Ok(chained));
+}
+
+#[test]
+fn large_and_unlimited_selections_raise_the_version() {
+    let endless = Span { start: 2, stride: 65_535, count: UNLIMITED, block: 65_535 };
+    for (selection, needed) in [
+        (Selection::slab(&[u32::MAX.into()], &[1]), FormatVersion::Earliest),
+        (Selection::slab(&[1 << 32], &[1]), FormatVersion::V110),
+        (Selection::slab(&[5], &[UNLIMITED]), FormatVersion::V110),
+        (Selection::Hyperslab([endless][..].into()), FormatVersion::V110),
+        (Selection::Points(Points::new(1, vec![1 << 32]).unwrap()), FormatVersion::V112),
+        (Selection::from_blocks([([0], [2]), ([1 << 32], [1])]).unwrap(), FormatVersion::V112),
+    ] {
+        assert_eq!(selection.format_needed(), needed);
+        for format in FormatVersion::ALL {
+            assert_eq!(decoded(&encoded(&selection, format)).as_ref(), Ok(&selection));
+        }
+    }
+}
+
+#[test]
+fn check_names_what_is_wrong() {
+    let complaint = |selection: Selection| selection.check(&[4, 4]).unwrap_err();
+    assert!(complaint(Selection::slab(&[0], &[1])).contains("rank 1"));
+    assert!(complaint(Selection::slab(&[0, 2], &[1, 3])).contains("index 4 in dimension 1"));
+    assert!(complaint(Selection::slab(&[u64::MAX, 0], &[2, 1])).contains("no end"));
+    let overlapping = Span { start: 0, stride: 1, count: 2, block: 2 };
+    assert!(complaint(Selection::Hyperslab([overlapping; 2][..].into())).contains("stride"));
+    assert!(complaint(Selection::Points(Points::new(2, vec![1, 4]).unwrap())).contains("[1, 4]"));
+}
