@@ -2,13 +2,18 @@
 //!
 //! Rust programs normally use the typed API of the `h5x` crate, which is built on this one.
 
+mod btree1;
 pub mod buffer;
 mod change;
+mod chunk_index;
 mod error;
+mod fetch;
 mod heap;
 pub mod parallel;
 mod store;
+mod symbol_table;
 
+pub use chunk_index::ChunkRecord;
 pub use error::{Error, ErrorKind, Result, printable};
 pub use h5x_format as format;
 pub use h5x_storage as storage;

@@ -5,28 +5,36 @@
 #![forbid(unsafe_code)]
 
 mod address;
+mod array;
+mod btree1;
 pub mod checksum;
 mod datatype;
 mod error;
+mod local_heap;
 mod message;
 mod object_header;
 mod reader;
 mod reference;
 mod selection;
 mod superblock;
+mod symbol_node;
 mod version;
 mod virtual_mapping;
 mod writer;
 
 pub use address::{Address, GlobalHeapId, Widths};
+pub use array::*;
+pub use btree1::*;
 pub use datatype::*;
 pub use error::{Error, Problem, Result};
+pub use local_heap::*;
 pub use message::*;
 pub use object_header::*;
 pub use reader::Reader;
 pub use reference::{Reference, ReferenceTarget, RevisedReference};
 pub use selection::{BlockIter, Blocks, Points, RunMap, Runs, Selection, Span, Spans};
 pub use superblock::*;
+pub use symbol_node::*;
 pub use version::FormatVersion;
 pub use virtual_mapping::VirtualMapping;
 pub use writer::{Writer, bytes_needed};

@@ -1,1 +1,3 @@
 //! The three kinds of heap.
+
+pub(crate) mod local;
