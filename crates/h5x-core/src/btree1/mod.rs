@@ -1,5 +1,7 @@
 //! Version 1 B-trees. Keys are opaque bytes here: groups and chunk indexes say how they compare.
 
+#[cfg(test)]
+mod invariants;
 mod update;
 
 use std::cmp::Ordering;

@@ -14,7 +14,7 @@ fn shape(index: &ChunkIndex<'_>) -> BTree1Shape {
     BTree1Shape::chunks(index.store.widths(), index.store.ranks(), index.rank())
 }
 
-fn tree<'a>(index: &ChunkIndex<'a>, root: Address) -> Tree<'a> {
+pub(super) fn tree<'a>(index: &ChunkIndex<'a>, root: Address) -> Tree<'a> {
     Tree { store: index.store, shape: shape(index), access: Access::Scattered, root }
 }
 

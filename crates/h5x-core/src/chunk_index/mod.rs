@@ -7,6 +7,8 @@
 mod array;
 mod btree1;
 mod grid;
+#[cfg(test)]
+mod tests;
 
 pub use h5x_format::ChunkRecord;
 use h5x_format::{

@@ -4,6 +4,8 @@ mod overlay;
 mod read;
 mod region;
 mod space;
+#[cfg(test)]
+pub(crate) mod testing;
 mod write;
 
 use std::any::Any;

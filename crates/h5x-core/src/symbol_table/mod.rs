@@ -1,5 +1,7 @@
 //! The links of a group of the earliest format: a B-tree of symbol table nodes, and a heap of names.
 
+#[cfg(test)]
+mod tests;
 mod update;
 
 use std::cmp::Ordering;

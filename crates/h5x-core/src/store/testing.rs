@@ -1,0 +1,78 @@
+//! A store in memory with the checks that the tests of every index share.
+
+use bytes::Bytes;
+use h5x_format::{Address, BTreeRanks, FormatVersion, Widths};
+use h5x_storage::{Counting, Counts, Memory};
+
+use super::{BlockKind, Geometry, Regions, Store};
+
+const FIRST_BLOCK: u64 = 96;
+
+/// The address and size of each block of a structure.
+pub(crate) type BlockList = Vec<(Address, u64)>;
+
+pub(crate) struct TestFile {
+    pub store: Store,
+    memory: Memory,
+    counting: Counting<Memory>,
+}
+
+impl TestFile {
+    pub(crate) fn new(widths: Widths, ranks: BTreeRanks) -> Self {
+        let memory = Memory::from(vec![0; FIRST_BLOCK as usize]);
+        let counting = Counting::new(memory.clone());
+        let geometry = Geometry { base: 0, widths, ranks, format: FormatVersion::LATEST };
+        let regions = Regions::single(FIRST_BLOCK, widths.max_address());
+        let store = Store::writable(Box::new(counting.clone()), geometry, regions);
+        Self { store, memory, counting }
+    }
+
+    /// What the storage holds now, as a killed writer would leave it.
+    pub(crate) fn stored(&self) -> Vec<u8> {
+        self.memory.to_vec()
+    }
+
+    /// A read-only store of `bytes`, which has them all at hand or none.
+    pub(crate) fn reopen(&self, bytes: Vec<u8>, at_hand: bool) -> Store {
+        let regions = Regions::single(bytes.len() as u64, u64::MAX);
+        let head = if at_hand { Bytes::from(bytes.clone()) } else { Bytes::new() };
+        Store::read_only(Box::new(Memory::from(bytes)), self.store.geometry, regions, head)
+    }
+
+    /// A file that starts out as `bytes`.
+    pub(crate) fn edit(&self, bytes: Vec<u8>) -> Store {
+        let regions = Regions::single(bytes.len() as u64, 1 << 24);
+        Store::writable(Box::new(Memory::from(bytes)), self.store.geometry, regions)
+    }
+
+    /// What `change` and the commit after it ask of the storage.
+    pub(crate) fn cost(&self, change: impl FnOnce()) -> Counts {
+        self.store.commit().unwrap();
+        self.counting.take_counts();
+        change();
+        self.store.commit().unwrap();
+        self.counting.take_counts()
+    }
+
+    /// Checks that `blocks` and the free space cover the file, each byte once.
+    pub(crate) fn assert_covered_by(self, mut blocks: BlockList) {
+        blocks.sort();
+        assert!(blocks.is_sorted_by(|a, b| a.0.plus(a.1) <= b.0), "blocks overlap");
+        self.store.commit().unwrap();
+        let end = self.store.size();
+        let used: u64 = blocks.iter().map(|block| block.1).sum();
+        let mut start = Address(FIRST_BLOCK);
+        let mut gaps = Vec::new();
+        for (address, size) in blocks.into_iter().chain([(Address(end), 0)]) {
+            gaps.extend((start < address).then_some(address.0 - start.0));
+            start = address.plus(size);
+        }
+        assert_eq!(FIRST_BLOCK + used + gaps.iter().sum::<u64>(), end);
+        for gap in gaps {
+            let address = self.store.allocate(BlockKind::BTree, gap).unwrap();
+            assert!(address.0 < end, "{gap} bytes leaked");
+        }
+        let rest = self.store.allocate(BlockKind::BTree, 1).unwrap();
+        assert_eq!(rest.0, end, "a block in use is also free");
+    }
+}
