@@ -136,27 +136,33 @@ impl<'a> Fetcher<'a> {
                 self.store.check(address, size, self.structure)?;
                 (end, total) = (end + 1, total + size);
             }
-            let mut rest = buffer::reuse(&mut buffer, total)?;
-            let mut reads = SmallVec::<[_; 64]>::new();
-            for &(address, size) in &extents[start..end] {
-                let (block, after) = rest.split_at_mut(size as usize);
-                reads.push((address, block));
-                rest = after;
-            }
-            if reads.iter().all(|read| self.store.at_hand(read.0, read.1.len() as u64).is_some()) {
-                for (address, block) in &mut reads {
-                    self.store.read_into(*address, block, self.structure)?;
-                }
-            } else {
-                self.store.read_many(&mut reads, self.structure)?;
-            }
-            for (index, (address, block)) in (start..).zip(&reads) {
-                self.verify(*address, block)?;
+            let round = &extents[start..end];
+            self.read_round(round, buffer::reuse(&mut buffer, total)?)?;
+            let mut rest = &buffer[..];
+            for (index, &(address, size)) in (start..).zip(round) {
+                let block;
+                (block, rest) = rest.split_at(size as usize);
+                self.verify(address, block)?;
                 visit(index, block)?;
             }
             start = end;
         }
         Ok(())
+    }
+
+    /// Fills `buffer` with one block after the other. Neighbours in the file are read together.
+    fn read_round(self, extents: &[(Address, u64)], mut buffer: &mut [u8]) -> Result<()> {
+        let mut reads = SmallVec::<[_; 64]>::new();
+        for adjacent in extents.chunk_by(|a, b| a.0.plus(a.1) == b.0) {
+            let (address, size) = (adjacent[0].0, adjacent.iter().map(|extent| extent.1).sum());
+            let blocks;
+            (blocks, buffer) = buffer.split_at_mut(size as usize);
+            match self.store.at_hand(address, size) {
+                Some(bytes) => blocks.copy_from_slice(bytes),
+                None => reads.push((address, blocks)),
+            }
+        }
+        self.store.read_many(&mut reads, self.structure)
     }
 }
 
@@ -175,5 +181,17 @@ impl Budget {
         let exhausted = || Error::corrupt(structure, at, "more is reached than the file holds");
         self.0 = self.0.checked_sub(size).ok_or_else(exhausted)?;
         Ok(())
+    }
+
+    /// Counts a node of `size` bytes, of which some writers store only the `used` ones.
+    #[inline]
+    pub(crate) fn spend_node(
+        &mut self,
+        used: usize,
+        size: u64,
+        structure: &'static str,
+        at: Address,
+    ) -> Result<()> {
+        self.spend((size / 32).max(used as u64), structure, at)
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Tree<'a> {
             |&address, bytes| {
                 let node = self.decode(bytes, address, level)?;
                 let used = (node.count + 1) * self.shape.key_size;
-                budget.spend(used as u64, BTree1Node::NAME, address)?;
+                budget.spend_node(used, bytes.len() as u64, BTree1Node::NAME, address)?;
                 visit(address, &node)?;
                 match node.position.level.checked_sub(1) {
                     None => Ok(()),

@@ -60,6 +60,7 @@ pub(crate) fn visit(
             return Ok(());
         }
         table.each_node(&children(node)?, |address, node| {
+            budget.spend_node(node.count, table.node_size(address), SymbolNode::NAME, address)?;
             for index in 0..node.count {
                 let symbol = node.symbol(index)?;
                 let name = heap.string(symbol.name)?;

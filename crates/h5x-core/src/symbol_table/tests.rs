@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use h5x_format::{BTreeRanks, Widths};
+use h5x_format::{BTree1Node, BTree1Position, BTreeRanks, Widths};
 
 use super::*;
 use crate::ErrorKind;
@@ -157,6 +157,20 @@ fn a_link_that_does_not_fit_changes_nothing() {
         assert_eq!(change(&file.store, table, &batch).unwrap_err().kind(), kind);
     }
     assert_eq!(links(&file.store, table).unwrap(), []);
+}
+
+#[test]
+fn a_tree_that_reaches_its_nodes_many_times_is_refused() {
+    let (file, mut table) = new_table(Widths::default(), BTreeRanks::default());
+    let (store, shape) = (&file.store, BTree1Shape::group(file.store.widths(), file.store.ranks()));
+    for level in 1..=20 {
+        let position = BTree1Position { level, left: None, right: None };
+        let (keys, children) = ([&[0; 8][..]; 33].into_iter(), [table.btree; 32].into_iter());
+        table.btree = Tree::create(store, shape).unwrap();
+        let node = store.encode(|w| BTree1Node::encode(w, shape, position, keys, children));
+        store.write(table.btree, &node).unwrap();
+    }
+    assert_eq!(links(store, table).unwrap_err().kind(), ErrorKind::Corrupt);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::grid::{Grid, too_many};
 use super::{ChunkIndex, ChunkRecord, Visitor};
 use crate::fetch::{Budget, FEW_BLOCKS};
 use crate::store::BlockKind;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// How many blocks a walk finds before it reads them.
 const BLOCKS_AHEAD: usize = 256;
@@ -103,8 +103,11 @@ impl<'a, A: Array> Opened<'a, A> {
             None => {
                 let size_width = index.filtered.then(|| index.size_width());
                 let element = ArrayElement { widths: store.widths(), size_width };
-                let header =
-                    A::new(index.layout.index, element, grid.total).ok_or_else(too_many)?;
+                let header = A::new(index.layout.index, element, grid.total).ok_or_else(|| {
+                    let message =
+                        "no array with the layout's parameters can hold the dataset's chunks";
+                    Error::new(ErrorKind::LimitExceeded, message)
+                })?;
                 (store.allocate(BlockKind::ObjectHeader, size)?, header)
             }
         };
