@@ -1,4 +1,4 @@
-use super::{ArrayBlock, ArrayElement};
+use super::{ArrayBlock, ArrayElement, ArrayHeader};
 use crate::{Address, Reader, Result, Widths, Writer, checksum};
 
 /// The parameters from which the size and place of each block of an extensible array follow.
@@ -126,16 +126,16 @@ pub struct ExtensibleArrayHeader {
 }
 
 impl ExtensibleArrayHeader {
-    /// The structure's name in errors.
-    pub const NAME: &'static str = "extensible array header";
-
     /// The header of an array without blocks.
     pub fn empty(shape: ExtensibleArrayShape) -> Self {
         Self { shape, super_blocks: [0; 2], data_blocks: [0; 2], used: 0, realized: 0, index: None }
     }
+}
 
-    /// Decodes a header, and leaves its checksum to the caller.
-    pub fn decode(r: &mut Reader<'_>) -> Result<Self> {
+impl ArrayHeader for ExtensibleArrayHeader {
+    const NAME: &'static str = "extensible array header";
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
         let shape = ExtensibleArrayShape {
             element: ArrayElement::decode_header(r, b"EAHD")?,
             max_bits: r.u8()?,
@@ -155,8 +155,7 @@ impl ExtensibleArrayHeader {
         })
     }
 
-    /// Encodes the header.
-    pub fn encode(&self, w: &mut Writer<'_>) {
+    fn encode(&self, w: &mut Writer<'_>) {
         let shape = &self.shape;
         shape.element.encode_header(w, b"EAHD");
         w.bytes(&[shape.max_bits, shape.index_elements, shape.min_elements]);
@@ -167,8 +166,11 @@ impl ExtensibleArrayHeader {
         w.checksum();
     }
 
-    /// The encoded size.
-    pub fn size(widths: Widths) -> usize {
+    fn size(widths: Widths) -> usize {
         12 + 6 * widths.length() + widths.address() + checksum::SIZE
+    }
+
+    fn element(&self) -> ArrayElement {
+        self.shape.element
     }
 }

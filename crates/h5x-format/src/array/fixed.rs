@@ -1,4 +1,4 @@
-use super::{ArrayBlock, ArrayElement};
+use super::{ArrayBlock, ArrayElement, ArrayHeader};
 use crate::{Address, Reader, Result, Widths, Writer, checksum};
 
 /// The header of a fixed array.
@@ -15,17 +15,23 @@ pub struct FixedArrayHeader {
 }
 
 impl FixedArrayHeader {
-    /// The structure's name in errors.
-    pub const NAME: &'static str = "fixed array header";
+    /// The layout of the data block.
+    pub fn data_block(&self) -> ArrayBlock {
+        let block = ArrayBlock::bare("fixed array data block", self.element, self.page_bits);
+        let block = block.holding(self.count);
+        ArrayBlock { signature: Some(b"FADB"), bitmap_size: block.pages().div_ceil(8), ..block }
+    }
+}
 
-    /// Decodes a header, and leaves its checksum to the caller.
-    pub fn decode(r: &mut Reader<'_>) -> Result<Self> {
+impl ArrayHeader for FixedArrayHeader {
+    const NAME: &'static str = "fixed array header";
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
         let element = ArrayElement::decode_header(r, b"FAHD")?;
         Ok(Self { element, page_bits: r.u8()?, count: r.length()?, data: r.address()? })
     }
 
-    /// Encodes the header.
-    pub fn encode(&self, w: &mut Writer<'_>) {
+    fn encode(&self, w: &mut Writer<'_>) {
         self.element.encode_header(w, b"FAHD");
         w.u8(self.page_bits);
         w.length(self.count);
@@ -33,15 +39,11 @@ impl FixedArrayHeader {
         w.checksum();
     }
 
-    /// The encoded size.
-    pub fn size(widths: Widths) -> usize {
+    fn size(widths: Widths) -> usize {
         8 + widths.length() + widths.address() + checksum::SIZE
     }
 
-    /// The layout of the data block.
-    pub fn data_block(&self) -> ArrayBlock {
-        let block = ArrayBlock::bare("fixed array data block", self.element, self.page_bits);
-        let block = block.holding(self.count);
-        ArrayBlock { signature: Some(b"FADB"), bitmap_size: block.pages().div_ceil(8), ..block }
+    fn element(&self) -> ArrayElement {
+        self.element
     }
 }

@@ -9,6 +9,24 @@ pub use self::extensible::{ExtensibleArrayHeader, ExtensibleArrayShape, SuperBlo
 pub use self::fixed::FixedArrayHeader;
 use crate::{Address, Reader, Result, Widths, Writer};
 
+/// The header of either kind of array.
+pub trait ArrayHeader: Sized {
+    /// The structure's name in errors.
+    const NAME: &'static str;
+
+    /// Decodes a header, and leaves its checksum to the caller.
+    fn decode(r: &mut Reader<'_>) -> Result<Self>;
+
+    /// Encodes the header.
+    fn encode(&self, w: &mut Writer<'_>);
+
+    /// The encoded size.
+    fn size(widths: Widths) -> usize;
+
+    /// How the array's elements are stored.
+    fn element(&self) -> ArrayElement;
+}
+
 /// Where a chunk is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChunkRecord {

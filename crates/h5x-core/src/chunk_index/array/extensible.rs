@@ -1,6 +1,5 @@
 use h5x_format::{
     Address, ArrayBlock, ArrayElement, ChunkIndexKind, ExtensibleArrayHeader, ExtensibleArrayShape,
-    Reader, Widths, Writer,
 };
 
 use super::Array;
@@ -33,8 +32,6 @@ fn child(
 }
 
 impl Array for ExtensibleArrayHeader {
-    const NAME: &'static str = Self::NAME;
-
     fn new(kind: ChunkIndexKind, element: ArrayElement, _: u64) -> Option<Self> {
         let ChunkIndexKind::ExtensibleArray {
             max_bits,
@@ -55,22 +52,6 @@ impl Array for ExtensibleArrayHeader {
             page_bits,
         };
         shape.is_valid().then(|| Self::empty(shape))
-    }
-
-    fn decode(r: &mut Reader<'_>) -> h5x_format::Result<Self> {
-        Self::decode(r)
-    }
-
-    fn encode(&self, w: &mut Writer<'_>) {
-        self.encode(w);
-    }
-
-    fn size(widths: Widths) -> usize {
-        Self::size(widths)
-    }
-
-    fn element(&self) -> ArrayElement {
-        self.shape.element
     }
 
     fn capacity(&self) -> u64 {

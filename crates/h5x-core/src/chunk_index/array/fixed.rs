@@ -1,4 +1,4 @@
-use h5x_format::{Address, ArrayElement, ChunkIndexKind, FixedArrayHeader, Reader, Widths, Writer};
+use h5x_format::{Address, ArrayElement, ChunkIndexKind, FixedArrayHeader};
 
 use super::Array;
 use super::blocks::{Blocks, Placed, Run};
@@ -6,28 +6,10 @@ use crate::Result;
 use crate::store::BlockKind;
 
 impl Array for FixedArrayHeader {
-    const NAME: &'static str = Self::NAME;
-
     fn new(kind: ChunkIndexKind, element: ArrayElement, count: u64) -> Option<Self> {
         let ChunkIndexKind::FixedArray { page_bits } = kind else { return None };
         let header = Self { element, page_bits, count, data: None };
         (count <= element.widths.max_length()).then_some(header)
-    }
-
-    fn decode(r: &mut Reader<'_>) -> h5x_format::Result<Self> {
-        Self::decode(r)
-    }
-
-    fn encode(&self, w: &mut Writer<'_>) {
-        self.encode(w);
-    }
-
-    fn size(widths: Widths) -> usize {
-        Self::size(widths)
-    }
-
-    fn element(&self) -> ArrayElement {
-        self.element
     }
 
     fn capacity(&self) -> u64 {

@@ -5,7 +5,7 @@ mod blocks;
 mod extensible;
 mod fixed;
 
-use h5x_format::{Address, ArrayElement, ChunkIndexKind, Reader, Widths, Writer};
+use h5x_format::{Address, ArrayElement, ArrayHeader, ChunkIndexKind, Reader};
 use smallvec::SmallVec;
 
 use self::blocks::{Blocks, Placed, Run, fetcher};
@@ -20,15 +20,9 @@ const BLOCKS_AHEAD: usize = 256;
 const DATA: &str = "array data block";
 
 /// The header of an array, which knows the way to each element.
-trait Array: Copy + PartialEq {
-    const NAME: &'static str;
-
+trait Array: ArrayHeader + Copy + PartialEq {
     /// An empty array for `count` chunks, if there can be one with these parameters.
     fn new(kind: ChunkIndexKind, element: ArrayElement, count: u64) -> Option<Self>;
-    fn decode(r: &mut Reader<'_>) -> h5x_format::Result<Self>;
-    fn encode(&self, w: &mut Writer<'_>);
-    fn size(widths: Widths) -> usize;
-    fn element(&self) -> ArrayElement;
 
     /// The number of elements that can be set.
     fn capacity(&self) -> u64;
