@@ -8,6 +8,8 @@ mod change;
 mod chunk_index;
 mod error;
 mod fetch;
+mod file_name;
+mod file_set;
 mod heap;
 pub mod parallel;
 mod store;
@@ -15,5 +17,6 @@ mod symbol_table;
 
 pub use chunk_index::ChunkRecord;
 pub use error::{Error, ErrorKind, Result, printable};
+pub use file_set::FileSet;
 pub use h5x_format as format;
 pub use h5x_storage as storage;

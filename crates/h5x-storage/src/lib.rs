@@ -3,16 +3,20 @@
 //! A back end implements [`Storage`]. It knows nothing of the format.
 
 mod counting;
+mod family;
 mod local;
 mod memory;
+mod multi;
 
 use std::fmt::Debug;
 use std::io;
 
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
+pub use family::{Family, MemberNames};
 pub use local::LocalFile;
 pub use memory::{Memory, ReadOnlyMemory};
+pub use multi::{Multi, MultiMember};
 
 /// A range to read, and the memory to read it into.
 #[derive(Debug)]
