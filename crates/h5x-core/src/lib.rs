@@ -2,21 +2,28 @@
 //!
 //! Rust programs normally use the typed API of the `h5x` crate, which is built on this one.
 
+mod arena;
 mod btree1;
 pub mod buffer;
 mod change;
 mod chunk_index;
+mod convert;
 mod error;
 mod fetch;
+mod file_heap;
 mod file_name;
 mod file_set;
 mod heap;
 pub mod parallel;
 mod store;
 mod symbol_table;
+mod value;
 
+pub use arena::Arena;
 pub use chunk_index::ChunkRecord;
+pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe};
 pub use error::{Error, ErrorKind, Result, printable};
 pub use file_set::FileSet;
 pub use h5x_format as format;
 pub use h5x_storage as storage;
+pub use value::Value;

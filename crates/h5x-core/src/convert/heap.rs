@@ -1,0 +1,43 @@
+//! Where the content of strings, sequences and references is found and kept.
+
+use h5x_format::{Reference, ReferenceKind};
+
+use crate::Result;
+
+/// Resolves the fields of elements that point elsewhere. `None` stands for a null field.
+pub trait HeapSource {
+    /// The text of a variable-length string.
+    fn string(&mut self, field: &[u8]) -> Result<Option<&[u8]>> {
+        self.sequence(field, 1)
+    }
+
+    /// The elements of a sequence, which take `element_size` bytes each.
+    fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>>;
+
+    /// What a reference points to.
+    fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>>;
+}
+
+/// Keeps content, and fills in the whole of the field that points to it.
+pub trait HeapSink {
+    /// Keeps the text of a variable-length string.
+    fn put_string(&mut self, text: Option<&[u8]>, field: &mut [u8]) -> Result<()> {
+        self.put_sequence(text, 1, field)
+    }
+
+    /// Keeps the elements of a sequence, which take `element_size` bytes each.
+    fn put_sequence(
+        &mut self,
+        elements: Option<&[u8]>,
+        element_size: usize,
+        field: &mut [u8],
+    ) -> Result<()>;
+
+    /// Keeps a reference, which a field of this `kind` can hold.
+    fn put_reference(
+        &mut self,
+        reference: Option<Reference>,
+        kind: ReferenceKind,
+        field: &mut [u8],
+    ) -> Result<()>;
+}

@@ -1,0 +1,230 @@
+//! Strings, sequences and references as a file stores them.
+
+use h5x_format::{
+    Class, CollectionLayout, Datatype, GlobalHeapId, Reference, ReferenceKind, ReferenceTarget,
+    RevisedReference, Writer,
+};
+
+use crate::convert::refusal;
+use crate::heap::global::{GlobalHeap, HeapReader};
+use crate::store::Store;
+use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
+
+const SEQUENCE: &str = "variable-length element";
+const REFERENCE: &str = "reference";
+
+/// A file's global heap, as the elements that point into it see it.
+pub(crate) struct FileHeap;
+
+impl FileHeap {
+    /// A source for one worker. It costs nothing to make.
+    #[inline]
+    pub(crate) fn reader(store: &Store) -> FileSource<'_> {
+        FileSource { store, objects: HeapReader::new(store) }
+    }
+
+    /// A sink whose objects can be read after [`GlobalHeap::flush`].
+    #[inline]
+    pub(crate) fn writer<'a>(store: &'a Store, heap: &'a GlobalHeap) -> FileSink<'a> {
+        FileSink { store, heap }
+    }
+
+    /// Removes the heap objects of the stored elements `old`, which must be their only users.
+    ///
+    /// `new` holds the elements that replace them, if any do; fields that are the same in both
+    /// keep their objects. Original region references keep theirs too, since programs copy them.
+    pub(crate) fn release(
+        store: &Store,
+        heap: &GlobalHeap,
+        datatype: &Datatype,
+        old: &[u8],
+        new: Option<&[u8]>,
+    ) -> Result<()> {
+        if !datatype.is_indirect() {
+            return Ok(());
+        }
+        heap.flush(store)?;
+        Releaser { source: Self::reader(store), heap }.elements(datatype, old, new.unwrap_or(&[]))
+    }
+}
+
+pub(crate) struct FileSource<'a> {
+    store: &'a Store,
+    objects: HeapReader<'a>,
+}
+
+impl FileSource<'_> {
+    /// The length and heap object of a string or sequence.
+    #[inline]
+    fn locate(&self, field: &[u8]) -> Result<Option<(usize, GlobalHeapId)>> {
+        let mut r = self.store.reader(field, SEQUENCE, None);
+        let length = r.u32()? as usize;
+        Ok(GlobalHeapId::decode(&mut r)?.map(|id| (length, id)))
+    }
+}
+
+impl HeapSource for FileSource<'_> {
+    #[inline]
+    fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>> {
+        let Some((length, id)) = self.locate(field)? else { return Ok(None) };
+        if length == 0 {
+            return Ok(Some(&[]));
+        }
+        let elements = self.objects.object(id)?.get(..length.saturating_mul(element_size));
+        elements.map(Some).ok_or_else(|| {
+            let detail = format!("object {} is shorter than its element says", id.index);
+            Error::corrupt(CollectionLayout::NAME, id.collection, detail)
+        })
+    }
+
+    fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
+        let store = self.store;
+        let mut r = store.reader(field, REFERENCE, None);
+        Ok(match kind {
+            ReferenceKind::Object => r.address()?.filter(|at| at.0 != 0).map(Reference::object),
+            ReferenceKind::Region => match GlobalHeapId::decode(&mut r)? {
+                Some(id) => {
+                    let mut r = store.reader(self.objects.object(id)?, REFERENCE, id.collection);
+                    Some(Reference::decode_region(&mut r)?)
+                }
+                None => None,
+            },
+            ReferenceKind::Revised => match RevisedReference::decode(&mut r)? {
+                RevisedReference::Null => None,
+                RevisedReference::Object(address) => Some(Reference::object(address)),
+                RevisedReference::InHeap { header, id, .. } => {
+                    let mut r = store.reader(self.objects.object(id)?, REFERENCE, id.collection);
+                    Some(Reference::decode_block(header, &mut r)?)
+                }
+            },
+        })
+    }
+}
+
+pub(crate) struct FileSink<'a> {
+    store: &'a Store,
+    heap: &'a GlobalHeap,
+}
+
+impl FileSink<'_> {
+    fn fill(&self, field: &mut [u8], encode: impl FnOnce(&mut Writer<'_>)) -> Result<()> {
+        let bytes = self.store.encode(encode);
+        let (filled, rest) = field.split_at_mut_checked(bytes.len()).ok_or_else(small_field)?;
+        filled.copy_from_slice(&bytes);
+        rest.fill(0);
+        Ok(())
+    }
+
+    fn revised(&self, reference: &Reference) -> Result<RevisedReference> {
+        if reference.is_local_object() {
+            return Ok(RevisedReference::Object(reference.address));
+        }
+        let mut block = Vec::new();
+        reference.encode_block(&mut self.store.writer(&mut block)).map_err(refusal)?;
+        let size = block.len().try_into().map_err(|_| too_long())?;
+        let id = self.heap.insert(self.store, &block)?;
+        Ok(RevisedReference::InHeap { header: reference.header(), size, id })
+    }
+}
+
+impl HeapSink for FileSink<'_> {
+    #[inline]
+    fn put_sequence(
+        &mut self,
+        elements: Option<&[u8]>,
+        element_size: usize,
+        field: &mut [u8],
+    ) -> Result<()> {
+        let Some(elements) = elements else {
+            field.fill(0);
+            return Ok(());
+        };
+        let length = u32::try_from(elements.len() / element_size).map_err(|_| too_long())?;
+        let id = self.heap.insert(self.store, elements)?;
+        if field.len() == 16 && self.store.widths().address() == 8 {
+            field[..4].copy_from_slice(&length.to_le_bytes());
+            field[4..12].copy_from_slice(&id.collection.0.to_le_bytes());
+            field[12..].copy_from_slice(&id.index.to_le_bytes());
+            return Ok(());
+        }
+        self.fill(field, |w| {
+            w.u32(length);
+            id.encode(w);
+        })
+    }
+
+    fn put_reference(
+        &mut self,
+        reference: Option<Reference>,
+        kind: ReferenceKind,
+        field: &mut [u8],
+    ) -> Result<()> {
+        let Some(reference) = reference else { return self.fill(field, |_| ()) };
+        match (kind, &reference.target) {
+            (ReferenceKind::Object, _) => self.fill(field, |w| w.address(reference.address)),
+            (ReferenceKind::Region, ReferenceTarget::Region(region)) => {
+                let block =
+                    self.store.encode(|w| Reference::encode_region(reference.address, region, w));
+                let id = self.heap.insert(self.store, &block)?;
+                self.fill(field, |w| id.encode(w))
+            }
+            (ReferenceKind::Region, _) => Err(refusal("the reference names no region")),
+            (ReferenceKind::Revised, _) => {
+                let element = self.revised(&reference)?;
+                self.fill(field, |w| element.encode(w))
+            }
+        }
+    }
+}
+
+#[cold]
+fn small_field() -> Error {
+    Error::corrupt("datatype", None, "a field is too small for this file's addresses")
+}
+
+#[cold]
+fn too_long() -> Error {
+    Error::new(ErrorKind::LimitExceeded, "a variable-length value has over 4,294,967,295 elements")
+}
+
+struct Releaser<'a> {
+    source: FileSource<'a>,
+    heap: &'a GlobalHeap,
+}
+
+impl Releaser<'_> {
+    /// `new` is empty if nothing replaces `old`.
+    fn elements(&mut self, datatype: &Datatype, old: &[u8], new: &[u8]) -> Result<()> {
+        let mut replacements = new.chunks_exact(datatype.size);
+        old.chunks_exact(datatype.size)
+            .try_for_each(|old| self.element(datatype, old, replacements.next().unwrap_or(&[])))
+    }
+
+    fn element(&mut self, datatype: &Datatype, old: &[u8], new: &[u8]) -> Result<()> {
+        let store = self.source.store;
+        match &datatype.class {
+            _ if old == new => Ok(()),
+            Class::Compound(members) => members.iter().try_for_each(|member| {
+                let field = member.offset..member.offset + member.datatype.size;
+                let new = new.get(field.clone()).unwrap_or(&[]);
+                self.element(&member.datatype, old.get(field).unwrap_or(&[]), new)
+            }),
+            Class::Array(array) if array.base.is_indirect() => self.elements(&array.base, old, new),
+            Class::VarString(_) | Class::Sequence(_) => {
+                let Some((_, id)) = self.source.locate(old)? else { return Ok(()) };
+                if let Some(base) = datatype.base().filter(|base| base.is_indirect()) {
+                    let nested = self.source.sequence(old, base.size)?.unwrap_or(&[]).to_vec();
+                    self.elements(base, &nested, &[])?;
+                }
+                self.heap.remove(store, id)
+            }
+            Class::Reference(ReferenceKind::Revised) => {
+                match RevisedReference::decode(&mut store.reader(old, REFERENCE, None))? {
+                    RevisedReference::InHeap { id, .. } => self.heap.remove(store, id),
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! The global heap: collections of numbered objects, which elements point into.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use h5x_format::{Address, CollectionLayout, GlobalHeapId};
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+
+use crate::store::{BlockKind, Store};
+use crate::{Error, ErrorKind, Result, buffer};
+
+const NAME: &str = CollectionLayout::NAME;
+/// Larger collections write no faster, and make reading a single object dearer.
+const MAX_SHARED_SIZE: usize = 256 << 10;
+/// Removals wait until a commit, or until there are this many, to rewrite each collection once.
+const MAX_WAITING_REMOVALS: usize = 1 << 16;
+/// libhdf5 fills the gaps of a few earlier collections while it writes a later one.
+const RECENT_COLLECTIONS: usize = 4;
+
+/// The content of one object.
+pub(crate) fn read(store: &Store, id: GlobalHeapId) -> Result<Bytes> {
+    HeapReader::new(store).object(id).map(Bytes::copy_from_slice)
+}
+
+/// A collection as it was read, with the place of each object.
+#[derive(Default)]
+struct Collection {
+    bytes: Vec<u8>,
+    /// By index. No content starts at zero, which marks an absent object.
+    objects: Vec<Range<usize>>,
+}
+
+impl Collection {
+    /// Reads the collection at `address` into this one's memory.
+    fn load(&mut self, store: &Store, address: Address) -> Result<()> {
+        let layout = CollectionLayout::new(store.widths());
+        let mut header = [0; 40];
+        let header = &mut header[..layout.header_size()];
+        store.read_into(address, header, NAME)?;
+        let size = layout.decode_header(&mut store.reader(header, NAME, address))?;
+        store.check(address, size, NAME)?;
+        if (self.bytes.capacity() as u64) < size {
+            self.bytes = buffer::zeroed(size)?;
+        }
+        self.bytes.resize(size as usize, 0);
+        store.read_into(address, &mut self.bytes, NAME)?;
+
+        let mut r = store.reader(&self.bytes, NAME, address);
+        layout.decode_header(&mut r)?;
+        self.objects.clear();
+        while let Some(object) = layout.decode_object(&mut r)? {
+            let index = usize::from(object.index);
+            if index == self.objects.len() {
+                self.objects.push(object.content);
+            } else {
+                self.objects.resize(self.objects.len().max(index + 1), 0..0);
+                self.objects[index] = object.content;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn place(&self, index: u32) -> Option<Range<usize>> {
+        self.objects.get(index as usize).filter(|place| place.start != 0).cloned()
+    }
+
+    fn weight(&self) -> u64 {
+        (self.bytes.capacity() + size_of_val(self.objects.as_slice())) as u64
+    }
+}
+
+/// Finds objects, fastest when each lies near the one before.
+pub(crate) struct HeapReader<'a> {
+    store: &'a Store,
+    /// The most recently used comes first.
+    recent: SmallVec<[(Address, Arc<Collection>); RECENT_COLLECTIONS]>,
+    /// How many objects were read, less those in the collections that were loaded.
+    surplus: isize,
+}
+
+impl<'a> HeapReader<'a> {
+    #[inline]
+    pub(crate) fn new(store: &'a Store) -> Self {
+        Self { store, recent: SmallVec::new(), surplus: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn object(&mut self, id: GlobalHeapId) -> Result<&[u8]> {
+        self.surplus += 2;
+        let latest = self.recent.first().filter(|(address, _)| *address == id.collection);
+        let place = match latest.and_then(|(_, collection)| collection.place(id.index)) {
+            Some(place) => place,
+            None => self.turn_to(id)?,
+        };
+        Ok(&self.recent[0].1.bytes[place])
+    }
+
+    /// Makes the collection of `id` the most recent.
+    #[inline(never)]
+    fn turn_to(&mut self, id: GlobalHeapId) -> Result<Range<usize>> {
+        let address = id.collection;
+        let known = match self.recent.iter().position(|(other, _)| *other == address) {
+            Some(position) => Some(self.recent.remove(position).1),
+            None => self.store.recall::<Collection>(address),
+        };
+        let full = self.recent.len() == RECENT_COLLECTIONS;
+        let oldest = if full { self.recent.pop() } else { None };
+        // A known collection that lacks the object may have gained it since.
+        let collection = match known.filter(|known| known.place(id.index).is_some()) {
+            Some(collection) => collection,
+            None => self.load(address, oldest.and_then(|(_, oldest)| Arc::into_inner(oldest)))?,
+        };
+        let place = collection.place(id.index);
+        self.recent.insert(0, (address, collection));
+        place.ok_or_else(|| Error::corrupt(NAME, address, format!("it has no object {}", id.index)))
+    }
+
+    fn load(&mut self, address: Address, spare: Option<Collection>) -> Result<Arc<Collection>> {
+        // A scan uses up each collection, so keeping them would only cost fresh memory.
+        let scanning = !self.recent.is_empty() && self.surplus > 0;
+        let mut collection = spare.filter(|_| scanning).unwrap_or_default();
+        collection.load(self.store, address)?;
+        self.surplus = self.surplus.clamp(-4096, 4096) - collection.objects.len() as isize;
+        let collection = Arc::new(collection);
+        if !scanning {
+            self.store.remember(address, collection.weight(), collection.clone());
+        }
+        Ok(collection)
+    }
+}
+
+/// The changes to a file's global heap that are under way.
+#[derive(Debug, Default)]
+pub(crate) struct GlobalHeap(Mutex<Changes>);
+
+#[derive(Debug, Default)]
+struct Changes {
+    open: OpenCollection,
+    /// The size of all collections made so far, which that of the next follows.
+    allocated: usize,
+    removals: Vec<GlobalHeapId>,
+}
+
+/// The collection that takes new objects.
+#[derive(Debug, Default)]
+struct OpenCollection {
+    address: Option<Address>,
+    bytes: Vec<u8>,
+    used: usize,
+    /// How much of `used` the store has.
+    stored: usize,
+    last_index: u16,
+}
+
+impl OpenCollection {
+    fn start(store: &Store, size: usize, mut bytes: Vec<u8>) -> Result<Self> {
+        if size as u64 > store.widths().max_length() {
+            let message = format!("a heap object of {size} bytes is too long for this file");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        if bytes.len() != size {
+            bytes = buffer::zeroed(size as u64)?;
+        }
+        let layout = CollectionLayout::new(store.widths());
+        layout.encode_header(&mut bytes);
+        let address = Some(store.allocate(BlockKind::GlobalHeap, size as u64)?);
+        Ok(Self { address, bytes, used: layout.header_size(), stored: 0, last_index: 0 })
+    }
+
+    #[inline]
+    fn push(&mut self, layout: CollectionLayout, content: &[u8]) -> Option<GlobalHeapId> {
+        let (collection, index) = (self.address?, self.last_index.checked_add(1)?);
+        let end = self.used + layout.object_size(content.len());
+        layout.encode_object(index, content, self.bytes.get_mut(self.used..end)?);
+        (self.used, self.last_index) = (end, index);
+        Some(GlobalHeapId { collection, index: index.into() })
+    }
+
+    fn flush(&mut self, store: &Store) -> Result<()> {
+        let Some(address) = self.address.filter(|_| self.stored < self.used) else {
+            return Ok(());
+        };
+        let layout = CollectionLayout::new(store.widths());
+        let mut end = self.bytes.len();
+        if self.stored == 0 {
+            self.bytes[self.used..].fill(0);
+        } else {
+            end = end.min(self.used + layout.header_size());
+        }
+        layout.encode_free_space(&mut self.bytes[self.used..]);
+        store.write(address.plus(self.stored as u64), &self.bytes[self.stored..end])?;
+        store.forget(address);
+        self.stored = self.used;
+        Ok(())
+    }
+}
+
+impl Changes {
+    #[cold]
+    fn insert_in_new_collection(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
+        let layout = CollectionLayout::new(store.widths());
+        let needed = layout.header_size() + layout.object_size(content.len());
+        let limit = (MAX_SHARED_SIZE as u64).min(store.widths().max_length() / 8 * 8) as usize;
+        let usual = (self.allocated / 4 / 8 * 8).clamp(CollectionLayout::MIN_SIZE, limit);
+        let full = || Error::new(ErrorKind::LimitExceeded, "a heap object does not fit");
+        // An object that would waste much of a shared collection gets one of its own.
+        if needed > CollectionLayout::MIN_SIZE.max(usual / 8) {
+            let mut own = OpenCollection::start(store, needed, Vec::new())?;
+            let id = own.push(layout, content).ok_or_else(full)?;
+            return own.flush(store).map(|()| id);
+        }
+        self.open.flush(store)?;
+        self.open = OpenCollection::start(store, usual, std::mem::take(&mut self.open).bytes)?;
+        self.allocated = self.allocated.saturating_add(usual);
+        self.open.push(layout, content).ok_or_else(full)
+    }
+
+    fn apply_removals(&mut self, store: &Store) -> Result<()> {
+        self.open.flush(store)?;
+        let mut removals = std::mem::take(&mut self.removals);
+        removals.sort_unstable_by_key(|id| id.collection);
+        let mut collection = Collection::default();
+        for ids in removals.chunk_by(|a, b| a.collection == b.collection) {
+            collection.load(store, ids[0].collection)?;
+            for id in ids {
+                if let Some(place) = collection.objects.get_mut(id.index as usize) {
+                    *place = 0..0;
+                }
+            }
+            self.rewrite(store, ids[0].collection, &collection)?;
+        }
+        Ok(())
+    }
+
+    /// Stores the objects that are left side by side, as libhdf5 expects, or frees the collection.
+    fn rewrite(&mut self, store: &Store, address: Address, old: &Collection) -> Result<()> {
+        let layout = CollectionLayout::new(store.widths());
+        let header_size = layout.header_size();
+        let mut bytes = buffer::with_capacity(old.bytes.len() as u64)?;
+        bytes.extend_from_slice(&old.bytes[..header_size]);
+        let mut kept: Vec<_> = old.objects.iter().filter(|place| place.start != 0).collect();
+        kept.sort_unstable_by_key(|place| place.start);
+        for place in &kept {
+            bytes.extend_from_slice(&old.bytes[place.start - header_size..place.end]);
+            bytes.resize(bytes.len().next_multiple_of(8).min(old.bytes.len()), 0);
+        }
+        let used = bytes.len();
+        bytes.resize(old.bytes.len(), 0);
+        layout.encode_free_space(&mut bytes[used..]);
+        let is_open = self.open.address == Some(address);
+        if kept.is_empty() && !is_open {
+            return store.free(address, bytes.len() as u64);
+        }
+        store.write(address, &bytes)?;
+        if is_open {
+            (self.open.bytes, self.open.used, self.open.stored) = (bytes, used, used);
+        }
+        Ok(())
+    }
+}
+
+impl GlobalHeap {
+    /// Adds an object, which can be read after the next [`GlobalHeap::flush`].
+    #[inline]
+    pub(crate) fn insert(&self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
+        let mut changes = self.0.lock();
+        match changes.open.push(CollectionLayout::new(store.widths()), content) {
+            Some(id) => Ok(id),
+            None => changes.insert_in_new_collection(store, content),
+        }
+    }
+
+    /// Removes an object, at the latest in the next [`GlobalHeap::settle`].
+    pub(crate) fn remove(&self, store: &Store, id: GlobalHeapId) -> Result<()> {
+        let mut changes = self.0.lock();
+        changes.removals.push(id);
+        if changes.removals.len() < MAX_WAITING_REMOVALS {
+            return Ok(());
+        }
+        changes.apply_removals(store)
+    }
+
+    /// Makes every inserted object readable. It writes only what is new.
+    pub(crate) fn flush(&self, store: &Store) -> Result<()> {
+        self.0.lock().open.flush(store)
+    }
+
+    /// Hands every change to the store, removals included, ahead of a commit.
+    pub(crate) fn settle(&self, store: &Store) -> Result<()> {
+        self.0.lock().apply_removals(store)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use h5x_format::{FormatVersion, Widths};
+
+    use super::*;
+
+    fn content(number: usize) -> Vec<u8> {
+        vec![number as u8; if number % 500 == 7 { 5000 } else { number % 41 }]
+    }
+
+    #[test]
+    fn objects_survive_flushes_commits_and_the_removal_of_others() {
+        for (address, length) in [(8, 8), (4, 2), (16, 16)] {
+            let widths = Widths::new(address, length).unwrap();
+            let store = Store::for_tests(widths, FormatVersion::default());
+            let heap = GlobalHeap::default();
+            let mut ids = Vec::new();
+            for number in 0..2000 {
+                ids.push(heap.insert(&store, &content(number)).unwrap());
+                if number % 3 == 1 {
+                    heap.remove(&store, ids[number - 1]).unwrap();
+                }
+                if number % 7 == 0 {
+                    heap.flush(&store).unwrap();
+                    assert_eq!(read(&store, ids[number]).unwrap(), content(number));
+                }
+                if number % 300 == 0 {
+                    heap.settle(&store).unwrap();
+                    store.commit().unwrap();
+                }
+            }
+            heap.settle(&store).unwrap();
+            let mut reader = HeapReader::new(&store);
+            for (number, &id) in ids.iter().enumerate() {
+                let expected = (number % 3 != 0).then(|| content(number));
+                assert_eq!(reader.object(id).ok(), expected.as_deref());
+            }
+        }
+    }
+
+    #[test]
+    fn an_emptied_collection_is_freed() {
+        let store = Store::for_tests(Widths::default(), FormatVersion::default());
+        let heap = GlobalHeap::default();
+        let first = heap.insert(&store, &[1; 9000]).unwrap();
+        heap.remove(&store, first).unwrap();
+        heap.settle(&store).unwrap();
+        assert_eq!(heap.insert(&store, &[2; 9000]).unwrap(), first);
+    }
+}
