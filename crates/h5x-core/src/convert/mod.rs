@@ -33,6 +33,9 @@ pub enum Policy {
     Strict,
     /// As in libhdf5: numbers are clamped, fractions dropped, strings cut, and members that one
     /// side lacks passed over.
+    ///
+    /// Where libhdf5's result depends on the processor or the byte order, this one does not: NaN
+    /// becomes the integer zero, and floats round to nearest, with ties to even.
     Lenient,
 }
 

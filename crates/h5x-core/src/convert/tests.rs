@@ -1,1 +1,194 @@
+use bytemuck::Pod;
+use h5x_format::ByteOrder::{Big, Little, Vax};
+use h5x_format::StringPadding::{NullPadded, NullTerminated, SpacePadded};
+use h5x_format::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
+use super::Policy::{Lenient, Strict};
+use super::number::NumberFormat;
+use super::*;
+use crate::file_heap::FileHeap;
+use crate::heap::global::GlobalHeap;
+use crate::store::Store;
+use crate::{Arena, Result, Value};
+
+const I8: Datatype = Datatype::integer(1, true, Little);
+const U8: Datatype = Datatype::integer(1, false, Little);
+const I32: Datatype = Datatype::integer(4, true, Little);
+const F32: Datatype = Datatype::f32(Little);
+const F64: Datatype = Datatype::f64(Little);
+
+fn convert<T: Pod>(
+    from: &Datatype,
+    to: &Datatype,
+    policy: Policy,
+    source: &[T],
+) -> Result<Vec<u8>> {
+    let source = bytemuck::cast_slice(source);
+    let mut target = vec![0xaa; source.len() / from.size * to.size];
+    let conversion = Conversion::new(from, to, policy)?;
+    conversion.run(source, &mut target, &mut &Arena::new(), &mut Arena::new())?;
+    Ok(target)
+}
+
+fn packed(members: &[(&str, Datatype)]) -> Datatype {
+    let mut size = 0;
+    let place = |(name, datatype): &(&str, Datatype)| {
+        size += datatype.size;
+        Member { name: (*name).into(), offset: size - datatype.size, datatype: datatype.clone() }
+    };
+    let members: Vec<Member> = members.iter().map(place).collect();
+    Datatype::compound(size, members)
+}
+
+fn named(variants: &[(&str, u8)]) -> Datatype {
+    let variant = |&(name, value): &(&str, u8)| Variant { name: name.into(), value: vec![value] };
+    Datatype::enumeration(U8, variants.iter().map(variant).collect())
+}
+
+fn machine_types() -> Vec<Datatype> {
+    let of_order = |order| {
+        let integers = [1, 2, 4, 8].map(|n| [true, false].map(|s| Datatype::integer(n, s, order)));
+        let floats = [Datatype::f16, Datatype::bf16, Datatype::f32, Datatype::f64];
+        integers.into_iter().flatten().chain(floats.map(|float| float(order)))
+    };
+    of_order(Little).chain(of_order(Big)).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn kernels_agree_with_the_exact_path(
+        bytes in prop::array::uniform8(prop_oneof![Just(0u8), Just(0xff), Just(0x43), any::<u8>()])
+    ) {
+        let types = machine_types();
+        for (from, to) in types.iter().flat_map(|from| types.iter().map(move |to| (from, to))) {
+            let (a, b) = (NumberFormat::of(from).unwrap(), NumberFormat::of(to).unwrap());
+            let source = &bytes[..from.size];
+            for policy in [Strict, Lenient] {
+                let mut exact = vec![0; to.size];
+                let exact = a.convert(source, &b, &mut exact, policy).ok().map(|()| exact);
+                let shown = |bytes: Option<Vec<u8>>| bytes.map(|bytes| b.show(&bytes));
+                prop_assert_eq!(shown(convert(from, to, policy, source).ok()), shown(exact));
+            }
+        }
+    }
+
+    #[test]
+    fn wider_layouts_hold_every_value(float: f64, integer: i64) {
+        let x87 = Float { normalization: Normalization::None, ..Float::ieee(15, 64, Little) };
+        let x87 = Datatype { size: 16, class: Class::Float(x87) };
+        for wide in [x87, Datatype::float(16, 15, 112, Vax), Datatype::float(32, 19, 236, Big)] {
+            let stored = convert(&F64, &wide, Strict, &[float]).unwrap();
+            prop_assert_eq!(convert(&wide, &F64, Strict, &stored).unwrap(), float.to_le_bytes());
+        }
+        let bits = Bits { offset: 3, precision: 200, high_padding: true, ..Bits::whole(40, Big) };
+        let wide = Datatype { size: 40, class: Class::Integer(Integer { bits, signed: true }) };
+        let i64 = Datatype::integer(8, true, Little);
+        let stored = convert(&i64, &wide, Strict, &[integer]).unwrap();
+        prop_assert_eq!(convert(&wide, &i64, Strict, &stored).unwrap(), integer.to_le_bytes());
+    }
+}
+
+#[test]
+fn small_floats_follow_ieee_rules() {
+    let e4m3 = Datatype::float(1, 4, 3, Little);
+    let widened = convert(&e4m3, &F32, Strict, &[0x01u8, 0x77, 0xf8]).unwrap();
+    assert_eq!(widened, bytemuck::cast_slice(&[1.0 / 512.0, 240.0, f32::NEG_INFINITY]));
+    assert_eq!(convert(&F32, &e4m3, Strict, &[17f32, 19.0]).unwrap(), [0x58, 0x5a]);
+}
+
+#[test]
+fn strict_errors_name_element_member_and_value() {
+    let (from, to) = (packed(&[("a", F64), ("b", F64)]), packed(&[("b", I8)]));
+    let mut rows = vec![[0.5, 1.0]; 5000];
+    rows[4321][1] = 300.0;
+    let error = convert(&from, &to, Strict, &rows).unwrap_err();
+    assert_eq!(error.to_string(), "element 4321: member \"b\": 300.0 is out of the range of i8");
+    assert_eq!(convert(&from, &to, Lenient, &rows).unwrap()[4320..4323], [1, 127, 1]);
+    let error = convert(&F64, &I8, Strict, &[1.0, 2.5]).unwrap_err();
+    assert_eq!(error.to_string(), "element 1: 2.5 is not a whole number, as i8 requires");
+}
+
+#[test]
+fn only_the_stored_side_may_have_more_members() {
+    let (whole, part) = (packed(&[("a", U8), ("b", U8)]), packed(&[("b", U8)]));
+    assert!(Conversion::new(&part, &whole, Strict).is_err());
+    assert!(Conversion::for_writing(&whole, &part, Strict).is_err());
+    assert!(Conversion::for_writing(&part, &whole, Strict).unwrap().keeps_background());
+    assert_eq!(convert(&part, &whole, Lenient, &[7u8]).unwrap(), [0xaa, 7]);
+}
+
+#[test]
+fn reordered_members_are_copied_and_gaps_cleared() {
+    let from = packed(&[("a", U8), ("b", U8)]);
+    let reversed: Vec<Member> = from.members().iter().rev().cloned().collect();
+    let same = Datatype::compound(2, reversed.clone());
+    assert!(Conversion::new(&from, &same, Strict).unwrap().is_identity());
+    assert_eq!(
+        convert(&from, &Datatype::compound(3, reversed), Strict, &[1u8, 2]).unwrap(),
+        [1, 2, 0]
+    );
+}
+
+#[test]
+fn enumerations_go_by_name() {
+    let (from, to) = (named(&[("A", 0), ("B", 1)]), named(&[("B", 5), ("A", 9), ("C", 0)]));
+    assert_eq!(convert(&from, &to, Lenient, &[1u8, 0, 3]).unwrap(), [5, 9, 0xff]);
+    assert_eq!(convert(&from, &to, Strict, &[1u8, 3]).unwrap_err().element(), Some(1));
+    assert_eq!(convert(&to, &from, Strict, &[9u8, 0]).unwrap_err().element(), Some(1));
+    assert_eq!(convert(&I32, &from, Strict, &[1, 2]).unwrap_err().element(), Some(1));
+}
+
+#[test]
+fn strings_are_padded_and_cut_only_on_request() {
+    let string = |size, padding| Datatype::string(size, padding, Charset::Ascii);
+    let (spaces, terminated) = (string(5, SpacePadded), string(3, NullTerminated));
+    assert_eq!(convert(&spaces, &terminated, Strict, b"abc  ").unwrap(), b"abc");
+    assert_eq!(convert(&spaces, &terminated, Lenient, b"abc  ").unwrap(), b"ab\0");
+    assert!(convert(&spaces, &string(3, NullPadded), Strict, b"abcd ").is_err());
+    assert_eq!(convert(&terminated, &spaces, Strict, b"a\0x").unwrap(), b"a    ");
+}
+
+#[test]
+fn complex_numbers_meet_compounds_and_reals() {
+    let (complex, pair) = (Datatype::complex(F32), packed(&[("i", F32), ("r", F32)]));
+    let bytes = |values: &[f32]| bytemuck::cast_slice(values).to_vec();
+    assert_eq!(convert(&pair, &complex, Strict, &[1f32, 2.0]).unwrap(), bytes(&[2.0, 1.0]));
+    assert_eq!(convert(&I32, &complex, Strict, &[3]).unwrap(), bytes(&[3.0, 0.0]));
+    assert_eq!(convert(&complex, &F32, Lenient, &[1f32, 2.0]).unwrap(), bytes(&[1.0]));
+    assert!(convert(&complex, &F32, Strict, &[1f32, 2.0]).is_err());
+}
+
+#[test]
+fn nested_values_pass_through_a_file_and_are_released() {
+    let region = ReferenceTarget::Region(Selection::slab(&[1], &[2]));
+    let region = Reference { address: Address(96), file: None, target: region };
+    let words = Value::List(vec!["é".into(), Value::Null, "".into()]);
+    let value = Value::Compound(vec![
+        ("words".into(), Value::List(vec![words, Value::List(Vec::new())])),
+        ("region".into(), region.into()),
+        ("number".into(), 7.into()),
+    ]);
+    let store = Store::for_tests(Widths::new(4, 4).unwrap(), FormatVersion::V112);
+    let (memory, stored) =
+        (Arena::memory_type(&value.datatype()), value.datatype().for_file(store.widths()));
+    let (heap, mut arena) = (GlobalHeap::default(), Arena::new());
+    let (mut element, mut in_file) = (vec![0; memory.size], vec![0; stored.size]);
+    value.encode(&memory, &mut element, &mut arena, Strict).unwrap();
+    let write = Conversion::for_writing(&memory, &stored, Strict).unwrap();
+    write.run(&element, &mut in_file, &mut &arena, &mut FileHeap::writer(&store, &heap)).unwrap();
+    heap.flush(&store).unwrap();
+
+    let mut read = || {
+        let (read, mut arena) = (Conversion::new(&stored, &memory, Strict)?, Arena::new());
+        read.run(&in_file, &mut element, &mut FileHeap::reader(&store), &mut arena)?;
+        Value::decode(&memory, &element, &arena)
+    };
+    assert_eq!(read().unwrap(), value);
+    FileHeap::release(&store, &heap, &stored, &in_file, None).unwrap();
+    heap.settle(&store).unwrap();
+    assert_eq!(read().unwrap_err().kind(), ErrorKind::Corrupt);
+}

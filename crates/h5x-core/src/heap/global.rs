@@ -328,8 +328,8 @@ mod tests {
             heap.settle(&store).unwrap();
             let mut reader = HeapReader::new(&store);
             for (number, &id) in ids.iter().enumerate() {
-                let expected = (number % 3 != 0).then(|| content(number));
-                assert_eq!(reader.object(id).ok(), expected.as_deref());
+                let found = reader.object(id).is_ok_and(|bytes| bytes == content(number));
+                assert_eq!(found, number % 3 != 0, "object {number}");
             }
         }
     }
