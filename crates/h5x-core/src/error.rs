@@ -209,6 +209,22 @@ impl From<h5x_format::Error> for Error {
     }
 }
 
+impl From<h5x_filters::FilterError> for Error {
+    #[cold]
+    fn from(error: h5x_filters::FilterError) -> Self {
+        use h5x_filters::FilterErrorKind;
+        let kind = match error.kind() {
+            FilterErrorKind::MissingFilter => ErrorKind::MissingFilter,
+            FilterErrorKind::BadParameters | FilterErrorKind::Declined => {
+                ErrorKind::InvalidArgument
+            }
+            FilterErrorKind::OutOfMemory => ErrorKind::LimitExceeded,
+            _ => ErrorKind::Corrupt,
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
 impl From<io::Error> for Error {
     #[cold]
     fn from(error: io::Error) -> Self {

@@ -4,10 +4,13 @@
 
 mod arena;
 mod btree1;
+mod btree2;
 pub mod buffer;
+mod cache_image;
 mod change;
 mod chunk_index;
 mod convert;
+mod dense;
 mod error;
 mod fetch;
 mod file_heap;
@@ -15,6 +18,7 @@ mod file_name;
 mod file_set;
 mod heap;
 pub mod parallel;
+mod shared_messages;
 mod store;
 mod symbol_table;
 mod value;
@@ -26,4 +30,5 @@ pub use error::{Error, ErrorKind, Result, printable};
 pub use file_set::FileSet;
 pub use h5x_format as format;
 pub use h5x_storage as storage;
+pub use shared_messages::SharedIndexOptions;
 pub use value::Value;

@@ -6,6 +6,7 @@
 
 mod array;
 mod btree1;
+mod btree2;
 mod grid;
 #[cfg(test)]
 mod tests;
@@ -113,7 +114,7 @@ impl ChunkIndex<'_> {
             ChunkIndexKind::FixedArray { .. } | ChunkIndexKind::ExtensibleArray { .. } => {
                 array::lookup(self, cells, records)?;
             }
-            ChunkIndexKind::BTree2 { .. } => return Err(no_btree2()),
+            ChunkIndexKind::BTree2 { .. } => btree2::lookup(self, address, cells, records)?,
         }
         Ok(())
     }
@@ -129,7 +130,7 @@ impl ChunkIndex<'_> {
             ChunkIndexKind::FixedArray { .. } | ChunkIndexKind::ExtensibleArray { .. } => {
                 array::visit(self, visit)
             }
-            ChunkIndexKind::BTree2 { .. } => Err(no_btree2()),
+            ChunkIndexKind::BTree2 { .. } => btree2::visit(self, address, visit),
         }
     }
 
@@ -167,7 +168,7 @@ impl ChunkIndex<'_> {
             ChunkIndexKind::FixedArray { .. } | ChunkIndexKind::ExtensibleArray { .. } => {
                 Some(array::apply(self, cells, records)?)
             }
-            ChunkIndexKind::BTree2 { .. } => return Err(no_btree2()),
+            ChunkIndexKind::BTree2 { .. } => Some(btree2::apply(self, cells, records)?),
         };
         Ok(layout)
     }
@@ -181,7 +182,7 @@ impl ChunkIndex<'_> {
             ChunkIndexKind::FixedArray { .. } | ChunkIndexKind::ExtensibleArray { .. } => {
                 array::blocks(self, block)
             }
-            ChunkIndexKind::BTree2 { .. } => Err(no_btree2()),
+            ChunkIndexKind::BTree2 { .. } => btree2::blocks(self, address, block),
         }
     }
 
@@ -223,8 +224,4 @@ impl ChunkIndex<'_> {
         }
         Ok(())
     }
-}
-
-fn no_btree2() -> Error {
-    Error::new(ErrorKind::Unsupported, "chunks indexed by a version 2 B-tree are not supported")
 }

@@ -24,7 +24,11 @@ const SMALL_EXTENSIBLE: ChunkIndexKind = ChunkIndexKind::ExtensibleArray {
 };
 
 /// Each index that can change, and maximum shapes that give it at least 30 by 10 cells.
-const SMALL_KINDS: [(ChunkIndexKind, [u64; 2]); 5] = [
+const SMALL_KINDS: [(ChunkIndexKind, [u64; 2]); 6] = [
+    (
+        ChunkIndexKind::BTree2 { node_size: 512, split_percent: 100, merge_percent: 40 },
+        [UNLIMITED; 2],
+    ),
     (ChunkIndexKind::BTree1, [UNLIMITED; 2]),
     (ChunkIndexKind::FixedArray { page_bits: 10 }, [61, 31]),
     (ChunkIndexKind::FixedArray { page_bits: 3 }, [61, 31]),

@@ -1,5 +1,6 @@
 //! A file's address space: checked and cached reads, allocation, and writes that wait for a commit.
 
+mod blocks;
 mod overlay;
 mod read;
 mod region;
@@ -9,6 +10,7 @@ pub(crate) mod testing;
 mod write;
 
 use std::any::Any;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
@@ -20,11 +22,14 @@ use quick_cache::sync::Cache;
 use self::overlay::Overlay;
 pub(crate) use self::read::PAGE_SIZE;
 pub(crate) use self::region::{BlockKind, Region, Regions};
+pub(crate) use self::space::Ranges;
 use self::write::Pending;
 use crate::Result;
 
 /// The most memory that a file's decoded structures keep.
 const STRUCTURE_BUDGET: u64 = 32 << 20;
+/// So many structures are decoded before starting that cache pays.
+const LOADS_BEFORE_CACHING: u8 = 6;
 
 /// What every structure of a file is read and written with.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +54,7 @@ pub(crate) struct Store {
     // Both caches start on first use, which a small file never reaches.
     pages: OnceLock<Box<Cache<u64, Bytes>>>,
     structures: OnceLock<Box<Cache<Address, Structure, ByWeight>>>,
+    loads: AtomicU8,
     /// `None` for a read-only file.
     pending: Option<Box<RwLock<Pending>>>,
 }
@@ -77,8 +83,8 @@ impl Store {
         mut head: Bytes,
     ) -> Self {
         head.truncate(regions.list[0].end().try_into().unwrap_or(usize::MAX));
-        let (superseded, pages, structures, pending) = Default::default();
-        Self { storage, geometry, regions, head, superseded, pages, structures, pending }
+        let (superseded, pages, structures, loads, pending) = Default::default();
+        Self { storage, geometry, regions, head, superseded, pages, structures, loads, pending }
     }
 
     /// A store that can be changed. All that its regions hold already counts as committed.
@@ -169,7 +175,11 @@ impl Store {
             return Ok(value);
         }
         let value = Arc::new(load()?);
-        self.remember(address, weight, value.clone());
+        if self.structures.get().is_some()
+            || self.loads.fetch_add(1, Ordering::Relaxed) >= LOADS_BEFORE_CACHING
+        {
+            self.remember(address, weight, value.clone());
+        }
         Ok(value)
     }
 

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A set of disjoint ranges, in which neighbours merge.
 #[derive(Debug, Default)]
-pub(super) struct Ranges {
+pub(crate) struct Ranges {
     sizes: BTreeMap<u64, u64>,
     by_size: BTreeSet<(u64, u64)>,
 }
 
 impl Ranges {
-    pub(super) fn insert(&mut self, start: u64, size: u64) {
+    pub(crate) fn insert(&mut self, start: u64, size: u64) {
         let (mut start, mut end) = (start, start.saturating_add(size));
         while let Some((&other, &size)) = self.sizes.range(..=end).next_back() {
             if other + size < start {
@@ -34,10 +34,26 @@ impl Ranges {
 
     /// Takes `size` bytes from the smallest range that has them.
     pub(super) fn take(&mut self, size: u64) -> Option<u64> {
-        let &(available, start) = self.by_size.range((size, 0)..).next()?;
-        self.remove(start, available);
+        let (start, available) = self.take_whole(size)?;
         self.insert(start + size, available - size);
         Some(start)
+    }
+
+    /// Takes the smallest range of at least `size` bytes, as its start and size.
+    pub(crate) fn take_whole(&mut self, size: u64) -> Option<(u64, u64)> {
+        let &(available, start) = self.by_size.range((size, 0)..).next()?;
+        self.remove(start, available);
+        Some((start, available))
+    }
+
+    /// Takes exactly this range, if it is one of the set.
+    pub(crate) fn take_exact(&mut self, start: u64, size: u64) -> bool {
+        self.by_size.remove(&(size, start)) && self.sizes.remove(&start).is_some()
+    }
+
+    /// The start and size of each range, smallest first.
+    pub(crate) fn by_size(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.by_size.iter().map(|&(size, start)| (start, size))
     }
 
     fn remove(&mut self, start: u64, size: u64) {
