@@ -35,3 +35,22 @@ pub(crate) fn store(
         store.add(BlockKind::Superblock, &store.encode(|w| cache_image::encode(w, &entries)))?;
     Ok(CacheImageInfo { address: Some(address), size })
 }
+
+#[cfg(test)]
+mod tests {
+    use h5x_format::{FormatVersion, Widths};
+
+    use super::*;
+
+    #[test]
+    fn an_image_gives_back_its_blocks_unless_it_is_damaged() {
+        let file = Store::for_tests(Widths::new(4, 2).unwrap(), FormatVersion::LATEST);
+        let blocks = [(Address(9), Bytes::from("first")), (Address(3), Bytes::from("second"))];
+        let entries =
+            blocks.clone().map(|(address, bytes)| (EntryKind::OBJECT_HEADER, address, bytes));
+        let info = store(&file, &entries).unwrap();
+        assert_eq!(load(&file, info).unwrap(), blocks);
+        file.write(info.address.unwrap().plus(info.size - 5), b"x").unwrap();
+        assert_eq!(load(&file, info).unwrap_err().kind(), ErrorKind::Corrupt);
+    }
+}

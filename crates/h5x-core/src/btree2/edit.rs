@@ -14,6 +14,8 @@ use super::{BTree, Compare, Route, Router, Shape};
 use crate::store::BlockKind;
 use crate::{Error, ErrorKind, Result};
 
+const MAX_NODE_SIZE: u64 = 16 << 20;
+
 /// Given a key's position in the batch and its present record, appends its new record, if any.
 pub(crate) trait Change: FnMut(usize, Option<&[u8]>, &mut Vec<u8>) -> Result<()> {}
 
@@ -39,6 +41,10 @@ impl BTree<'_> {
         mut compare: impl Compare,
         mut change: impl Change,
     ) -> Result<()> {
+        if self.node_size() > MAX_NODE_SIZE {
+            let message = "a version 2 B-tree with nodes of more than 16 MiB cannot be changed";
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
         let record_size = self.record_size();
         let levels = self.shape.levels.clone();
         let mut editor = Editor { tree: self, record_size, levels, replaced: Vec::new() };
@@ -262,9 +268,7 @@ impl Editor<'_> {
         }
         let store = self.tree.store;
         buffer.clear();
-        buffer.try_reserve(self.tree.node_size() as usize).map_err(|_| {
-            Error::new(ErrorKind::LimitExceeded, "a B-tree node does not fit in memory")
-        })?;
+        buffer.reserve(self.tree.node_size() as usize);
         Node::encode(&mut store.writer(buffer), &self.levels[level], &draft.records, &children);
         let count = draft.records.len() / self.record_size;
         let total =

@@ -14,7 +14,7 @@ use crate::store::Store;
 
 const ID_SIZE: u16 = 8;
 
-struct Attributes<'a>(&'a SharedMessages);
+pub(super) struct Attributes<'a>(pub &'a SharedMessages);
 
 impl Entries for Attributes<'_> {
     const MESSAGE: MessageKind = MessageKind::ATTRIBUTE;

@@ -15,7 +15,7 @@ use crate::store::Store;
 
 const ID_SIZE: u16 = 7;
 
-struct Links;
+pub(super) struct Links;
 
 impl Entries for Links {
     const MESSAGE: MessageKind = MessageKind::LINK;

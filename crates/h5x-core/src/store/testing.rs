@@ -1,7 +1,8 @@
 //! A store in memory with the checks that the tests of every index share.
 
 use bytes::Bytes;
-use h5x_format::{Address, BTreeRanks, FormatVersion, Widths};
+use fastrand::Rng;
+use h5x_format::{Address, BTreeRanks, FormatVersion, Widths, checksum};
 use h5x_storage::{Counting, Counts, Memory};
 
 use super::{BlockKind, Geometry, Regions, Store};
@@ -30,6 +31,26 @@ impl TestFile {
     /// What the storage holds now, as a killed writer would leave it.
     pub(crate) fn stored(&self) -> Vec<u8> {
         self.memory.to_vec()
+    }
+
+    /// What the storage holds, with one byte of one of `blocks` changed. Where a checksum follows
+    /// that byte, it is set to match.
+    pub(crate) fn damaged(&self, blocks: &BlockList, rng: &mut Rng) -> Vec<u8> {
+        let mut bytes = self.stored();
+        // The first blocks are headers, which have the most fields.
+        let among = rng.usize(..blocks.len());
+        let (address, size) = blocks[rng.usize(..=among) * usize::from(rng.u8(..4) > 0)];
+        let block = &mut bytes[address.0 as usize..][..size as usize];
+        let sealed = (1..=block.len().saturating_sub(checksum::SIZE)).find(|&end| {
+            block[end..].starts_with(&checksum::lookup3(&block[..end], 0).to_le_bytes())
+        });
+        let position = rng.usize(..sealed.unwrap_or(block.len()));
+        block[position] = [0, 0xff, rng.u8(..64), 1 << rng.u8(..8), rng.u8(..)][rng.usize(..5)];
+        if let Some(end) = sealed {
+            let sum = checksum::lookup3(&block[..end], 0);
+            block[end..][..checksum::SIZE].copy_from_slice(&sum.to_le_bytes());
+        }
+        bytes
     }
 
     /// A read-only store of `bytes`, which has them all at hand or none.
