@@ -3,6 +3,7 @@
 //! Rust programs normally use the typed API of the `h5x` crate, which is built on this one.
 
 mod arena;
+mod attribute;
 mod btree1;
 mod btree2;
 pub mod buffer;
@@ -10,25 +11,39 @@ mod cache_image;
 mod change;
 mod chunk_index;
 mod convert;
+mod dataset;
 mod dense;
 mod error;
 mod fetch;
+mod file;
 mod file_heap;
 mod file_name;
 mod file_set;
+mod group;
 mod heap;
+mod object;
 pub mod parallel;
 mod shared_messages;
 mod store;
 mod symbol_table;
+mod transfer;
 mod value;
 
 pub use arena::Arena;
+pub use attribute::{Attribute, AttributeSpec};
 pub use chunk_index::ChunkRecord;
 pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe};
+pub use dataset::{BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, automatic_chunk_shape};
 pub use error::{Error, ErrorKind, Result, printable};
+pub use file::{CreateOptions, File, FileId, OpenOptions};
 pub use file_set::FileSet;
+pub use group::{Group, GroupOptions, MAX_LINK_HOPS};
+pub use h5x_filters as filters;
 pub use h5x_format as format;
 pub use h5x_storage as storage;
+pub use object::{NamedDatatype, Object, ObjectInfo, ObjectKind, ObjectOptions, Order};
 pub use shared_messages::SharedIndexOptions;
+pub use store::Alignment;
+pub use transfer::cache::set_chunk_cache_budget;
+pub use transfer::{Source, Target};
 pub use value::Value;

@@ -3,10 +3,11 @@
 //! The calling thread always works too, and takes only helpers that are idle, so a job never waits
 //! behind another and jobs may nest. `H5X_THREADS` sets the number of threads, the caller included.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::{Error, Result};
 
@@ -121,6 +122,56 @@ pub fn map<L, T: Send>(
         Ok(())
     })?;
     Ok(slots.into_iter().filter_map(Mutex::into_inner).collect())
+}
+
+/// Like [`map`], but hands each result to `consume`, in order, as soon as its turn comes.
+///
+/// Only a few results wait at any time, so memory does not grow with `count`.
+pub fn pipeline<L, T: Send>(
+    count: usize,
+    parallel: bool,
+    local: impl Fn() -> L + Sync,
+    produce: impl Fn(&mut L, usize) -> Result<T> + Sync,
+    consume: impl FnMut(usize, T) -> Result<()> + Send,
+) -> Result<()> {
+    let queue = Mutex::new(Queue { next: 0, ready: BTreeMap::new(), stopped: false });
+    let (consume, progress) = (Mutex::new(consume), Condvar::new());
+    let most_waiting = 2 * threads();
+    for_each(count, parallel, local, |state, task| {
+        let stop = StopUnlessDone(&queue, &progress);
+        let result = produce(state, task)?;
+        let mut waiting = queue.lock();
+        waiting.ready.insert(task, result);
+        // `next` moves on only after its result is consumed, so one thread consumes at a time.
+        while let Some(entry) = {
+            let next = waiting.next;
+            waiting.ready.remove_entry(&next)
+        } {
+            MutexGuard::unlocked(&mut waiting, || consume.lock()(entry.0, entry.1))?;
+            waiting.next += 1;
+            progress.notify_all();
+        }
+        progress
+            .wait_while(&mut waiting, |queue| task >= queue.next + most_waiting && !queue.stopped);
+        std::mem::forget(stop);
+        Ok(())
+    })
+}
+
+struct Queue<T> {
+    next: usize,
+    ready: BTreeMap<usize, T>,
+    stopped: bool,
+}
+
+/// Wakes the threads that wait for a result which, after an error or a panic, will never come.
+struct StopUnlessDone<'a, T>(&'a Mutex<Queue<T>>, &'a Condvar);
+
+impl<T> Drop for StopUnlessDone<'_, T> {
+    fn drop(&mut self) {
+        self.0.lock().stopped = true;
+        self.1.notify_all();
+    }
 }
 
 #[cfg(test)]

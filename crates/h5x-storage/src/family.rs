@@ -161,6 +161,10 @@ impl Storage for Family {
         Ok(())
     }
 
+    fn unlock(&self) -> io::Result<()> {
+        self.first.unlock()
+    }
+
     fn sync(&self) -> io::Result<()> {
         let mut state = self.state.lock();
         while let Some(&number) = state.unsynced.first() {

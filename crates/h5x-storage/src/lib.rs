@@ -57,4 +57,9 @@ pub trait Storage: Debug + Send + Sync {
 
     /// Returns once all earlier writes would survive a power cut.
     fn sync(&self) -> io::Result<()>;
+
+    /// Lets other writers in, before the storage is dropped.
+    fn unlock(&self) -> io::Result<()> {
+        Ok(())
+    }
 }

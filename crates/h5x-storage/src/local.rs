@@ -85,6 +85,13 @@ impl Storage for LocalFile {
     fn sync(&self) -> io::Result<()> {
         self.0.sync_data()
     }
+
+    fn unlock(&self) -> io::Result<()> {
+        match self.0.unlock() {
+            Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
+            result => result,
+        }
+    }
 }
 
 #[cfg(test)]

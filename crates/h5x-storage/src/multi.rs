@@ -66,6 +66,10 @@ impl Storage for Multi {
     fn sync(&self) -> io::Result<()> {
         self.present().try_for_each(|(member, _)| member.sync())
     }
+
+    fn unlock(&self) -> io::Result<()> {
+        self.present().try_for_each(|(member, _)| member.unlock())
+    }
 }
 
 #[cfg(test)]

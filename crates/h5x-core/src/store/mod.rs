@@ -2,6 +2,7 @@
 
 mod blocks;
 mod overlay;
+mod placement;
 mod read;
 mod region;
 mod space;
@@ -20,6 +21,8 @@ use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 use self::overlay::Overlay;
+pub use self::placement::Alignment;
+pub(crate) use self::placement::Placement;
 pub(crate) use self::read::PAGE_SIZE;
 pub(crate) use self::region::{BlockKind, Region, Regions};
 pub(crate) use self::space::Ranges;

@@ -7,10 +7,6 @@ use std::collections::BTreeMap;
 pub(super) struct Overlay(BTreeMap<u64, Vec<u8>>);
 
 impl Overlay {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub(super) fn runs(&self) -> impl Iterator<Item = (u64, &[u8])> {
         self.0.iter().map(|(&address, bytes)| (address, bytes.as_slice()))
     }

@@ -82,10 +82,15 @@ impl Space {
     /// A freed block of `size` bytes, if there is one.
     pub(super) fn reuse(&mut self, size: u64) -> Option<u64> {
         let start = self.free.take(size)?;
+        self.note_fresh(start, size);
+        Some(start)
+    }
+
+    /// Notes a new block in space that the last commit does not use.
+    pub(super) fn note_fresh(&mut self, start: u64, size: u64) {
         if start < self.committed_end {
             self.reused.insert(start, size);
         }
-        Some(start)
     }
 
     pub(super) fn release(&mut self, start: u64, size: u64) {

@@ -3,7 +3,7 @@ use parking_lot::RwLockWriteGuard;
 
 use super::overlay::{Overlay, copy_overlap};
 use super::space::Space;
-use super::{BlockKind, Regions, Store};
+use super::{BlockKind, Placement, Regions, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// Writes below this size are gathered, and go to the storage once they reach it.
@@ -22,6 +22,7 @@ pub(super) struct Pending {
     /// Changes to structures that the last commit uses, which must wait for the next.
     patches: Overlay,
     refusal: Option<&'static str>,
+    placement: Placement,
 }
 
 impl Pending {
@@ -29,8 +30,8 @@ impl Pending {
         let stored_ends: Vec<u64> = regions.list.iter().map(|region| region.end()).collect();
         let mut spaces: Vec<Space> = stored_ends.iter().map(|_| Space::default()).collect();
         spaces.iter_mut().zip(&stored_ends).for_each(|(space, &end)| space.settle(end));
-        let (window_start, window, patches, refusal) = Default::default();
-        Self { spaces, stored_ends, window_start, window, patches, refusal }
+        let (window_start, window, patches, refusal, placement) = Default::default();
+        Self { spaces, stored_ends, window_start, window, patches, refusal, placement }
     }
 
     /// How many of the `size` bytes at `address` must come from the storage.
@@ -114,6 +115,7 @@ impl Pending {
     }
 }
 
+const AFTER_CLOSE: &str = "the file is closed";
 const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more changes";
 
 impl Store {
@@ -138,31 +140,50 @@ impl Store {
         }
     }
 
+    /// Whether [`Store::close`] has succeeded.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.pending.as_ref().is_some_and(|pending| pending.read().refusal == Some(AFTER_CLOSE))
+    }
+
+    /// Refuses further changes, and lets others have the file.
+    pub(crate) fn close(&self) -> Result<()> {
+        self.refuse_changes(AFTER_CLOSE);
+        Ok(self.storage.unlock()?)
+    }
+
+    pub(crate) fn set_placement(&mut self, placement: Placement) {
+        if let Some(pending) = &mut self.pending {
+            pending.get_mut().placement = placement;
+        }
+    }
+
     /// A block that the last commit does not use. The caller writes all of it.
     pub(crate) fn allocate(&self, kind: BlockKind, size: u64) -> Result<Address> {
         let mut pending = self.changes()?;
         let position = usize::from(self.regions.of_kind[kind as usize]);
-        match pending.spaces[position].reuse(size) {
+        let may_reuse = pending.placement.is_anywhere(size);
+        match may_reuse.then(|| pending.spaces[position].reuse(size)).flatten() {
             Some(start) => Ok(Address(start)),
-            None => self.extend(position, size),
+            None => self.extend(&mut pending, kind, size),
         }
     }
 
     /// A block that reads as zeros until it is written.
     pub(crate) fn allocate_zeroed(&self, kind: BlockKind, size: u64) -> Result<Address> {
-        let _exclusive = self.changes()?;
-        self.extend(self.regions.of_kind[kind as usize].into(), size)
+        self.extend(&mut *self.changes()?, kind, size)
     }
 
-    fn extend(&self, position: usize, size: u64) -> Result<Address> {
+    /// A block that was never used.
+    fn extend(&self, pending: &mut Pending, kind: BlockKind, size: u64) -> Result<Address> {
+        let position = usize::from(self.regions.of_kind[kind as usize]);
         let region = &self.regions.list[position];
-        let start = region.end();
-        let end = start.checked_add(size).filter(|&end| end <= region.limit).ok_or_else(|| {
-            let message = format!("{size} more bytes do not fit the file's address space");
-            Error::new(ErrorKind::LimitExceeded, message)
-        })?;
-        region.set_end(end);
-        Ok(Address(start))
+        let placed =
+            pending.placement.place(kind, size, region, self.geometry.base).ok_or_else(|| {
+                let message = format!("{size} more bytes do not fit the file's address space");
+                Error::new(ErrorKind::LimitExceeded, message)
+            })?;
+        pending.spaces[position].note_fresh(placed, size);
+        Ok(Address(placed))
     }
 
     /// Gives a block back. If the last commit uses it, it stays untouched until the next.
@@ -202,11 +223,6 @@ impl Store {
     pub(crate) fn overwrite(&self, address: Address, bytes: &[u8]) -> Result<()> {
         self.check(address, bytes.len() as u64, "written block")?;
         self.changes()?.write(self, address.0, bytes)
-    }
-
-    /// Whether any structure of the last commit has changed.
-    pub(crate) fn has_patches(&self) -> bool {
-        self.pending.as_ref().is_some_and(|pending| !pending.read().patches.is_empty())
     }
 
     /// Puts every change in the storage: new blocks first, then the patches that lead to them.

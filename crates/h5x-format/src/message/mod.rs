@@ -10,6 +10,7 @@ mod layout;
 mod link;
 mod settings;
 mod shared;
+mod time;
 
 pub use attribute::*;
 pub use dataspace::*;
@@ -21,6 +22,7 @@ pub use layout::*;
 pub use link::*;
 pub use settings::*;
 pub use shared::*;
+pub use time::*;
 
 use crate::{Datatype, Reader, Result, Writer};
 

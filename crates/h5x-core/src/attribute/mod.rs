@@ -1,0 +1,297 @@
+//! Attributes: small named arrays that describe an object.
+
+mod storage;
+
+use h5x_format::{
+    Address, AttributeMessage, Charset, Dataspace, Datatype, MessageBody, NestedMessage,
+};
+use smallvec::SmallVec;
+
+use self::storage::Attributes;
+pub(crate) use self::storage::{PendingAttributes, store_changes};
+use crate::object::check_text;
+use crate::{
+    Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Source, Target, printable,
+};
+
+/// An attribute as it was when it was opened, with its elements.
+#[derive(Clone)]
+pub struct Attribute {
+    owner: Object,
+    /// The name, then the elements.
+    bytes: SmallVec<[u8; 48]>,
+    name_size: usize,
+    charset: Charset,
+    creation_order: u32,
+    datatype: Datatype,
+    committed_type: Option<Address>,
+    space: Dataspace,
+}
+
+/// What an attribute is to be.
+#[derive(Clone, Copy, Debug)]
+pub struct AttributeSpec<'a> {
+    /// Its name.
+    pub name: &'a [u8],
+    /// The name's declared encoding.
+    pub charset: Charset,
+    /// The type of its elements, unless `committed_type` is set.
+    pub datatype: &'a Datatype,
+    /// A datatype of the same file to share.
+    pub committed_type: Option<&'a NamedDatatype>,
+    /// Its shape.
+    pub space: &'a Dataspace,
+    /// Whether an attribute of that name is replaced. Otherwise it is an error.
+    pub replace: bool,
+}
+
+impl<'a> AttributeSpec<'a> {
+    /// An attribute that replaces any other of its name.
+    pub fn new(name: &'a [u8], datatype: &'a Datatype, space: &'a Dataspace) -> Self {
+        Self {
+            name,
+            charset: Charset::of(name),
+            datatype,
+            committed_type: None,
+            space,
+            replace: true,
+        }
+    }
+}
+
+impl Attribute {
+    #[inline]
+    fn decode(owner: &Object, message: AttributeMessage<'_>, creation_order: u32) -> Result<Self> {
+        let (file, address) = (&owner.file().0, owner.node.address());
+        let decode = || {
+            let datatype: Datatype = file.decode(message.datatype, address)?;
+            let space: Dataspace = file.decode(message.dataspace, address)?;
+            let size = space.element_count().saturating_mul(datatype.size as u64);
+            let data = usize::try_from(size).ok().and_then(|size| message.data.get(..size));
+            let cut =
+                || Error::corrupt("attribute message", address, "it ends before its elements do");
+            let mut bytes = SmallVec::from_slice(message.name);
+            bytes.extend_from_slice(data.ok_or_else(cut)?);
+            Ok(Self {
+                owner: owner.clone(),
+                bytes,
+                name_size: message.name.len(),
+                charset: message.charset,
+                creation_order,
+                datatype,
+                committed_type: file.committed_type(message.datatype),
+                space,
+            })
+        };
+        decode().map_err(|error: Error| error.in_attribute(message.name))
+    }
+
+    /// The object that the attribute describes.
+    pub fn owner(&self) -> &Object {
+        &self.owner
+    }
+
+    /// The attribute's name.
+    #[inline]
+    pub fn name(&self) -> &[u8] {
+        &self.bytes[..self.name_size]
+    }
+
+    /// The name's declared encoding.
+    pub fn charset(&self) -> Charset {
+        self.charset
+    }
+
+    /// The attribute's place in the order of creation, if its object tracks that.
+    pub fn creation_order(&self) -> Option<u32> {
+        self.owner.tracks_attribute_order().then_some(self.creation_order)
+    }
+
+    /// The type of the elements.
+    #[inline]
+    pub fn datatype(&self) -> &Datatype {
+        &self.datatype
+    }
+
+    /// The address of the committed datatype that the attribute shares, if it does.
+    pub fn committed_type(&self) -> Option<Address> {
+        self.committed_type
+    }
+
+    /// The attribute's shape.
+    #[inline]
+    pub fn space(&self) -> &Dataspace {
+        &self.space
+    }
+
+    /// The elements as the file holds them.
+    #[inline]
+    pub fn stored_bytes(&self) -> &[u8] {
+        &self.bytes[self.name_size..]
+    }
+
+    /// Reads all elements.
+    #[inline]
+    pub fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+        let file = &self.owner.file().0;
+        let read = target.receive_all(file, &self.datatype, conversion, self.stored_bytes());
+        read.map_err(|error| self.locate(error))
+    }
+
+    /// Names this attribute, its object and its file in `error`.
+    #[cold]
+    pub fn locate(&self, error: Error) -> Error {
+        self.owner.locate(error.in_attribute(self.name()))
+    }
+}
+
+impl std::fmt::Debug for Attribute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "<attribute \"{}\" of {:?}>", printable(self.name()), self.owner)
+    }
+}
+
+impl Object {
+    #[inline]
+    fn attribute_storage(
+        &self,
+    ) -> Attributes<'_, impl std::ops::Deref<Target = crate::object::State>> {
+        Attributes { file: &self.file().0, state: self.node.state.read() }
+    }
+
+    fn tracks_attribute_order(&self) -> bool {
+        self.node.state.read().header.attribute_order.is_tracked()
+    }
+
+    /// The attribute called `name`.
+    pub fn attribute(&self, name: &[u8]) -> Result<Attribute> {
+        let found = self
+            .attribute_storage()
+            .find(name, |message, order| Attribute::decode(self, message, order));
+        self.located(|| found?.ok_or_else(|| not_found(name)))
+    }
+
+    /// Whether there is an attribute called `name`.
+    pub fn has_attribute(&self, name: &[u8]) -> Result<bool> {
+        self.located(|| Ok(self.attribute_storage().find(name, |_, _| Ok(()))?.is_some()))
+    }
+
+    /// Every attribute.
+    pub fn attributes(&self, order: Order) -> Result<Vec<Attribute>> {
+        let mut all = Vec::new();
+        let listed = self.attribute_storage().visit(&mut |message, order| {
+            all.push(Attribute::decode(self, message, order)?);
+            Ok(())
+        });
+        self.located(|| listed)?;
+        self.sort(&mut all, order, |attribute| (attribute.name(), attribute.creation_order));
+        Ok(all)
+    }
+
+    /// The name of every attribute, also of those whose type or shape cannot be decoded.
+    pub fn attribute_names(&self, order: Order) -> Result<Vec<Vec<u8>>> {
+        let mut all = Vec::new();
+        let listed = self.attribute_storage().visit(&mut |message, order| {
+            all.push((message.name.to_vec(), order));
+            Ok(())
+        });
+        self.located(|| listed)?;
+        self.sort(&mut all, order, |(name, order)| (name, *order));
+        Ok(all.into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn sort<T>(&self, items: &mut [T], order: Order, key: fn(&T) -> (&[u8], u32)) {
+        match order {
+            Order::Stored => {}
+            Order::Creation if self.tracks_attribute_order() => {
+                items.sort_unstable_by_key(|item| key(item).1)
+            }
+            _ => items.sort_unstable_by(|a, b| key(a).0.cmp(key(b).0)),
+        }
+    }
+
+    /// The number of attributes.
+    pub fn attribute_count(&self) -> Result<u64> {
+        self.located(|| self.attribute_storage().count())
+    }
+
+    /// Creates or replaces an attribute, with all its elements.
+    pub fn write_attribute(
+        &self,
+        spec: &AttributeSpec<'_>,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
+        let file = &self.file().0;
+        let write = || {
+            let message = self.encode_attribute(spec, conversion, source)?;
+            file.restructure(|| {
+                // A shared attribute counts as one user of its type, however many objects have it.
+                let shareable = spec.committed_type.is_none();
+                Attributes { file, state: self.node.state.write() }.set(
+                    spec.name,
+                    message,
+                    spec.replace,
+                    shareable,
+                )?;
+                if let Some(committed) = spec.committed_type {
+                    file.count_links(&committed.node, 1)?;
+                }
+                file.mark_changed(&self.node)
+            })
+        };
+        write().map_err(|error| self.locate(error.in_attribute(spec.name)))
+    }
+
+    fn encode_attribute(
+        &self,
+        spec: &AttributeSpec<'_>,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<Vec<u8>> {
+        let file = &self.file().0;
+        check_text(spec.name, "a name")?;
+        if spec.name.is_empty() {
+            return Err(Error::invalid("a name cannot be empty"));
+        }
+        file.check_space(spec.space)?;
+        let datatype = file.storable_type(spec.datatype, spec.committed_type)?;
+        let mut parts = match spec.committed_type {
+            Some(committed) => committed.pointer()?,
+            None => file.store.encode(|w| datatype.encode(w)),
+        };
+        let type_size = parts.len();
+        spec.space.encode(&mut file.store.writer(&mut parts));
+        let data = source.provide_all(file, &datatype, conversion, spec.space.element_count())?;
+        let (type_bytes, space_bytes) = parts.split_at(type_size);
+        let message = AttributeMessage {
+            name: spec.name,
+            charset: spec.charset,
+            datatype: NestedMessage { shared: spec.committed_type.is_some(), bytes: type_bytes },
+            dataspace: NestedMessage { shared: false, bytes: space_bytes },
+            data: &data,
+        };
+        if !message.is_encodable() {
+            let message = "an attribute's name and type must each take less than 64 KiB";
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        let mut bytes = Vec::with_capacity(40 + spec.name.len() + parts.len() + data.len());
+        message.encode(&mut file.store.writer(&mut bytes));
+        Ok(bytes)
+    }
+
+    /// Deletes the attribute called `name`.
+    pub fn delete_attribute(&self, name: &[u8]) -> Result<()> {
+        let file = &self.file().0;
+        let delete = || {
+            let existed = Attributes { file, state: self.node.state.write() }.remove(name)?;
+            if existed { file.mark_changed(&self.node) } else { Err(not_found(name)) }
+        };
+        self.located(|| file.restructure(delete))
+    }
+}
+
+#[cold]
+fn not_found(name: &[u8]) -> Error {
+    Error::new(ErrorKind::NotFound, format!("there is no attribute \"{}\"", printable(name)))
+}

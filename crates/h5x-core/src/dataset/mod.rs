@@ -1,0 +1,122 @@
+//! Datasets: arrays of elements.
+
+mod append;
+mod blocks;
+mod chunk_shape;
+mod create;
+mod node;
+mod raw_chunks;
+mod read;
+mod spec;
+mod write;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use h5x_format::{Address, Dataspace, Datatype, FillValue, FilterPipeline, Layout};
+
+pub use self::blocks::{BlockOrder, Blocks};
+pub use self::chunk_shape::automatic_chunk_shape;
+pub(crate) use self::create::new_node;
+pub(crate) use self::node::DatasetNode;
+pub use self::spec::{DatasetSpec, LayoutSpec};
+use crate::{Object, ObjectKind, Result};
+
+/// An array of elements. It is cheap to clone.
+#[derive(Clone)]
+pub struct Dataset {
+    object: Object,
+    data: Arc<DatasetNode>,
+}
+
+impl Deref for Dataset {
+    type Target = Object;
+
+    #[inline]
+    fn deref(&self) -> &Object {
+        &self.object
+    }
+}
+
+impl Object {
+    /// This object as a dataset.
+    pub fn into_dataset(self) -> Result<Dataset> {
+        self.expect_kind(ObjectKind::Dataset)?;
+        let data = match self.node.dataset.get() {
+            Some(data) => data.clone(),
+            None => {
+                let data = self.located(|| {
+                    DatasetNode::load(&self.file().0, &self.node.state.read()).map(Arc::new)
+                })?;
+                self.node.dataset.get_or_init(|| data).clone()
+            }
+        };
+        Ok(Dataset { object: self, data })
+    }
+}
+
+impl Dataset {
+    /// This dataset as an object.
+    pub fn into_object(self) -> Object {
+        self.object
+    }
+
+    /// The type of the elements.
+    #[inline]
+    pub fn datatype(&self) -> &Datatype {
+        &self.data.datatype
+    }
+
+    /// The address of the committed datatype that the dataset shares, if it does.
+    pub fn committed_type(&self) -> Option<Address> {
+        self.data.committed_type
+    }
+
+    /// The dataset's shape.
+    pub fn space(&self) -> Result<Dataspace> {
+        let state = self.data.state.read();
+        self.located(|| state.appended.extend(&state.space))
+    }
+
+    /// Where the elements are. Chunks written since the last commit may be missing from its index.
+    pub fn layout(&self) -> Layout {
+        self.data.state.read().layout.clone()
+    }
+
+    /// The filters that chunks pass through.
+    pub fn filters(&self) -> &FilterPipeline {
+        &self.data.filters
+    }
+
+    /// What unwritten elements hold, and when storage is allocated and filled.
+    pub fn fill(&self) -> &FillValue {
+        &self.data.fill
+    }
+
+    /// The bytes that the elements take in the file, without any index or variable-length data.
+    pub fn storage_size(&self) -> Result<u64> {
+        let state = self.data.state.read();
+        Ok(match &state.layout {
+            Layout::Compact(bytes) => bytes.len() as u64,
+            Layout::Contiguous { address: None, .. } | Layout::Virtual(_) => 0,
+            Layout::Contiguous { size, .. } => {
+                size.unwrap_or(state.space.element_count() * self.datatype().size as u64)
+            }
+            Layout::Chunked(_) => {
+                drop(state);
+                let mut total = 0u64;
+                self.visit_chunks(|_, record| {
+                    total = total.saturating_add(record.size);
+                    Ok(())
+                })?;
+                total
+            }
+        })
+    }
+}
+
+impl std::fmt::Debug for Dataset {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.object.fmt(f)
+    }
+}

@@ -1,0 +1,214 @@
+//! A dataset's decoded messages and pending changes, which all its handles share.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use h5x_filters::Pipeline;
+use h5x_format::{
+    Address, AllocationTime, Dataspace, Datatype, Fill, FillTime, FillValue, FilterPipeline,
+    Layout, MessageKind,
+};
+use parking_lot::{Mutex, RwLock};
+
+use super::append::Appended;
+use crate::file::{OpenFile, nested};
+use crate::file_heap::FileHeap;
+use crate::object::{Node, State};
+use crate::transfer::{ChunkChanges, ChunkView, ChunkWriter, ReadAhead, fill_with};
+use crate::{Conversion, Error, Policy, Result};
+
+pub(crate) struct DatasetNode {
+    pub datatype: Datatype,
+    /// Whether elements hold addresses.
+    pub indirect: bool,
+    pub committed_type: Option<Address>,
+    pub fill: FillValue,
+    pub filters: FilterPipeline,
+    pub pipeline: Pipeline,
+    pub(super) state: RwLock<DataState>,
+    /// Counts changes, so that a stale `read_ahead` is known without taking `state`.
+    pub(super) generation: AtomicU64,
+    pub(super) read_ahead: Mutex<ReadAhead>,
+}
+
+/// The parts of a dataset that writing changes.
+pub(super) struct DataState {
+    /// The shape, without the rows in `appended`.
+    pub space: Dataspace,
+    pub layout: Layout,
+    pub chunks: ChunkChanges,
+    pub appended: Appended,
+    /// Whether the header's dataspace message is out of date.
+    pub resized: bool,
+    /// Whether its layout message may be.
+    pub written: bool,
+}
+
+impl DatasetNode {
+    #[inline]
+    pub(super) fn new(
+        datatype: Datatype,
+        committed_type: Option<Address>,
+        space: Dataspace,
+        layout: Layout,
+        fill: FillValue,
+        filters: FilterPipeline,
+    ) -> Self {
+        let (chunks, appended, resized, written) = Default::default();
+        Self {
+            indirect: datatype.is_indirect(),
+            datatype,
+            committed_type,
+            fill,
+            pipeline: Pipeline::new(&filters),
+            filters,
+            state: RwLock::new(DataState { space, layout, chunks, appended, resized, written }),
+            generation: AtomicU64::new(1),
+            read_ahead: Mutex::default(),
+        }
+    }
+
+    pub(super) fn load(file: &OpenFile, state: &State) -> Result<Self> {
+        let datatype: Datatype = file.required_message(state)?;
+        let space: Dataspace = file.required_message(state)?;
+        let layout: Layout = file.required_message(state)?;
+        let fill = file.message(state)?.map_or_else(|| obsolete_fill(file, state, &layout), Ok)?;
+        let damaged = |detail| Err(Error::corrupt("dataset", state.address(), detail));
+        let Some(size) = space.element_count().checked_mul(datatype.size as u64) else {
+            return damaged("its size overflows 64 bits");
+        };
+        match &layout {
+            Layout::Compact(bytes) if (bytes.len() as u64) < size => {
+                return damaged("its compact data is too short");
+            }
+            Layout::Contiguous { address: Some(_), size: Some(stored) } if *stored < size => {
+                return damaged("its storage is smaller than its shape needs");
+            }
+            Layout::Chunked(chunked) if chunked.shape.len() != space.rank() => {
+                return damaged("its chunks and its shape differ in rank");
+            }
+            Layout::Chunked(chunked) if chunked.element_size as usize != datatype.size => {
+                return damaged("its chunks and its type differ in element size");
+            }
+            _ if fill.fill.value().is_some_and(|value| value.len() != datatype.size) => {
+                return damaged("its fill value and its type differ in size");
+            }
+            _ => {}
+        }
+        let committed = state
+            .header
+            .first(MessageKind::DATATYPE)
+            .and_then(|message| file.committed_type(nested(message)));
+        Ok(Self::new(
+            datatype,
+            committed,
+            space,
+            layout,
+            fill,
+            file.message(state)?.unwrap_or_default(),
+        ))
+    }
+
+    /// What unwritten elements read as, unless that is zero.
+    #[inline]
+    pub(crate) fn fill_value(&self) -> Option<&[u8]> {
+        self.fill.fill.value().filter(|_| self.fill.fill_time != FillTime::Never)
+    }
+
+    pub(crate) fn fills_with_heap_objects(&self) -> bool {
+        self.indirect && self.fill_value().is_some()
+    }
+
+    /// Puts the fill value into new storage that holds zeros.
+    pub(crate) fn fill_zeroed(&self, file: &OpenFile, elements: &mut [u8]) -> Result<()> {
+        let Some(value) = self.fill_value() else { return Ok(()) };
+        if !self.indirect {
+            fill_with(elements, Some(value));
+            return Ok(());
+        }
+        // Overwriting an element frees its heap objects, so each needs copies of its own.
+        let (store, heap) = (&file.store, &file.changes()?.heap);
+        let copy = Conversion::new(&self.datatype, &self.datatype, Policy::Lenient)?;
+        let mut from = FileHeap::reader(store);
+        for element in elements.chunks_exact_mut(value.len()) {
+            copy.run(value, element, &mut from, &mut FileHeap::writer(store, heap))?;
+        }
+        heap.flush(store)
+    }
+
+    pub(crate) fn has_buffered_elements(&self) -> bool {
+        let state = self.state.read();
+        state.chunks.has_buffers() || !state.appended.is_empty()
+    }
+
+    /// Notes that the elements or the shape are about to change.
+    pub(super) fn touch(&self, state: &mut DataState) {
+        state.written = true;
+        self.generation.fetch_add(1, Ordering::Release);
+    }
+
+    /// Stores what is pending, and brings the header's messages up to date.
+    pub(crate) fn store_changes(&self, file: &OpenFile, node: &Node) -> Result<()> {
+        let state = &mut *self.state.write();
+        self.store_appended(file, state)?;
+        if let Some(mut writer) = state.chunk_writer(file, self) {
+            writer.finish()?;
+        }
+        let header = &mut node.state.write().header;
+        if std::mem::take(&mut state.resized) {
+            file.set_message(header, &state.space, 0)?;
+        }
+        if std::mem::take(&mut state.written) {
+            file.set_message(header, &state.layout, 0)?;
+        }
+        Ok(())
+    }
+}
+
+impl DataState {
+    pub(super) fn chunk_view<'a>(
+        &'a self,
+        file: &'a OpenFile,
+        dataset: &'a DatasetNode,
+    ) -> Option<ChunkView<'a>> {
+        let Layout::Chunked(layout) = &self.layout else { return None };
+        Some(ChunkView { file, dataset, space: &self.space, layout })
+    }
+
+    pub(super) fn chunk_writer<'a>(
+        &'a mut self,
+        file: &'a OpenFile,
+        dataset: &'a DatasetNode,
+    ) -> Option<ChunkWriter<'a>> {
+        let Layout::Chunked(layout) = &mut self.layout else { return None };
+        Some(ChunkWriter { file, dataset, space: &self.space, layout, changes: &mut self.chunks })
+    }
+}
+
+/// When libhdf5 allocates storage of this layout, unless it is told otherwise.
+pub(super) fn default_allocation_time(layout: &Layout) -> AllocationTime {
+    match layout {
+        Layout::Compact(_) => AllocationTime::Early,
+        Layout::Contiguous { .. } => AllocationTime::Late,
+        Layout::Chunked(_) | Layout::Virtual(_) => AllocationTime::Incremental,
+    }
+}
+
+/// The fill settings of a dataset from before the fill value message.
+fn obsolete_fill(file: &OpenFile, state: &State, layout: &Layout) -> Result<FillValue> {
+    const KIND: MessageKind = MessageKind::OLD_FILL_VALUE;
+    let (mut fill, mut allocation_time) = (Fill::Undefined, default_allocation_time(layout));
+    if let Some(message) = state.header.first(KIND) {
+        let shared = file
+            .pointer(nested(message), state.address())?
+            .map(|at| file.shared_body(at, KIND))
+            .transpose()?;
+        let body = shared.as_deref().unwrap_or(message.body);
+        if let value @ Fill::Value(_) =
+            Fill::decode(&mut file.store.reader(body, KIND.name(), state.address()))?
+        {
+            fill = value;
+        }
+        allocation_time = AllocationTime::Late;
+    }
+    Ok(FillValue { allocation_time, fill_time: FillTime::IfSet, fill })
+}

@@ -1,0 +1,119 @@
+//! Chunks as they are stored, without unfiltering them.
+
+use h5x_format::Dims;
+use parking_lot::RwLockReadGuard;
+
+use super::Dataset;
+use super::node::DataState;
+use crate::chunk_index::ChunkRecord;
+use crate::transfer::ChunkView;
+use crate::{Error, ErrorKind, Result, buffer};
+
+fn not_chunked() -> Error {
+    Error::new(ErrorKind::WrongKind, "the dataset is not chunked")
+}
+
+/// The grid position of the chunk whose first element is at `offset`.
+fn cell_at(view: ChunkView<'_>, offset: &[u64]) -> Result<Dims> {
+    let (chunk, shape) = (&view.layout.shape, view.space.shape());
+    let starts_chunk =
+        |axis: usize| offset[axis] < shape[axis] && offset[axis].is_multiple_of(chunk[axis]);
+    if offset.len() != shape.len() || !(0..shape.len()).all(starts_chunk) {
+        let message = format!("no chunk of {chunk:?} starts at {offset:?} in shape {shape:?}");
+        return Err(Error::new(ErrorKind::Shape, message));
+    }
+    Ok(offset.iter().zip(chunk).map(|(offset, dim)| offset / dim).collect())
+}
+
+impl Dataset {
+    /// The state, with every chunk stored and in the index.
+    fn finished_state(&self) -> Result<RwLockReadGuard<'_, DataState>> {
+        let state = self.data.state.read();
+        if state.chunks.is_empty() && state.appended.is_empty() {
+            return Ok(state);
+        }
+        drop(state);
+        self.change(|state| {
+            state.chunk_writer(&self.file().0, &self.data).ok_or_else(not_chunked)?.finish()
+        })?;
+        Ok(self.data.state.read())
+    }
+
+    /// Calls `visit` with the position of each stored chunk's first element, and where it is stored.
+    /// It may read this dataset's stored chunks, but not change its file.
+    pub fn visit_chunks(
+        &self,
+        mut visit: impl FnMut(&[u64], ChunkRecord) -> Result<()>,
+    ) -> Result<()> {
+        self.located(|| {
+            let state = self.finished_state()?;
+            let view = state.chunk_view(&self.file().0, &self.data).ok_or_else(not_chunked)?;
+            let mut offset = Dims::new();
+            view.index().visit(&mut |cell, record| {
+                offset.clear();
+                offset.extend(
+                    cell.iter()
+                        .zip(&view.layout.shape)
+                        .map(|(cell, &dim)| cell.saturating_mul(dim)),
+                );
+                visit(&offset, record)
+            })
+        })
+    }
+
+    /// The position of each stored chunk's first element, and where it is stored.
+    pub fn chunks(&self) -> Result<Vec<(Dims, ChunkRecord)>> {
+        let mut chunks = Vec::new();
+        self.visit_chunks(|offset, record| {
+            chunks.push((Dims::from_slice(offset), record));
+            Ok(())
+        })?;
+        Ok(chunks)
+    }
+
+    /// The stored bytes and filter mask of the chunk that starts at `offset`, if it is stored.
+    pub fn read_chunk(&self, offset: &[u64]) -> Result<Option<(Vec<u8>, u32)>> {
+        self.located(|| {
+            let state = self.finished_state()?;
+            let view = state.chunk_view(&self.file().0, &self.data).ok_or_else(not_chunked)?;
+            let record = view.lookup(&state.chunks, &cell_at(view, offset)?)?.pop().flatten();
+            record
+                .map(|record| Ok((self.read_stored_chunk(record)?, record.filter_mask)))
+                .transpose()
+        })
+    }
+
+    /// The stored bytes of a chunk that [`Dataset::visit_chunks`] named, while it is unchanged.
+    pub fn read_stored_chunk(&self, record: ChunkRecord) -> Result<Vec<u8>> {
+        let store = self.file().store();
+        self.located(|| {
+            store.check(record.address, record.size, "chunk")?;
+            let mut bytes = buffer::zeroed(record.size)?;
+            store.read_into(record.address, &mut bytes, "chunk")?;
+            Ok(bytes)
+        })
+    }
+
+    /// Stores `bytes` as the chunk that starts at `offset`. They have passed through the dataset's
+    /// filters, except those whose bit is set in `filter_mask`.
+    pub fn write_chunk(&self, offset: &[u64], bytes: &[u8], filter_mask: u32) -> Result<()> {
+        let (file, data) = (&self.file().0, &*self.data);
+        let write = |state: &mut DataState| {
+            let view = state.chunk_view(file, data).ok_or_else(not_chunked)?;
+            let cell = cell_at(view, offset)?;
+            let exact = !view.is_filtered(&cell);
+            if bytes.is_empty() || (exact && bytes.len() as u64 != view.chunk_size()) {
+                let message =
+                    format!("{} bytes cannot be a chunk of {}", bytes.len(), view.chunk_size());
+                return Err(Error::new(ErrorKind::Shape, message));
+            }
+            data.allocate(file, state, false)?;
+            state.chunk_writer(file, data).ok_or_else(not_chunked)?.write_raw(
+                &cell,
+                bytes,
+                filter_mask,
+            )
+        };
+        self.located(|| self.change(write))
+    }
+}

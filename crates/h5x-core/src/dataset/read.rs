@@ -1,0 +1,151 @@
+use std::sync::atomic::Ordering;
+
+use h5x_format::{Class, Dataspace, Datatype, Layout, MessageKind, Selection, Span};
+use parking_lot::RwLockReadGuard;
+
+use super::Dataset;
+use super::node::DataState;
+use crate::transfer::contiguous::{self, Block};
+use crate::transfer::{ChunkView, ReadAhead, Receiver, Request};
+use crate::{Conversion, Error, ErrorKind, Policy, Result, Target};
+
+/// A dataset up to this size that is already in memory is copied without a plan.
+const SMALL_DATASET: u64 = 64 << 10;
+
+impl Dataset {
+    /// Reads the selected elements, in the order of the selection.
+    #[inline]
+    pub fn read(
+        &self,
+        selection: &Selection,
+        conversion: &Conversion,
+        target: Target<'_>,
+    ) -> Result<()> {
+        if let Selection::Hyperslab(spans) = selection
+            && let Some(mut read_ahead) = self.data.read_ahead.try_lock()
+            && let Some(elements) = self.read_nearby(&mut read_ahead, spans)
+        {
+            return self.located(|| {
+                target.receive_all(&self.file().0, self.datatype(), conversion, elements)
+            });
+        }
+        self.located(|| self.read_anywhere(selection, conversion, target))
+    }
+
+    #[inline]
+    fn read_nearby<'a>(&self, read_ahead: &'a mut ReadAhead, spans: &[Span]) -> Option<&'a [u8]> {
+        let size = self.datatype().size;
+        if read_ahead.generation != self.data.generation.load(Ordering::Acquire) {
+            self.restart(read_ahead);
+        }
+        let generation = read_ahead.generation;
+        read_ahead.read(spans, size as u64, |run, window| {
+            let state = self.data.state.read();
+            if generation != self.data.generation.load(Ordering::Acquire) {
+                return Err(Error::invalid("the dataset changed meanwhile"));
+            }
+            // Opaque elements pass unconverted, heap addresses included.
+            let raw = Datatype { size, class: Class::Opaque(Default::default()) };
+            let copy = Conversion::new(&raw, &raw, Policy::Strict)?;
+            Target::bytes(window).receive(&self.file().0, &raw, &copy, run.length, |receiver| {
+                self.read_stored(&state, Request::Runs(&[run]), receiver)
+            })
+        })
+    }
+
+    #[cold]
+    fn restart(&self, read_ahead: &mut ReadAhead) {
+        let state = self.data.state.read();
+        // Only elements inside this file can be known not to have changed.
+        let is_own = matches!(
+            state.layout,
+            Layout::Contiguous { address: Some(_), .. } | Layout::Chunked(_)
+        );
+        let shape = if is_own { state.space.shape() } else { &[0] };
+        read_ahead.reset(self.data.generation.load(Ordering::Acquire), shape);
+    }
+
+    fn read_anywhere(
+        &self,
+        selection: &Selection,
+        conversion: &Conversion,
+        target: Target<'_>,
+    ) -> Result<()> {
+        let file = &self.file().0;
+        let state = self.settled_state()?;
+        let count = selected_count(selection, &state.space)?;
+        if let (Selection::All, Layout::Contiguous { address: Some(address), .. }) =
+            (selection, &state.layout)
+            && let size @ ..=SMALL_DATASET = count * self.datatype().size as u64
+            && let Some(elements) = file.store.at_hand(*address, size)
+        {
+            return target.receive_all(file, self.datatype(), conversion, elements);
+        }
+        target.receive(file, self.datatype(), conversion, count, |receiver| {
+            self.read_stored(&state, Request::Selection(selection), receiver)
+        })
+    }
+
+    /// The state, with any appended rows in their place.
+    #[inline]
+    pub(super) fn settled_state(&self) -> Result<RwLockReadGuard<'_, DataState>> {
+        let state = self.data.state.read();
+        if state.appended.is_empty() {
+            return Ok(state);
+        }
+        drop(state);
+        self.change(|_| Ok(()))?;
+        Ok(self.data.state.read())
+    }
+
+    fn read_stored(
+        &self,
+        state: &DataState,
+        request: Request<'_>,
+        receiver: &mut Receiver<'_>,
+    ) -> Result<()> {
+        let (file, data) = (&self.file().0, &*self.data);
+        let (shape, size) = (state.space.shape(), data.datatype.size as u64);
+        match &state.layout {
+            Layout::Compact(bytes) => receiver.run_alone(|worker| {
+                request.for_each_run(shape, |run| {
+                    worker.put(run.index, run.length, &bytes[run.bytes(size)])
+                })
+            }),
+            Layout::Contiguous { address: None, .. }
+                if self.node.state.read().header.has(MessageKind::EXTERNAL_FILES) =>
+            {
+                Err(Error::new(ErrorKind::Unsupported, "external storage is not supported"))
+            }
+            Layout::Contiguous { address: None, .. } => receiver.run_alone(|worker| {
+                request.for_each_run(shape, |run| data.deliver_fill(run, worker))
+            }),
+            &Layout::Contiguous { address: Some(address), .. } => {
+                let block = Block { store: &file.store, address, indirect: data.indirect };
+                contiguous::read(&block, shape, size, request, receiver)
+            }
+            Layout::Chunked(layout) => {
+                ChunkView { file, dataset: data, space: &state.space, layout }.read(
+                    &state.chunks,
+                    request,
+                    receiver,
+                )
+            }
+            Layout::Virtual(_) => Err(no_virtual_data()),
+        }
+    }
+}
+
+pub(super) fn no_virtual_data() -> Error {
+    Error::new(ErrorKind::Unsupported, "virtual datasets are not supported")
+}
+
+/// Checks `selection` against `space`, and counts its elements.
+#[inline]
+pub(super) fn selected_count(selection: &Selection, space: &Dataspace) -> Result<u64> {
+    if let Selection::All = selection {
+        return Ok(space.element_count());
+    }
+    selection.check(space.shape()).map_err(|complaint| Error::new(ErrorKind::Shape, complaint))?;
+    Ok(if space.is_null() { 0 } else { selection.count(space.shape()) })
+}

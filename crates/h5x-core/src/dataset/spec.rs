@@ -1,0 +1,105 @@
+use h5x_filters::Codec;
+use h5x_format::{AllocationTime, Dataspace, Datatype, Dims, Fill, FillTime, Layout};
+
+use super::Dataset;
+use crate::{NamedDatatype, ObjectOptions, Result};
+
+/// What a new dataset is to be.
+#[derive(Clone, Debug)]
+pub struct DatasetSpec {
+    /// The type of its elements, unless `committed_type` is set.
+    pub datatype: Datatype,
+    /// A datatype of the same file to share.
+    pub committed_type: Option<NamedDatatype>,
+    /// Its shape.
+    pub space: Dataspace,
+    /// Where its elements go.
+    pub layout: LayoutSpec,
+    /// The filters of its chunks, in the order in which writing applies them.
+    pub codecs: Vec<Codec>,
+    /// What unwritten elements hold, in the form that
+    /// [`File::store_elements`](crate::File::store_elements) gives.
+    pub fill: Fill,
+    /// When storage is allocated, if not when libhdf5 would by default.
+    pub allocation_time: Option<AllocationTime>,
+    /// When storage is filled.
+    pub fill_time: FillTime,
+    /// The settings that any object has.
+    pub object: ObjectOptions,
+}
+
+/// Where a new dataset's elements go.
+#[derive(Clone, Debug, Default)]
+pub enum LayoutSpec {
+    /// In chunks of an automatic shape if it has codecs or can grow, and otherwise in one block.
+    #[default]
+    Automatic,
+    /// In its header, which holds almost 64 KiB.
+    Compact,
+    /// In one block.
+    Contiguous,
+    /// In chunks.
+    Chunked {
+        /// Their shape, or `None` for an automatic one.
+        shape: Option<Dims>,
+        /// Whether chunks that reach past the dataset's edge skip the filters.
+        unfiltered_edges: bool,
+    },
+}
+
+impl LayoutSpec {
+    /// Chunks of `shape`.
+    pub fn chunked(shape: &[u64]) -> Self {
+        Self::Chunked { shape: Some(Dims::from_slice(shape)), unfiltered_edges: false }
+    }
+}
+
+impl DatasetSpec {
+    /// A dataset with the default for every other setting.
+    #[inline]
+    pub fn new(datatype: Datatype, space: Dataspace) -> Self {
+        Self {
+            datatype,
+            committed_type: None,
+            space,
+            layout: LayoutSpec::Automatic,
+            codecs: Vec::new(),
+            fill: Fill::Zero,
+            allocation_time: None,
+            fill_time: FillTime::IfSet,
+            object: ObjectOptions::default(),
+        }
+    }
+}
+
+impl Dataset {
+    /// The settings that would create a dataset like this one, with its filters as they are stored.
+    ///
+    /// The committed type, and a fill value that holds addresses, are good only in this file.
+    pub fn spec(&self) -> Result<DatasetSpec> {
+        let stored = self.layout();
+        let allocation_time = self.fill().allocation_time;
+        let committed =
+            self.committed_type().map(|address| self.file().object_at(address)?.into_datatype());
+        Ok(DatasetSpec {
+            datatype: self.datatype().clone(),
+            committed_type: committed.transpose()?,
+            space: self.space()?,
+            codecs: self.filters().filters.iter().cloned().map(Codec::Stored).collect(),
+            fill: self.fill().fill.clone(),
+            allocation_time: Some(allocation_time)
+                .filter(|time| *time != super::node::default_allocation_time(&stored)),
+            fill_time: self.fill().fill_time,
+            object: self.options(),
+            layout: match stored {
+                Layout::Compact(_) => LayoutSpec::Compact,
+                Layout::Contiguous { .. } => LayoutSpec::Contiguous,
+                Layout::Chunked(chunked) => LayoutSpec::Chunked {
+                    shape: Some(chunked.shape),
+                    unfiltered_edges: chunked.unfiltered_edges,
+                },
+                Layout::Virtual(_) => return Err(super::read::no_virtual_data()),
+            },
+        })
+    }
+}

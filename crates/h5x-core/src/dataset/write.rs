@@ -1,0 +1,212 @@
+//! Writes elements, allocates their storage, and changes the shape.
+
+use h5x_format::{
+    Address, AllocationTime, ChunkIndexKind, Dataspace, Dims, Layout, Selection, UNLIMITED,
+};
+
+use super::create::total_size;
+use super::node::DataState;
+use super::read::{no_virtual_data, selected_count};
+use super::{Dataset, DatasetNode};
+use crate::file::OpenFile;
+use crate::store::BlockKind;
+use crate::transfer::contiguous::{self, Block};
+use crate::transfer::{Provider, Request};
+use crate::{Conversion, Error, ErrorKind, Result, Source, buffer};
+
+/// New storage is filled this many bytes at a time.
+const FILL_STEP: u64 = 1 << 20;
+
+impl Dataset {
+    /// Runs a change of the elements or the shape, after any rows appended before it.
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut DataState) -> Result<T>) -> Result<T> {
+        let file = &self.file().0;
+        file.write_elements(|| {
+            let state = &mut *self.data.state.write();
+            file.mark_changed(&self.node)?;
+            self.data.touch(state);
+            self.data.store_appended(file, state)?;
+            change(state)
+        })
+    }
+
+    /// Writes the selected elements, in the order of the selection.
+    pub fn write(
+        &self,
+        selection: &Selection,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
+        self.located(|| {
+            self.change(|state| self.write_selection(state, selection, conversion, source))
+        })
+    }
+
+    pub(super) fn write_selection(
+        &self,
+        state: &mut DataState,
+        selection: &Selection,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
+        let file = &self.file().0;
+        let count = selected_count(selection, &state.space)?;
+        source.provide(file, self.datatype(), conversion, count, |provider| {
+            self.data.write_stored(file, state, Request::Selection(selection), provider)
+        })
+    }
+
+    /// Changes the shape, within the maximum. Elements that are cut off are lost, and new ones hold
+    /// the fill value.
+    pub fn resize(&self, shape: &[u64]) -> Result<()> {
+        self.located(|| self.change(|state| self.data.resize(&self.file().0, state, shape)))
+    }
+}
+
+impl DatasetNode {
+    pub(super) fn write_stored(
+        &self,
+        file: &OpenFile,
+        state: &mut DataState,
+        request: Request<'_>,
+        provider: &mut Provider<'_>,
+    ) -> Result<()> {
+        let size = self.datatype.size as u64;
+        if !matches!(state.layout, Layout::Compact(_)) {
+            let overwritten =
+                matches!(request, Request::Selection(Selection::All)) && provider.is_plain_copy();
+            self.allocate(file, state, overwritten)?;
+        }
+        if let Some(mut writer) = state.chunk_writer(file, self) {
+            return writer.write(request, provider);
+        }
+        match &mut state.layout {
+            Layout::Compact(bytes) => {
+                let mut fetcher = provider.fetcher();
+                request.for_each_run(state.space.shape(), |run| {
+                    fetcher.fetch(run.index, &mut bytes[run.bytes(size)])
+                })
+            }
+            &mut Layout::Contiguous { address: Some(address), .. } => {
+                let block = Block { store: &file.store, address, indirect: self.indirect };
+                contiguous::write(&block, state.space.shape(), size, request, provider)
+            }
+            _ => Err(no_virtual_data()),
+        }
+    }
+
+    /// Allocates and fills the storage that is due and missing. Filling a contiguous block is
+    /// skipped if it is about to be `overwritten`.
+    pub(super) fn allocate(
+        &self,
+        file: &OpenFile,
+        state: &mut DataState,
+        overwritten: bool,
+    ) -> Result<()> {
+        let size = total_size(&state.space, &self.datatype)?;
+        match &mut state.layout {
+            Layout::Compact(bytes) => self.fill_zeroed(file, bytes)?,
+            Layout::Contiguous { address: address @ None, .. } if size > 0 => {
+                *address = Some(self.new_block(file, size, !overwritten)?);
+            }
+            Layout::Chunked(layout)
+                if layout.address.is_none() && layout.index == ChunkIndexKind::Implicit =>
+            {
+                let cells = state
+                    .space
+                    .max_shape()
+                    .iter()
+                    .zip(&layout.shape)
+                    .map(|(max, &dim)| max.div_ceil(dim));
+                let size = cells.fold(layout.chunk_size().unwrap_or(u64::MAX), u64::saturating_mul);
+                layout.address =
+                    (size > 0).then(|| self.new_block(file, size, true)).transpose()?;
+            }
+            Layout::Chunked(layout) if layout.address.is_none() && state.chunks.is_empty() => {
+                if self.fill.allocation_time != AllocationTime::Incremental
+                    && let Some(mut writer) = state.chunk_writer(file, self)
+                {
+                    writer.allocate(&Selection::All)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn new_block(&self, file: &OpenFile, size: u64, fill: bool) -> Result<Address> {
+        let address = file.store.allocate_zeroed(BlockKind::RawData, size)?;
+        if fill && self.fill_value().is_some() {
+            let step = FILL_STEP.next_multiple_of(self.datatype.size as u64);
+            for offset in (0..size).step_by(step as usize) {
+                let mut elements = buffer::zeroed(step.min(size - offset))?;
+                self.fill_zeroed(file, &mut elements)?;
+                file.store.write(address.plus(offset), &elements)?;
+            }
+        }
+        Ok(address)
+    }
+
+    /// The space of `state` with another shape, if the dataset can have it.
+    pub(super) fn reshaped(
+        &self,
+        file: &OpenFile,
+        state: &DataState,
+        shape: &[u64],
+    ) -> Result<Dataspace> {
+        let max_shape = state.space.max_shape();
+        let space = Dataspace::new(shape, max_shape).map_err(|_| {
+            let shown: Vec<_> = max_shape
+                .iter()
+                .map(|&max| if max == UNLIMITED { "unlimited".into() } else { max.to_string() })
+                .collect();
+            Error::new(
+                ErrorKind::Shape,
+                format!("shape {shape:?} does not fit the maximum [{}]", shown.join(", ")),
+            )
+        })?;
+        file.check_space(&space)?;
+        total_size(&space, &self.datatype)?;
+        Ok(space)
+    }
+
+    pub(super) fn resize(
+        &self,
+        file: &OpenFile,
+        state: &mut DataState,
+        shape: &[u64],
+    ) -> Result<()> {
+        if shape == state.space.shape() {
+            return Ok(());
+        }
+        let space = self.reshaped(file, state, shape)?;
+        let shrinks = shape.iter().zip(state.space.shape()).any(|(new, old)| new < old);
+        let Some(mut writer) = state.chunk_writer(file, self) else {
+            return Err(Error::invalid("only a chunked dataset can change its shape"));
+        };
+        let moves_edges = shrinks || (writer.layout.unfiltered_edges && !self.pipeline.is_empty());
+        if moves_edges {
+            self.pipeline.check_encodable()?;
+            writer.finish()?;
+        }
+        let allocated = writer.layout.address.is_some() || !writer.changes.is_empty();
+        let old = std::mem::replace(&mut state.space, space);
+        state.resized = true;
+        let Some(mut writer) = state.chunk_writer(file, self) else { return Ok(()) };
+        if moves_edges {
+            file.or_give_up(writer.reshape(&old))?;
+        }
+        match self.fill.allocation_time {
+            AllocationTime::Incremental => return Ok(()),
+            AllocationTime::Late if !allocated => return Ok(()),
+            _ if writer.layout.index == ChunkIndexKind::Implicit => return Ok(()),
+            _ => {}
+        }
+        for axis in (0..shape.len()).filter(|&axis| shape[axis] > old.shape()[axis]) {
+            let (mut start, mut grown) = (Dims::from_elem(0, shape.len()), Dims::from_slice(shape));
+            (start[axis], grown[axis]) = (old.shape()[axis], shape[axis] - old.shape()[axis]);
+            writer.allocate(&Selection::slab(&start, &grown))?;
+        }
+        Ok(())
+    }
+}

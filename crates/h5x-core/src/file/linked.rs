@@ -1,0 +1,127 @@
+//! Finds the other files that external links, virtual datasets and references name.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use quick_cache::sync::Cache;
+
+use super::File;
+use crate::{Error, ErrorKind, Result, printable};
+
+/// How many linked files stay open for their next use.
+const FILES_KEPT: usize = 64;
+
+/// Tells files apart: two opens of one local file have the same ID.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId {
+    device: Option<u64>,
+    number: u64,
+}
+
+/// What names another file. Each has its own search path in the environment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LinkedBy {
+    Link,
+    VirtualDataset,
+}
+
+type FilesByName = Cache<(LinkedBy, Vec<u8>), File>;
+
+#[derive(Default)]
+pub(super) struct LinkedFiles(OnceLock<Box<FilesByName>>);
+
+impl File {
+    /// The file's identity.
+    pub fn id(&self) -> FileId {
+        *self.0.id.get_or_init(|| match self.absolute_path().map(Path::metadata) {
+            Some(Ok(metadata)) => FileId { device: Some(metadata.dev()), number: metadata.ino() },
+            _ => FileId { device: None, number: self.0.serial },
+        })
+    }
+
+    /// Opens, for reading, the file that this one calls `name`, looking where libhdf5 looks.
+    pub(crate) fn open_linked(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
+        let files = self.0.linked.0.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
+        let key = (by, name.to_vec());
+        if let Some(file) = files.get(&key) {
+            return Ok(file);
+        }
+        let file = self.search(name, by).map_err(|error| self.0.locate(error))?;
+        if file.id() == self.id() {
+            return Ok(self.clone());
+        }
+        files.insert(key, file.clone());
+        Ok(file)
+    }
+
+    fn search(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
+        let shown = printable(name);
+        let Some(own) = self.absolute_path() else {
+            let message = format!("a file that is not local cannot reach \"{shown}\"");
+            return Err(Error::new(ErrorKind::Forbidden, message));
+        };
+        let mut refusal = None;
+        for candidate in self.candidates(own, Path::new(OsStr::from_bytes(name)), by) {
+            // Opening a pipe or a device could hang.
+            if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+                continue;
+            }
+            let allowed =
+                if self.0.options.confine_links { self.confine(&candidate) } else { Ok(candidate) };
+            match allowed.and_then(|path| Self::open_with(path, &self.0.options)) {
+                Ok(file) => return Ok(file),
+                Err(error) if error.kind() != ErrorKind::NotFound => {
+                    refusal = refusal.or(Some(error))
+                }
+                Err(_) => {}
+            }
+        }
+        let missing =
+            || Error::new(ErrorKind::NotFound, format!("the linked file \"{shown}\" is missing"));
+        Err(refusal.unwrap_or_else(missing))
+    }
+
+    fn candidates(&self, own: &Path, name: &Path, by: LinkedBy) -> Vec<PathBuf> {
+        let own_folder = own.parent().unwrap_or(own);
+        let variable = match by {
+            LinkedBy::Link => "HDF5_EXT_PREFIX",
+            LinkedBy::VirtualDataset => "HDF5_VDS_PREFIX",
+        };
+        let from_environment = std::env::var_os(variable).unwrap_or_default();
+        let prefixes =
+            std::env::split_paths(&from_environment).chain(self.0.options.link_prefix.clone());
+        let mut folders: Vec<PathBuf> = prefixes
+            .filter(|prefix| !prefix.as_os_str().is_empty())
+            .map(|prefix| {
+                prefix
+                    .strip_prefix("${ORIGIN}")
+                    .map_or(prefix.clone(), |rest| own_folder.join(rest))
+            })
+            .collect();
+        folders.extend([own_folder.into(), PathBuf::new()]);
+        folders.extend(own.canonicalize().ok().and_then(|real| Some(real.parent()?.into())));
+        // An absolute name is tried as it is, and then by its last part, since files get moved.
+        let relative = name.file_name().filter(|_| name.is_absolute()).map_or(name, Path::new);
+        let as_given = name.is_absolute().then(|| name.into());
+        as_given.into_iter().chain(folders.iter().map(|folder| folder.join(relative))).collect()
+    }
+
+    /// Resolves `path`, which must lie below this file's folder or one that the caller allowed.
+    pub(crate) fn confine(&self, path: &Path) -> Result<PathBuf> {
+        let real = path.canonicalize()?;
+        let own = self.absolute_path();
+        let real_own = own.and_then(|own| own.canonicalize().ok());
+        let own_folders = [own, real_own.as_deref()].into_iter().flatten().filter_map(Path::parent);
+        let mut folders =
+            own_folders.chain(self.0.options.allowed_folders.iter().map(PathBuf::as_path));
+        if folders.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)))
+        {
+            return Ok(real);
+        }
+        let shown = printable(path.as_os_str().as_bytes());
+        Err(Error::new(ErrorKind::Forbidden, format!("\"{shown}\" is outside the file's folder")))
+    }
+}

@@ -1,0 +1,228 @@
+//! Files: opening, creating and committing.
+
+mod commit;
+mod create;
+mod linked;
+mod messages;
+mod open;
+mod options;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use h5x_format::{Address, FileSpaceInfo, FormatVersion, Reference, Superblock};
+
+pub(crate) use self::commit::Changes;
+pub use self::linked::FileId;
+pub(crate) use self::linked::LinkedBy;
+pub(crate) use self::messages::nested;
+pub use self::options::{CreateOptions, OpenOptions};
+use crate::file_set::FileSet;
+use crate::shared_messages::SharedMessages;
+use crate::store::Store;
+use crate::transfer::cache::CacheUser;
+use crate::{Error, ErrorKind, Group, Object, Result, buffer};
+
+/// An open HDF5 file. It is cheap to clone, and stays open while any handle into it lives.
+///
+/// Changes reach the file at [`File::flush`], at [`File::close`], and when the last handle is
+/// dropped outside a panic.
+#[derive(Clone)]
+pub struct File(pub(crate) Arc<OpenFile>);
+
+/// What all handles into one file share.
+pub(crate) struct OpenFile {
+    pub store: Store,
+    /// As it was when the file was opened or created.
+    superblock: Superblock,
+    extension: Extension,
+    origin: Option<Origin>,
+    options: OpenOptions,
+    /// Unique in the process.
+    pub serial: u64,
+    pub cache_user: CacheUser,
+    id: OnceLock<FileId>,
+    linked: linked::LinkedFiles,
+    /// `None` for a read-only file.
+    changes: Option<Box<Changes>>,
+}
+
+/// The settings that the superblock itself has no room for.
+#[derive(Default)]
+struct Extension {
+    shared: SharedMessages,
+    space: Option<Box<FileSpaceInfo>>,
+    set: FileSet,
+}
+
+/// The name that a local file was opened by.
+struct Origin {
+    path: PathBuf,
+    /// What a relative name meant then, in case the working directory changes.
+    absolute: Option<PathBuf>,
+}
+
+impl Origin {
+    fn new(path: &Path) -> Self {
+        let absolute = path.is_relative().then(|| std::path::absolute(path).ok()).flatten();
+        Self { path: path.into(), absolute }
+    }
+}
+
+impl OpenFile {
+    fn new(
+        store: Store,
+        superblock: Superblock,
+        path: Option<&Path>,
+        options: &OpenOptions,
+    ) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+        Self {
+            store,
+            superblock,
+            extension: Extension::default(),
+            origin: path.map(Origin::new),
+            options: options.clone(),
+            serial,
+            cache_user: CacheUser::new(serial),
+            id: OnceLock::new(),
+            linked: linked::LinkedFiles::default(),
+            changes: None,
+        }
+    }
+
+    pub(crate) fn shared(&self) -> &SharedMessages {
+        &self.extension.shared
+    }
+
+    /// Names this file in `error`.
+    #[cold]
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        match &self.origin {
+            Some(origin) => error.in_file(&origin.path),
+            None => error,
+        }
+    }
+
+    /// Fails if `feature` needs a newer format than the file may have.
+    pub(crate) fn require_format(&self, needed: FormatVersion, feature: &str) -> Result<()> {
+        let allowed = self.changes()?.max_format;
+        if needed <= allowed {
+            return Ok(());
+        }
+        let message =
+            format!("{feature} needs format {needed}, but the file is limited to {allowed}");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+}
+
+impl File {
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    /// The root group.
+    pub fn root(&self) -> Result<Group> {
+        let node = self.0.node(self.0.superblock.root).map_err(|error| self.0.locate(error))?;
+        Object::new(self.clone(), node, b"/"[..].into()).into_group()
+    }
+
+    /// The object whose header is at `address`. Its path is unknown, and so empty.
+    pub fn object_at(&self, address: Address) -> Result<Object> {
+        let node = self.0.node(address).map_err(|error| self.0.locate(error))?;
+        Ok(Object::new(self.clone(), node, Default::default()))
+    }
+
+    /// The object that a reference read from this file points to, or into.
+    pub fn dereference(&self, reference: &Reference) -> Result<Object> {
+        match &reference.file {
+            Some(name) => self.open_linked(name, LinkedBy::Link)?.object_at(reference.address),
+            None => self.object_at(reference.address),
+        }
+    }
+
+    /// The name that the file was opened by, unless it is not a local file.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.origin.as_ref().map(|origin| origin.path.as_path())
+    }
+
+    /// The name as it resolved when the file was opened.
+    pub(crate) fn absolute_path(&self) -> Option<&Path> {
+        self.0.origin.as_ref().map(|origin| origin.absolute.as_deref().unwrap_or(&origin.path))
+    }
+
+    /// The options that the file was opened with.
+    pub fn open_options(&self) -> &OpenOptions {
+        &self.0.options
+    }
+
+    /// The superblock as it was when the file was opened, with the K values that are in force.
+    pub fn superblock(&self) -> &Superblock {
+        &self.0.superblock
+    }
+
+    /// Whether the file was opened for writing.
+    pub fn is_writable(&self) -> bool {
+        self.0.changes.is_some()
+    }
+
+    /// The bytes that the file takes, the user block included.
+    pub fn size(&self) -> u64 {
+        self.user_block_size() + self.store().size()
+    }
+
+    /// The number of bytes before the superblock.
+    pub fn user_block_size(&self) -> u64 {
+        self.store().geometry.base
+    }
+
+    /// Reads part of the bytes before the superblock.
+    pub fn read_user_block(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.check_user_block(offset, buffer.len())?;
+        self.store().storage().read_at(offset, buffer).map_err(|error| self.0.locate(error.into()))
+    }
+
+    /// The bytes before the superblock.
+    pub fn user_block(&self) -> Result<Vec<u8>> {
+        let mut bytes = buffer::zeroed(self.user_block_size())?;
+        self.read_user_block(0, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Writes part of the bytes before the superblock.
+    pub fn write_user_block(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.check_user_block(offset, bytes.len())?;
+        let write = || Ok(self.store().storage().write_at(offset, bytes)?);
+        self.store().check_writable().and_then(|()| write()).map_err(|error| self.0.locate(error))
+    }
+
+    fn check_user_block(&self, offset: u64, size: usize) -> Result<()> {
+        let available = self.user_block_size();
+        if offset.saturating_add(size as u64) <= available {
+            return Ok(());
+        }
+        Err(self.0.locate(Error::invalid(format!("the user block has only {available} bytes"))))
+    }
+
+    /// The whole file as bytes, after committing any changes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.flush()?;
+        let read = || {
+            if self.store().regions().list.len() > 1 {
+                return Err(Error::invalid("a split or multi set is not one array of bytes"));
+            }
+            let mut bytes = buffer::zeroed(self.size())?;
+            self.store().storage().read_at(0, &mut bytes)?;
+            Ok(bytes)
+        };
+        read().map_err(|error| self.0.locate(error))
+    }
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File").field("path", &self.path()).finish_non_exhaustive()
+    }
+}

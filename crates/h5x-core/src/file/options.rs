@@ -1,0 +1,85 @@
+use std::path::PathBuf;
+
+use h5x_format::{BTreeRanks, FileSpaceInfo, FormatVersion, Widths};
+
+use crate::file_set::FileSet;
+use crate::shared_messages::SharedIndexOptions;
+use crate::store::Alignment;
+use crate::{File, GroupOptions, Result};
+
+/// How a file reaches the other files that it names.
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    /// Folders, besides the file's own, in which external raw data may lie.
+    pub allowed_folders: Vec<PathBuf>,
+    /// Confines external links and virtual sources to those folders too.
+    pub confine_links: bool,
+    /// A further folder in which to look for the targets of external links and virtual sources.
+    pub link_prefix: Option<PathBuf>,
+}
+
+/// The settings of a new file.
+#[derive(Clone, Debug)]
+pub struct CreateOptions {
+    /// Whether an existing file is replaced. Otherwise it is an error.
+    pub replace: bool,
+    /// The lower format bound, which picks the structures that are written.
+    pub format: FormatVersion,
+    /// The upper format bound: a feature that needs a newer format is an error.
+    pub max_format: FormatVersion,
+    /// The widths of addresses and lengths.
+    pub widths: Widths,
+    /// The bytes left free before the superblock: 0, or a power of two from 512 on.
+    pub user_block_size: u64,
+    /// The sizes of version 1 B-tree and symbol table nodes.
+    pub ranks: BTreeRanks,
+    /// The indexes through which objects share equal messages.
+    pub shared_indexes: Vec<SharedIndexOptions>,
+    /// How libhdf5 is to manage the file's space, if not in its default way.
+    pub space: Option<FileSpaceInfo>,
+    /// Where large blocks may start.
+    pub alignment: Option<Alignment>,
+    /// Whether the file is spread over several.
+    pub set: FileSet,
+    /// The settings of the root group.
+    pub root: GroupOptions,
+    /// How the file reaches others.
+    pub access: OpenOptions,
+}
+
+impl Default for CreateOptions {
+    fn default() -> Self {
+        Self {
+            replace: true,
+            format: FormatVersion::default(),
+            max_format: FormatVersion::LATEST,
+            widths: Widths::default(),
+            user_block_size: 0,
+            ranks: BTreeRanks::default(),
+            shared_indexes: Vec::new(),
+            space: None,
+            alignment: None,
+            set: FileSet::default(),
+            root: GroupOptions::default(),
+            access: OpenOptions::default(),
+        }
+    }
+}
+
+impl File {
+    /// The options that would create a file like this one.
+    pub fn creation_options(&self) -> Result<CreateOptions> {
+        let (store, extension) = (self.store(), &self.0.extension);
+        Ok(CreateOptions {
+            format: store.format(),
+            widths: store.widths(),
+            user_block_size: self.user_block_size(),
+            ranks: store.ranks(),
+            shared_indexes: extension.shared.options(),
+            space: extension.space.as_deref().cloned(),
+            set: extension.set.clone(),
+            root: self.root()?.group_options()?,
+            ..CreateOptions::default()
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Follows paths and links.
+
+use h5x_format::LinkTarget;
+
+use super::Group;
+use super::storage::{self, Destination};
+use crate::file::LinkedBy;
+use crate::object::ObjectPath;
+use crate::{Error, ErrorKind, Object, ObjectKind, Result, printable};
+
+/// The most soft and external links that one lookup follows, which also ends a cycle.
+pub const MAX_LINK_HOPS: u32 = 64;
+
+/// The names along `path`. Repeated slashes and `.` mean nothing, and `..` is an ordinary name.
+pub(super) fn names(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
+}
+
+/// The path of the group that holds the last name of `path`, and that name.
+pub(super) fn split_last(path: &[u8]) -> Option<(&[u8], &[u8])> {
+    let name = names(path).next_back()?;
+    Some((&path[..name.as_ptr().addr() - path.as_ptr().addr()], name))
+}
+
+impl Object {
+    pub(super) fn member_path(&self, name: &[u8]) -> ObjectPath {
+        let mut path = ObjectPath::from_slice(self.path());
+        if !matches!(self.path(), b"" | b"/") {
+            path.push(b'/');
+        }
+        path.extend_from_slice(name);
+        path
+    }
+
+    /// The object at `path`, which starts here or, with a slash, at the root.
+    pub(super) fn walk(&self, path: &[u8], hops: &mut u32) -> Result<Object> {
+        let from_root = path.starts_with(b"/") && self.path() != b"/";
+        let mut reached =
+            from_root.then(|| self.file().root().map(Group::into_object)).transpose()?;
+        for name in names(path) {
+            let group = reached.as_ref().unwrap_or(self);
+            let missing =
+                || Error::new(ErrorKind::NotFound, format!("there is no \"{}\"", printable(name)));
+            reached = Some(group.step(name, hops)?.ok_or_else(|| group.locate(missing()))?);
+        }
+        Ok(reached.unwrap_or_else(|| self.clone()))
+    }
+
+    /// The object that this group's link `name` leads to, if it has such a link.
+    pub(super) fn step(&self, name: &[u8], hops: &mut u32) -> Result<Option<Object>> {
+        self.expect_kind(ObjectKind::Group)?;
+        match self.located(|| storage::destination(&self.file().0, &self.node, name))? {
+            Some(Destination::Node(node)) => {
+                Ok(Some(Object::new(self.file().clone(), node, self.member_path(name))))
+            }
+            Some(Destination::Stored(target)) => self.follow_target(name, &target, hops).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn follow_target(
+        &self,
+        name: &[u8],
+        target: &LinkTarget,
+        hops: &mut u32,
+    ) -> Result<Object> {
+        let path = self.member_path(name);
+        let file = self.file();
+        let at_link = |error: Error| file.0.locate(error.in_object(&path));
+        if !matches!(target, LinkTarget::Hard(_)) {
+            *hops += 1;
+            if *hops > MAX_LINK_HOPS {
+                let message = format!("more than {MAX_LINK_HOPS} links in a row, perhaps a cycle");
+                return Err(at_link(Error::new(ErrorKind::LimitExceeded, message)));
+            }
+        }
+        match target {
+            LinkTarget::Hard(address) => {
+                let node = file.0.node(*address).map_err(at_link)?;
+                Ok(Object::new(file.clone(), node, path))
+            }
+            LinkTarget::Soft(destination) => {
+                let object = self.walk(destination, hops)?;
+                let same_file = std::sync::Arc::ptr_eq(&object.file().0, &file.0);
+                Ok(if same_file { Object::new(file.clone(), object.node, path) } else { object })
+            }
+            LinkTarget::External { file: other, path } => {
+                file.open_linked(other, LinkedBy::Link)?.root()?.walk(path, hops)
+            }
+            LinkTarget::UserDefined { class, .. } => {
+                let message = format!("only its application can follow a link of class {class}");
+                Err(at_link(Error::new(ErrorKind::Unsupported, message)))
+            }
+        }
+    }
+}

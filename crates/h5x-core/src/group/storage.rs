@@ -1,0 +1,281 @@
+//! Where a group's links are: in a symbol table, in its header, or in dense storage.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use h5x_format::{
+    Charset, DenseStorage, FilterPipeline, GroupInfo, Link, LinkInfo, LinkTarget, MAX_MESSAGE_SIZE,
+    Message, MessageBody, MessageKind, StorageInfo, SymbolTable, message_flags,
+};
+
+use crate::change::LinkChange;
+use crate::file::{OpenFile, nested};
+use crate::object::{Node, State};
+use crate::{Result, dense, symbol_table};
+
+/// What a link that is not stored yet leads to.
+#[derive(Clone)]
+pub(crate) enum Destination {
+    /// An object, which may have no address yet.
+    Node(Arc<Node>),
+    Stored(LinkTarget),
+}
+
+pub(crate) struct PendingLink {
+    charset: Charset,
+    creation_order: Option<u64>,
+    destination: Destination,
+}
+
+/// The links made, and with `None` removed, since the group was last encoded.
+pub(crate) type PendingLinks = BTreeMap<Vec<u8>, Option<PendingLink>>;
+
+enum Storage {
+    /// A new group gets its table when it is first encoded.
+    Table(Option<SymbolTable>),
+    Compact(StorageInfo),
+    Dense(StorageInfo, DenseStorage),
+}
+
+#[inline]
+fn storage(file: &OpenFile, state: &State) -> Result<Storage> {
+    Ok(match file.message::<LinkInfo>(state)? {
+        Some(LinkInfo(info @ StorageInfo { dense: Some(dense), .. })) => {
+            Storage::Dense(info, dense)
+        }
+        Some(LinkInfo(info)) => Storage::Compact(info),
+        None => Storage::Table(file.message(state)?),
+    })
+}
+
+fn find_stored(file: &OpenFile, state: &State, name: &[u8]) -> Result<Option<Link>> {
+    match storage(file, state)? {
+        Storage::Table(None) => Ok(None),
+        Storage::Table(Some(table)) => symbol_table::find(&file.store, table, name),
+        Storage::Dense(_, dense) => dense::links::find(&file.store, dense, name),
+        Storage::Compact(_) => {
+            for (_, message) in state.header.all(Link::KIND) {
+                let mut r = file.store.reader(message.body, Link::KIND.name(), state.address());
+                if Link::decode_name(&mut r)? == name {
+                    return file.decode(nested(message), state.address()).map(Some);
+                }
+            }
+            Ok(None)
+        }
+    }
+}
+
+fn list_stored(file: &OpenFile, state: &State) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    let mut keep = |link| {
+        links.push(link);
+        Ok(())
+    };
+    match storage(file, state)? {
+        Storage::Table(None) => {}
+        Storage::Table(Some(table)) => symbol_table::visit(&file.store, table, &mut keep)?,
+        Storage::Dense(_, dense) => dense::links::visit(&file.store, dense, &mut keep)?,
+        Storage::Compact(_) => {
+            for (_, message) in state.header.all(Link::KIND) {
+                keep(file.decode(nested(message), state.address())?)?;
+            }
+        }
+    }
+    Ok(links)
+}
+
+/// Where `name` leads. Unlike [`find`], this gives no new object an address.
+pub(super) fn destination(
+    file: &OpenFile,
+    node: &Node,
+    name: &[u8],
+) -> Result<Option<Destination>> {
+    let state = node.state.read();
+    match state.links.get(name) {
+        Some(pending) => Ok(pending.as_ref().map(|link| link.destination.clone())),
+        None => Ok(find_stored(file, &state, name)?.map(|link| Destination::Stored(link.target))),
+    }
+}
+
+/// A pending link without its target, which is found once no lock is held.
+fn unresolved(name: Vec<u8>, link: &PendingLink) -> (Link, Destination) {
+    let PendingLink { charset, creation_order, .. } = *link;
+    (
+        Link { name, charset, creation_order, target: LinkTarget::Soft(Vec::new()) },
+        link.destination.clone(),
+    )
+}
+
+fn resolve(file: &OpenFile, (link, destination): (Link, Destination)) -> Result<Link> {
+    let target = match destination {
+        Destination::Node(node) => LinkTarget::Hard(file.place(&node)?),
+        Destination::Stored(target) => target,
+    };
+    Ok(Link { target, ..link })
+}
+
+pub(super) fn find(file: &OpenFile, node: &Node, name: &[u8]) -> Result<Option<Link>> {
+    let state = node.state.read();
+    let Some(pending) = state.links.get(name) else { return find_stored(file, &state, name) };
+    let pending = pending.as_ref().map(|link| unresolved(name.to_vec(), link));
+    drop(state);
+    pending.map(|link| resolve(file, link)).transpose()
+}
+
+pub(super) fn list(file: &OpenFile, node: &Node) -> Result<Vec<Link>> {
+    let state = node.state.read();
+    let mut links = list_stored(file, &state)?;
+    links.retain(|link| !state.links.contains_key(&link.name));
+    let pending = state
+        .links
+        .iter()
+        .filter_map(|(name, link)| Some(unresolved(name.clone(), link.as_ref()?)));
+    let pending: Vec<_> = pending.collect();
+    drop(state);
+    for link in pending {
+        links.push(resolve(file, link)?);
+    }
+    Ok(links)
+}
+
+/// Adds a link whose name the group does not have.
+pub(super) fn insert(
+    file: &OpenFile,
+    node: &Arc<Node>,
+    name: &[u8],
+    charset: Charset,
+    destination: Destination,
+) -> Result<()> {
+    let mut state = node.state.write();
+    let mut creation_order = None;
+    if let Some(LinkInfo(mut info)) = file.message(&state)?
+        && info.order.is_tracked()
+    {
+        creation_order = Some(info.next_order);
+        info.next_order = info.next_order.saturating_add(1);
+        file.set_message(&mut state.header, &LinkInfo(info), 0)?;
+    }
+    state.links.insert(name.to_vec(), Some(PendingLink { charset, creation_order, destination }));
+    file.mark_changed(node)
+}
+
+/// Applies the group's pending changes, moving its links to the storage that now suits them.
+pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
+    // A group can link to itself, so its members get their addresses while it is unlocked.
+    let unplaced = |link: &PendingLink| match &link.destination {
+        Destination::Node(node) if node.address().is_none() => Some(node.clone()),
+        _ => None,
+    };
+    let members: Vec<_> = node.state.read().links.values().flatten().filter_map(unplaced).collect();
+    members.iter().try_for_each(|member| file.place(member).map(drop))?;
+
+    let state = &mut *node.state.write();
+    let (mut added, mut removed) = (Vec::with_capacity(state.links.len()), Vec::new());
+    for (name, pending) in std::mem::take(&mut state.links) {
+        match pending {
+            Some(link) => added.push(resolve(file, unresolved(name, &link))?),
+            None => removed.push(name),
+        }
+    }
+    let store = &file.store;
+    let fits_table = |link: &Link| {
+        link.charset == Charset::Ascii
+            && matches!(link.target, LinkTarget::Hard(_) | LinkTarget::Soft(_))
+    };
+    match storage(file, state)? {
+        Storage::Table(Some(_)) | Storage::Compact(_) | Storage::Dense(..)
+            if added.is_empty() && removed.is_empty() =>
+        {
+            Ok(())
+        }
+        Storage::Table(table) if added.iter().all(fits_table) => {
+            let table = table.map_or_else(|| symbol_table::create(store), Ok)?;
+            symbol_table::apply(store, table, &batch(&added, &removed))?;
+            file.set_message(&mut state.header, &table, 0)
+        }
+        Storage::Table(table) => {
+            let links = merged(file, state, added, &removed)?;
+            if let Some(table) = table {
+                store.free_all(|f| symbol_table::blocks(store, table, f))?;
+            }
+            state.header.remove_all(MessageKind::SYMBOL_TABLE);
+            file.set_message(&mut state.header, &GroupInfo::default(), message_flags::CONSTANT)?;
+            store_afresh(file, state, StorageInfo::default(), links)
+        }
+        Storage::Compact(info) => {
+            let links = merged(file, state, added, &removed)?;
+            store_afresh(file, state, info, links)
+        }
+        Storage::Dense(info, dense) => {
+            dense::links::apply(store, dense, &batch(&added, &removed))?;
+            let fewest = group_info(file, state)?.phase_change.min_dense.max(1);
+            if removed.is_empty() || dense::links::count(store, dense)? >= fewest.into() {
+                return Ok(());
+            }
+            let links = list_stored(file, state)?;
+            store.free_all(|f| dense::links::blocks(store, dense, f))?;
+            store_afresh(file, state, info, links)
+        }
+    }
+}
+
+pub(super) fn group_info(file: &OpenFile, state: &State) -> Result<GroupInfo> {
+    Ok(file.message(state)?.unwrap_or_default())
+}
+
+fn batch<'a>(added: &'a [Link], removed: &'a [Vec<u8>]) -> Vec<LinkChange<'a>> {
+    let additions = added.iter().map(|link| LinkChange { name: &link.name, link: Some(link) });
+    let removals = removed.iter().map(|name| LinkChange { name, link: None });
+    let mut changes: Vec<_> = additions.chain(removals).collect();
+    changes.sort_by_key(|change| change.name);
+    changes
+}
+
+/// The stored links after the changes, both of which are sorted by name.
+fn merged(
+    file: &OpenFile,
+    state: &State,
+    added: Vec<Link>,
+    removed: &[Vec<u8>],
+) -> Result<Vec<Link>> {
+    let mut links = list_stored(file, state)?;
+    links.retain(|link| {
+        removed.binary_search(&link.name).is_err()
+            && added.binary_search_by_key(&&link.name, |new| &new.name).is_err()
+    });
+    links.extend(added);
+    Ok(links)
+}
+
+/// Stores `links` as the group's only ones: in its header if they are few, else in dense storage.
+fn store_afresh(
+    file: &OpenFile,
+    state: &mut State,
+    mut info: StorageInfo,
+    mut links: Vec<Link>,
+) -> Result<()> {
+    let store = &file.store;
+    let few = links.len() <= group_info(file, state)?.phase_change.max_compact.into();
+    let is_small =
+        |link: &Link| link.name.len() + link.target.value_size() + 64 <= MAX_MESSAGE_SIZE;
+    state.header.remove_all(Link::KIND);
+    info.dense = None;
+    if few && links.iter().all(is_small) {
+        links.sort_by_key(|link| link.creation_order);
+        for link in &links {
+            let body = store.encode(|w| link.encode(w));
+            state.header.push(Message {
+                kind: Link::KIND,
+                flags: 0,
+                creation_order: 0,
+                body: &body,
+            });
+        }
+    } else {
+        let filters = file.message::<FilterPipeline>(state)?;
+        let dense = dense::links::create(store, info.order, filters.as_ref())?;
+        dense::links::apply(store, dense, &batch(&links, &[]))?;
+        info.dense = Some(dense);
+    }
+    file.set_message(&mut state.header, &LinkInfo(info), 0)
+}

@@ -1,0 +1,165 @@
+//! The one in-memory copy of an object that all its handles share.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use h5x_format::{Address, HeaderBlock, HeaderDecoder, MessageKind, ObjectHeader};
+use parking_lot::RwLock;
+use smallvec::SmallVec;
+
+use super::ObjectKind;
+use crate::attribute::PendingAttributes;
+use crate::dataset::DatasetNode;
+use crate::file::OpenFile;
+use crate::group::PendingLinks;
+use crate::store::{BlockKind, Store};
+use crate::{Error, ErrorKind, Result};
+
+const STRUCTURE: &str = "object header";
+/// Most headers fit in this, and are then read in one step.
+const FIRST_READ: u64 = 512;
+
+pub(crate) struct Node {
+    pub kind: ObjectKind,
+    /// Set once, since references are addresses. A new object has none until it needs one.
+    address: OnceLock<Address>,
+    /// Whether the file's list of changed objects has this node.
+    pub changed: AtomicBool,
+    pub state: RwLock<State>,
+    /// A dataset's decoded messages, from its first use as a dataset.
+    pub dataset: OnceLock<Arc<DatasetNode>>,
+}
+
+/// An object's header, and the changes that it does not show yet.
+pub(crate) struct State {
+    pub header: ObjectHeader,
+    pub blocks: SmallVec<[HeaderBlock; 2]>,
+    pub links: PendingLinks,
+    pub attributes: PendingAttributes,
+}
+
+impl State {
+    fn new((header, blocks): (ObjectHeader, SmallVec<[HeaderBlock; 2]>)) -> Self {
+        Self {
+            header,
+            blocks,
+            links: PendingLinks::default(),
+            attributes: PendingAttributes::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> Option<Address> {
+        self.blocks.first().map(|block| block.address)
+    }
+}
+
+impl Node {
+    /// An object that is not in the file yet.
+    pub(crate) fn new(kind: ObjectKind, header: ObjectHeader) -> Arc<Self> {
+        Self::new_stored(kind, State::new((header, SmallVec::new())))
+    }
+
+    #[inline]
+    pub(crate) fn new_stored(kind: ObjectKind, state: State) -> Arc<Self> {
+        Arc::new(Self {
+            kind,
+            address: state.address().map_or_else(OnceLock::new, OnceLock::from),
+            changed: AtomicBool::new(false),
+            state: RwLock::new(state),
+            dataset: OnceLock::new(),
+        })
+    }
+
+    pub(crate) fn load(store: &Store, address: Address) -> Result<Arc<Self>> {
+        let state = Self::load_header(store, address)?;
+        let has = |kind| state.header.has(kind);
+        let kind = if has(MessageKind::DATATYPE) {
+            if has(MessageKind::DATASPACE) { ObjectKind::Dataset } else { ObjectKind::Datatype }
+        } else if has(MessageKind::SYMBOL_TABLE) || has(MessageKind::LINK_INFO) {
+            ObjectKind::Group
+        } else {
+            return Err(Error::corrupt(STRUCTURE, address, "it is no group, dataset or datatype"));
+        };
+        Ok(Self::new_stored(kind, state))
+    }
+
+    #[inline]
+    pub(crate) fn load_header(store: &Store, address: Address) -> Result<State> {
+        Ok(State::new(Self::decode_header(store, address)?.finish()))
+    }
+
+    #[inline]
+    pub(crate) fn decode_header(store: &Store, address: Address) -> Result<HeaderDecoder> {
+        let fetched;
+        let start = match store.at_hand(address, FIRST_READ.min(store.available(address)).max(1)) {
+            Some(bytes) => bytes,
+            None => {
+                fetched = store.read_up_to(address, FIRST_READ, STRUCTURE)?;
+                &fetched[..]
+            }
+        };
+        let mut decoder = HeaderDecoder::new(start, store.widths(), address)?;
+        let mut total = 0u64;
+        while let Some(block) = decoder.next_block() {
+            total = total.saturating_add(block.size);
+            if block.address == address && block.size <= start.len() as u64 {
+                decoder.decode_block(block, &start[..block.size as usize])?;
+                continue;
+            }
+            let bytes = store.read(block.address, block.size, STRUCTURE)?;
+            if total > store.size() {
+                return Err(Error::corrupt(STRUCTURE, address, "its blocks overlap"));
+            }
+            decoder.decode_block(block, &bytes)?;
+        }
+        Ok(decoder)
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> Option<Address> {
+        self.address.get().copied()
+    }
+
+    /// Allocates the header's first block, with `room` bytes for later messages.
+    pub(crate) fn place(&self, store: &Store, kind: BlockKind, room: usize) -> Result<Address> {
+        let mut state = self.state.write();
+        if let Some(address) = state.address() {
+            return Ok(address);
+        }
+        let size = state.header.preferred_size(store.widths(), room);
+        let address = store.allocate(kind, size)?;
+        state.blocks.push(HeaderBlock { address, size });
+        Ok(*self.address.get_or_init(|| address))
+    }
+
+    /// Writes the header of a placed object. What outgrows its first block goes to a new second.
+    pub(crate) fn write(&self, store: &Store) -> Result<()> {
+        let State { header, blocks, .. } = &mut *self.state.write();
+        let first = blocks.first().copied().filter(|first| header.fits(store.widths(), first.size));
+        let too_small = || Error::new(ErrorKind::Unsupported, "the object's header cannot grow");
+        let first = first.ok_or_else(too_small)?;
+        for old in blocks.drain(1..) {
+            store.free(old.address, old.size)?;
+        }
+        let mut bytes = Vec::with_capacity(first.size as usize + 8);
+        if let Some(size) = header.continuation_size(store.widths(), first.size) {
+            let address = store.allocate(BlockKind::ObjectHeader, size)?;
+            header.encode_continuation(&mut store.writer(&mut bytes), first.size);
+            store.write(address, &bytes)?;
+            blocks.push(HeaderBlock { address, size });
+            bytes.clear();
+        }
+        header.encode_first(&mut store.writer(&mut bytes), first.size, blocks.get(1).copied());
+        store.write(first.address, &bytes)
+    }
+}
+
+impl OpenFile {
+    /// Adds `change` to the number of links and users that `node` has.
+    pub(crate) fn count_links(&self, node: &Arc<Node>, change: i32) -> Result<()> {
+        let count = &mut node.state.write().header.link_count;
+        *count = count.saturating_add_signed(change);
+        self.mark_changed(node)
+    }
+}

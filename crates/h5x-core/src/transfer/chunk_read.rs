@@ -1,0 +1,388 @@
+//! Reads chunked datasets.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use bytes::Bytes;
+use h5x_format::{Address, ChunkedLayout, Dataspace};
+use smallvec::SmallVec;
+
+use super::chunk_plan::{Batch, Piece, for_each_batch};
+use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, WINDOW_SIZE, Windows};
+use super::scratch::{Buffer, FilterScratch};
+use super::target::Worker;
+use super::{ChunkChanges, Receiver, Request, Run, fill_with};
+use crate::chunk_index::{ChunkIndex, ChunkRecord};
+use crate::dataset::DatasetNode;
+use crate::file::OpenFile;
+use crate::{Error, Result, buffer};
+
+const STRUCTURE: &str = "chunk";
+pub(super) const CHUNKS_PER_BATCH: usize = 1 << 17;
+/// About how many times longer than a copy a filter takes.
+const FILTER_COST: u64 = 8;
+
+/// A chunked dataset in one state.
+#[derive(Clone, Copy)]
+pub(crate) struct ChunkView<'a> {
+    pub file: &'a OpenFile,
+    pub dataset: &'a DatasetNode,
+    pub space: &'a Dataspace,
+    pub layout: &'a ChunkedLayout,
+}
+
+impl<'a> ChunkView<'a> {
+    pub(crate) fn index(self) -> ChunkIndex<'a> {
+        let filtered = !self.dataset.pipeline.is_empty();
+        ChunkIndex { store: &self.file.store, layout: self.layout, space: self.space, filtered }
+    }
+
+    #[inline]
+    pub(super) fn element_size(self) -> u64 {
+        self.layout.element_size.into()
+    }
+
+    /// The bytes in a decoded chunk, which fit 64 bits in every layout that was accepted.
+    pub(crate) fn chunk_size(self) -> u64 {
+        self.layout.chunk_size().unwrap_or(u64::MAX)
+    }
+
+    /// Names the chunk at `cell` for a message, by the position of its first element.
+    pub(super) fn name(self, cell: &[u64]) -> String {
+        let origin: Vec<u64> = cell
+            .iter()
+            .zip(&self.layout.shape)
+            .map(|(cell, dim)| cell.saturating_mul(*dim))
+            .collect();
+        format!("the chunk at {origin:?}")
+    }
+
+    /// How many elements of the chunk at `cell` lie inside `shape`.
+    pub(super) fn elements_within(self, cell: &[u64], shape: &[u64]) -> u64 {
+        let dims = cell.iter().zip(&self.layout.shape).zip(shape);
+        dims.map(|((cell, &chunk), dim)| dim.saturating_sub(cell.saturating_mul(chunk)).min(chunk))
+            .product()
+    }
+
+    /// Whether the chunk at `cell` passes through the pipeline.
+    #[inline]
+    pub(crate) fn is_filtered(self, cell: &[u64]) -> bool {
+        let is_edge = || {
+            self.elements_within(cell, self.space.shape()) * self.element_size() < self.chunk_size()
+        };
+        !(self.dataset.pipeline.is_empty() || (self.layout.unfiltered_edges && is_edge()))
+    }
+
+    /// How many chunks make a task worth handing to a thread.
+    pub(super) fn chunks_per_task(self) -> usize {
+        let cost = if self.dataset.pipeline.is_empty() { 1 } else { FILTER_COST / 2 };
+        (WINDOW_SIZE / cost / self.chunk_size()).clamp(1, 1024) as usize
+    }
+
+    /// Whether `count` chunks are enough work to wake other threads for.
+    pub(super) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
+        let cost = if self.dataset.pipeline.is_empty() { cost } else { cost + FILTER_COST };
+        (count as u64).saturating_mul(self.chunk_size().saturating_add(1024)).saturating_mul(cost)
+            >= PARALLEL_SIZE
+    }
+
+    /// Where the chunks at `cells` are stored.
+    pub(crate) fn lookup(
+        self,
+        changes: &ChunkChanges,
+        cells: &[u64],
+    ) -> Result<Vec<Option<ChunkRecord>>> {
+        let mut records = self.index().lookup(cells)?;
+        if !changes.records.is_empty() {
+            for (record, cell) in
+                records.iter_mut().zip(cells.chunks_exact(self.layout.shape.len()))
+            {
+                *record = changes.records.get(cell).map_or(*record, |changed| *changed);
+            }
+        }
+        Ok(records)
+    }
+
+    #[cold]
+    fn failed(self, cell: &[u64], record: ChunkRecord, error: impl Into<Error>) -> Error {
+        error.into().context(format_args!("{} (address {})", self.name(cell), record.address))
+    }
+
+    /// Decodes a stored chunk into `out`.
+    pub(super) fn load(
+        self,
+        cell: &[u64],
+        record: ChunkRecord,
+        out: &mut [u8],
+        tools: &mut Tools,
+    ) -> Result<()> {
+        let store = &self.file.store;
+        if !self.is_filtered(cell) {
+            return store.read_into(record.address, out, STRUCTURE);
+        }
+        store.check(record.address, record.size, STRUCTURE)?;
+        let stored = tools.fetched.get(record.size)?;
+        store.read_into(record.address, stored, STRUCTURE)?;
+        let scratch = tools.filters.get(out.len() as u64);
+        let decoded = self.dataset.pipeline.decode_into(stored, record.filter_mask, out, scratch);
+        decoded.map_err(|error| self.failed(cell, record, error))
+    }
+
+    pub(crate) fn read(
+        self,
+        changes: &ChunkChanges,
+        request: Request<'_>,
+        receiver: &mut Receiver<'_>,
+    ) -> Result<()> {
+        let cache = &self.file.cache_user;
+        let keep = OnceLock::new();
+        let per_task = self.chunks_per_task();
+        for_each_batch(
+            request,
+            self.space.shape(),
+            &self.layout.shape,
+            CHUNKS_PER_BATCH,
+            &mut |batch| {
+                let records = self.lookup(changes, &batch.cells)?;
+                let mut cached = Vec::new();
+                if !self.dataset.pipeline.is_empty() && !cache.is_empty() {
+                    let is_whole = |chunk: &Bytes| chunk.len() as u64 == self.chunk_size();
+                    cached = records
+                        .iter()
+                        .map(|record| cache.get((*record)?.address).filter(is_whole))
+                        .collect();
+                }
+                let to_fetch = batch.len() - cached.iter().flatten().count();
+                let to_copy = if cached.is_empty() {
+                    0
+                } else {
+                    batch.piece(0).count().saturating_mul(batch.len() as u64)
+                };
+                let parallel = self.is_worth_threads(to_fetch, receiver.cost())
+                    || to_copy.saturating_mul(self.element_size()) >= PARALLEL_SIZE;
+                let reader =
+                    BatchReader { view: self, changes, batch, records, cached, keep: &keep };
+                receiver.run(batch.len().div_ceil(per_task), parallel, |worker, tools, task| {
+                    reader.read(
+                        task * per_task..batch.len().min((task + 1) * per_task),
+                        worker,
+                        tools,
+                    )
+                })
+            },
+        )
+    }
+}
+
+/// What one thread needs to fetch and decode chunks.
+#[derive(Default)]
+pub(super) struct Tools {
+    fetched: Buffer,
+    pub filters: FilterScratch,
+    wanted: Vec<Wanted>,
+}
+
+/// Stored bytes that a task needs.
+struct Wanted {
+    number: usize,
+    record: ChunkRecord,
+    /// The part of the stored chunk.
+    part: Range<u64>,
+    /// Where that part is in the buffer of fetched bytes.
+    position: u64,
+}
+
+struct BatchReader<'a> {
+    view: ChunkView<'a>,
+    changes: &'a ChunkChanges,
+    batch: &'a Batch<'a>,
+    records: Vec<Option<ChunkRecord>>,
+    /// Empty if nothing is cached.
+    cached: Vec<Option<Bytes>>,
+    /// Whether partly read chunks go to the cache, which is decided once per read.
+    keep: &'a OnceLock<bool>,
+}
+
+impl BatchReader<'_> {
+    fn read(
+        &self,
+        numbers: Range<usize>,
+        worker: &mut Worker<'_>,
+        tools: &mut Tools,
+    ) -> Result<()> {
+        let (view, batch) = (self.view, self.batch);
+        let (element_size, chunk_size) = (view.element_size(), view.chunk_size());
+        tools.wanted.clear();
+        for number in numbers {
+            let cell = batch.cell(number);
+            let in_memory =
+                self.changes.buffer(cell).or_else(|| self.cached.get(number)?.as_deref());
+            let record = match (in_memory, self.records[number]) {
+                (Some(chunk), _) => {
+                    self.scatter(&batch.piece(number), chunk, 0, worker)?;
+                    continue;
+                }
+                (None, None) => {
+                    batch
+                        .piece(number)
+                        .for_each_run(|run| view.dataset.deliver_fill(run, worker))?;
+                    continue;
+                }
+                (None, Some(record)) => record,
+            };
+            let part = if view.is_filtered(cell) {
+                0..record.size
+            } else if chunk_size <= MAX_GAP {
+                0..chunk_size
+            } else if chunk_size <= LONG_RUN {
+                let span = batch.piece(number).span();
+                span.start * element_size..span.end * element_size
+            } else {
+                self.stream(&batch.piece(number), record.address, worker, &mut tools.fetched)?;
+                continue;
+            };
+            tools.wanted.push(Wanted { number, record, part, position: 0 });
+        }
+        let fetched = self.fetch(&mut tools.wanted, &mut tools.fetched)?;
+        for Wanted { number, record, part, position } in &tools.wanted {
+            let (cell, piece) = (batch.cell(*number), batch.piece(*number));
+            let stored = &fetched[*position as usize..][..(part.end - part.start) as usize];
+            if view.is_filtered(cell) {
+                self.decode(cell, &piece, *record, stored, worker, &mut tools.filters)?;
+            } else {
+                self.scatter(&piece, stored, part.start as usize, worker)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads what is wanted, neighbours together, in one call to the storage.
+    fn fetch<'b>(&self, wanted: &mut [Wanted], buffer: &'b mut Buffer) -> Result<&'b [u8]> {
+        let store = &self.view.file.store;
+        if wanted.is_empty() {
+            return Ok(&[]);
+        }
+        wanted.sort_unstable_by_key(|wanted| wanted.record.address);
+        let mut ranges = SmallVec::<[Range<u64>; 4]>::new();
+        let mut total = 0u64;
+        for wanted in wanted {
+            store.check(wanted.record.address, wanted.part.end, STRUCTURE)?;
+            let (start, end) = (
+                wanted.record.address.0 + wanted.part.start,
+                wanted.record.address.0 + wanted.part.end,
+            );
+            match ranges.last_mut() {
+                Some(last) if start >= last.start && start <= last.end.saturating_add(MAX_GAP) => {
+                    wanted.position = total - (last.end - last.start) + (start - last.start);
+                    total += end.saturating_sub(last.end);
+                    last.end = last.end.max(end);
+                }
+                _ => {
+                    wanted.position = total;
+                    total += end - start;
+                    ranges.push(start..end);
+                }
+            }
+        }
+        let bytes = buffer.get(total)?;
+        let mut rest = &mut *bytes;
+        let mut reads = SmallVec::<[_; 4]>::with_capacity(ranges.len());
+        for range in ranges {
+            let (part, after) = rest.split_at_mut((range.end - range.start) as usize);
+            reads.push((Address(range.start), part));
+            rest = after;
+        }
+        store.read_many(&mut reads, STRUCTURE)?;
+        drop(reads);
+        Ok(bytes)
+    }
+
+    /// Delivers `piece` from `bytes`, which are the chunk's from `skipped` on.
+    #[inline]
+    fn scatter(
+        &self,
+        piece: &Piece<'_>,
+        bytes: &[u8],
+        skipped: usize,
+        worker: &mut Worker<'_>,
+    ) -> Result<()> {
+        let size = self.view.element_size();
+        piece.for_each_run(|run| {
+            let place = run.bytes(size);
+            worker.put(run.index, run.length, &bytes[place.start - skipped..place.end - skipped])
+        })
+    }
+
+    /// Reads `piece` of a large unfiltered chunk as if that were a contiguous dataset.
+    fn stream(
+        &self,
+        piece: &Piece<'_>,
+        address: Address,
+        worker: &mut Worker<'_>,
+        buffer: &mut Buffer,
+    ) -> Result<()> {
+        let block = Block { store: &self.view.file.store, address, indirect: false };
+        Windows::plan(
+            self.view.element_size(),
+            |add| piece.for_each_run(add),
+            |plan| {
+                plan.group_sorted();
+                (0..plan.len()).try_for_each(|number| plan.read(number, &block, worker, buffer))
+            },
+        )
+    }
+
+    fn decode(
+        &self,
+        cell: &[u64],
+        piece: &Piece<'_>,
+        record: ChunkRecord,
+        stored: &[u8],
+        worker: &mut Worker<'_>,
+        scratch: &mut FilterScratch,
+    ) -> Result<()> {
+        let view = self.view;
+        let (element_size, chunk_size) = (view.element_size(), view.chunk_size());
+        let (pipeline, scratch) = (&view.dataset.pipeline, scratch.get(chunk_size));
+        let failed = |error| view.failed(cell, record, error);
+        let whole = piece.only_run().filter(|run| run.length * element_size == chunk_size);
+        if let Some(place) = whole.and_then(|run| worker.direct(run.index, run.length)) {
+            return pipeline
+                .decode_into(stored, record.filter_mask, place, scratch)
+                .map_err(failed);
+        }
+        let cache = &view.file.cache_user;
+        let partial = piece.count() < view.elements_within(cell, view.space.shape());
+        if partial && *self.keep.get_or_init(|| cache.note_partial_read()) {
+            let mut chunk = buffer::zeroed(chunk_size)?;
+            pipeline
+                .decode_into(stored, record.filter_mask, &mut chunk, scratch)
+                .map_err(failed)?;
+            self.scatter(piece, &chunk, 0, worker)?;
+            cache.insert(record.address, chunk.into());
+            return Ok(());
+        }
+        let decoded = pipeline
+            .decode(stored, record.filter_mask, chunk_size as usize, scratch)
+            .map_err(failed)?;
+        if let Some(chunk) = decoded.as_plain() {
+            return self.scatter(piece, chunk, 0, worker);
+        }
+        piece.for_each_run(|run| {
+            worker.deliver(run.index, run.length, |done, place| {
+                decoded.copy_to((run.offset * element_size + done) as usize, place);
+                Ok(())
+            })
+        })
+    }
+}
+
+impl DatasetNode {
+    /// Delivers elements that were never written.
+    pub(crate) fn deliver_fill(&self, run: Run, worker: &mut Worker<'_>) -> Result<()> {
+        worker.deliver(run.index, run.length, |_, place| {
+            fill_with(place, self.fill_value());
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,419 @@
+//! Writes chunked datasets.
+//!
+//! A chunk that a write covers is filtered and stored at once. Any other waits in a buffer until
+//! it is full, the file's budget is spent or a commit comes.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+
+use h5x_format::{ChunkIndexKind, ChunkedLayout, Dataspace, Dims, Selection};
+
+use super::chunk_plan::{Batch, Piece, for_each_batch};
+use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
+use super::contiguous::{Block, Extent};
+use super::scratch::Buffer;
+use super::source::Fetcher;
+use super::{Provider, Request, fill_with};
+use crate::chunk_index::ChunkRecord;
+use crate::dataset::DatasetNode;
+use crate::file::OpenFile;
+use crate::store::BlockKind;
+use crate::{Error, ErrorKind, Result, buffer, parallel};
+
+/// The most memory that a file's partly written chunks take.
+pub(crate) const BUFFERED_CHUNK_BUDGET: u64 = 256 << 20;
+/// Full buffers wait until they amount to this, so that threads can share their filtering.
+const FULL_BUFFER_BATCH: u64 = 16 << 20;
+/// The decoded bytes in a batch of chunks.
+const BATCH_SIZE: u64 = 64 << 20;
+/// The index takes its changes once there are this many.
+const PENDING_RECORDS: usize = 1 << 16;
+
+/// A dataset's chunks that its index does not know yet.
+#[derive(Default)]
+pub(crate) struct ChunkChanges {
+    pub(super) records: BTreeMap<Dims, Option<ChunkRecord>>,
+    buffers: BTreeMap<Dims, ChunkBuffer>,
+    full_buffers: u64,
+}
+
+struct ChunkBuffer {
+    bytes: Vec<u8>,
+    /// The elements that are still to be written, supposing that none is written twice.
+    missing: u64,
+}
+
+impl ChunkChanges {
+    #[inline]
+    pub(super) fn buffer(&self, cell: &[u64]) -> Option<&[u8]> {
+        self.buffers.get(cell).map(|buffer| &buffer.bytes[..])
+    }
+
+    pub(crate) fn has_buffers(&self) -> bool {
+        !self.buffers.is_empty()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.buffers.is_empty() && self.records.is_empty()
+    }
+}
+
+/// Takes a chunk's decoded bytes.
+type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// A chunk to store, and where it was stored before.
+type Slot<'a> = (&'a [u64], Option<ChunkRecord>);
+
+pub(crate) struct ChunkWriter<'a> {
+    pub file: &'a OpenFile,
+    pub dataset: &'a DatasetNode,
+    pub space: &'a Dataspace,
+    pub layout: &'a mut ChunkedLayout,
+    pub changes: &'a mut ChunkChanges,
+}
+
+impl<'a> ChunkWriter<'a> {
+    pub(crate) fn view(&self) -> ChunkView<'_> {
+        self.view_with(self.layout)
+    }
+
+    /// A view that does not borrow this writer, over a copy of its layout.
+    fn view_with<'v>(&self, layout: &'v ChunkedLayout) -> ChunkView<'v>
+    where
+        'a: 'v,
+    {
+        ChunkView { file: self.file, dataset: self.dataset, space: self.space, layout }
+    }
+
+    fn chunks_per_batch(&self) -> usize {
+        (BATCH_SIZE / self.view().chunk_size()).clamp(2, CHUNKS_PER_BATCH as u64 / 2) as usize
+    }
+
+    /// What a buffer counts for. A few huge chunks may pass the budget, or none could be filled.
+    fn buffer_weight(&self) -> u64 {
+        self.view().chunk_size().min(BUFFERED_CHUNK_BUDGET / 4 - 256) + 256
+    }
+
+    pub(crate) fn write(
+        &mut self,
+        request: Request<'_>,
+        provider: &mut Provider<'_>,
+    ) -> Result<()> {
+        self.dataset.pipeline.check_encodable()?;
+        let (shape, chunk) = (self.space.shape(), self.layout.shape.clone());
+        for_each_batch(request, shape, &chunk, self.chunks_per_batch(), &mut |batch| {
+            self.write_batch(batch, request.is_distinct(), provider)?;
+            if self.changes.buffers.len() as u64 * self.buffer_weight() > BUFFERED_CHUNK_BUDGET {
+                self.store_buffers(|_| true)?;
+            } else if self.changes.full_buffers * self.buffer_weight() >= FULL_BUFFER_BATCH {
+                self.store_buffers(|buffer| buffer.missing == 0)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn write_batch(
+        &mut self,
+        batch: &Batch<'_>,
+        distinct: bool,
+        provider: &mut Provider<'_>,
+    ) -> Result<()> {
+        let source = provider.binding;
+        let layout = self.layout.clone();
+        let view = self.view_with(&layout);
+        let (size, chunk_size) = (view.element_size(), view.chunk_size());
+        let gather = |piece: &Piece<'_>, fetcher: &mut Fetcher<'_>, chunk: &mut [u8]| {
+            piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))
+        };
+        let covers = |number: usize, shape: &[u64]| {
+            distinct
+                && !source.keeps_background()
+                && batch.piece(number).count() == view.elements_within(batch.cell(number), shape)
+        };
+        // A chunk at an edge that can move waits for the elements that will come.
+        let unbuffered =
+            (0..batch.len()).filter(|&number| self.changes.buffer(batch.cell(number)).is_none());
+        let (whole, opened): (Vec<_>, Vec<_>) = unbuffered
+            .partition(|&number| !source.is_serial() && covers(number, view.space.max_shape()));
+
+        if !whole.is_empty() || !opened.is_empty() {
+            let records = view.lookup(self.changes, &batch.cells)?;
+            let slots: Vec<Slot<'_>> =
+                whole.iter().map(|&number| (batch.cell(number), records[number])).collect();
+            let start = || (source.fetcher(), Buffer::default());
+            self.store_chunks(&slots, start, |(fetcher, buffer), position, emit| {
+                let piece = batch.piece(whole[position]);
+                let only_run = piece.only_run().filter(|run| run.length * size == chunk_size);
+                if let Some(elements) = only_run.and_then(|run| source.direct(run.index)) {
+                    return emit(&elements[..chunk_size as usize]);
+                }
+                let chunk = buffer.get(chunk_size)?;
+                if piece.count() * size < chunk_size {
+                    fill_with(chunk, view.dataset.fill_value().filter(|_| !view.dataset.indirect));
+                }
+                gather(&piece, fetcher, chunk)?;
+                emit(chunk)
+            })?;
+            // Even a covered chunk is loaded, so that a write which fails halfway loses nothing.
+            self.open_buffers(
+                &opened
+                    .iter()
+                    .map(|&number| (batch.cell(number), records[number]))
+                    .collect::<Vec<_>>(),
+            )?;
+        }
+
+        let mut fetcher = provider.fetcher();
+        for number in 0..batch.len() {
+            if let Some(buffer) = self.changes.buffers.get_mut(batch.cell(number)) {
+                let piece = batch.piece(number);
+                gather(&piece, &mut fetcher, &mut buffer.bytes)?;
+                self.changes.full_buffers +=
+                    u64::from((1..=piece.count()).contains(&buffer.missing));
+                buffer.missing = buffer.missing.saturating_sub(piece.count());
+            }
+        }
+        Ok(())
+    }
+
+    fn open_buffers(&mut self, slots: &[Slot<'_>]) -> Result<()> {
+        let view = self.view();
+        let parallel = view.is_worth_threads(slots.len(), 1) && !view.dataset.indirect;
+        let chunks = parallel::map(slots.len(), parallel, Tools::default, |tools, position| {
+            let (cell, old) = slots[position];
+            let mut bytes = buffer::zeroed(view.chunk_size())?;
+            match old {
+                Some(record) => view.load(cell, record, &mut bytes, tools)?,
+                None => view.dataset.fill_zeroed(view.file, &mut bytes)?,
+            }
+            Ok((
+                Dims::from_slice(cell),
+                ChunkBuffer { bytes, missing: view.elements_within(cell, view.space.max_shape()) },
+            ))
+        })?;
+        self.file
+            .changes()?
+            .buffered_bytes
+            .fetch_add(chunks.len() as u64 * self.buffer_weight(), Ordering::Relaxed);
+        self.changes.buffers.extend(chunks);
+        Ok(())
+    }
+
+    fn store_buffers(&mut self, due: fn(&ChunkBuffer) -> bool) -> Result<()> {
+        let buffers: Vec<_> =
+            self.changes.buffers.extract_if(.., |_, buffer| due(buffer)).collect();
+        self.changes.full_buffers = 0;
+        self.file
+            .changes()?
+            .buffered_bytes
+            .fetch_sub(buffers.len() as u64 * self.buffer_weight(), Ordering::Relaxed);
+        let file = self.file;
+        let mut store = || {
+            let cells: Vec<u64> =
+                buffers.iter().flat_map(|(cell, _)| cell.iter().copied()).collect();
+            let records = self.view().lookup(self.changes, &cells)?;
+            let slots: Vec<Slot<'_>> =
+                buffers.iter().zip(records).map(|((cell, _), old)| (&cell[..], old)).collect();
+            self.store_chunks(&slots, || (), |(), position, emit| emit(&buffers[position].1.bytes))
+        };
+        // The buffers held writes that were reported as done.
+        file.or_give_up(store())
+    }
+
+    /// Filters the chunks that `produce` emits, in parallel, and stores them in order.
+    fn store_chunks<L>(
+        &mut self,
+        slots: &[Slot<'_>],
+        local: impl Fn() -> L + Sync,
+        produce: impl Fn(&mut L, usize, Emit<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let layout = self.layout.clone();
+        let view = self.view_with(&layout);
+        if view.dataset.pipeline.is_empty() {
+            let mut local = local();
+            return slots.iter().enumerate().try_for_each(|(position, &slot)| {
+                produce(&mut local, position, &mut |chunk| self.place(slot, chunk, 0))
+            });
+        }
+        let per_task = view.chunks_per_task();
+        let positions = |task: usize| task * per_task..slots.len().min((task + 1) * per_task);
+        let filter = |(local, tools): &mut (L, Tools), task| {
+            let mut filtered = Vec::new();
+            for position in positions(task) {
+                let cell = slots[position].0;
+                produce(local, position, &mut |chunk| {
+                    let (mut bytes, mut mask) = (Vec::new(), 0);
+                    if view.is_filtered(cell) {
+                        let encoded = view.dataset.pipeline.encode(
+                            chunk,
+                            tools.filters.get(chunk.len() as u64),
+                            &mut bytes,
+                        );
+                        mask =
+                            encoded.map_err(|error| Error::from(error).context(view.name(cell)))?;
+                    } else {
+                        bytes.extend_from_slice(chunk);
+                    }
+                    filtered.push((bytes, mask));
+                    Ok(())
+                })?;
+            }
+            Ok(filtered)
+        };
+        let place = |task, filtered: Vec<(Vec<u8>, u32)>| {
+            positions(task)
+                .zip(filtered)
+                .try_for_each(|(position, (bytes, mask))| self.place(slots[position], &bytes, mask))
+        };
+        // Filling with heap objects allocates, which must happen in a fixed order.
+        let parallel =
+            view.is_worth_threads(slots.len(), 16) && !view.dataset.fills_with_heap_objects();
+        parallel::pipeline(
+            slots.len().div_ceil(per_task),
+            parallel,
+            || (local(), Tools::default()),
+            filter,
+            place,
+        )
+    }
+
+    /// Stores a chunk's final bytes.
+    fn place(&mut self, (cell, old): Slot<'_>, bytes: &[u8], filter_mask: u32) -> Result<()> {
+        let (store, size) = (&self.file.store, bytes.len() as u64);
+        if let Some(ChunkRecord { address, .. }) = old.filter(|_| self.dataset.pipeline.is_empty())
+        {
+            return Block { store, address, indirect: self.dataset.indirect }.write_at(0, bytes);
+        }
+        let width = if self.layout.index == ChunkIndexKind::BTree1 {
+            4
+        } else {
+            self.view().index().size_width()
+        };
+        if !self.dataset.pipeline.is_empty() && h5x_format::bytes_needed(size) > width {
+            let message =
+                format!("{} is too large for its index after filtering", self.view().name(cell));
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        let address = store.allocate(BlockKind::RawData, size)?;
+        store.write(address, bytes)?;
+        self.record((cell, old), Some(ChunkRecord { address, size, filter_mask }))
+    }
+
+    /// Points the index at `new`, and frees the chunk that it replaces.
+    fn record(&mut self, (cell, old): Slot<'_>, new: Option<ChunkRecord>) -> Result<()> {
+        self.changes.records.insert(Dims::from_slice(cell), new);
+        if let Some(old) = old {
+            self.file.cache_user.remove(old.address);
+            self.file.store.free(old.address, old.size)?;
+        }
+        if self.changes.records.len() >= PENDING_RECORDS { self.update_index() } else { Ok(()) }
+    }
+
+    fn update_index(&mut self) -> Result<()> {
+        if !self.changes.records.is_empty() {
+            let changed = std::mem::take(&mut self.changes.records);
+            let cells: Vec<u64> = changed.keys().flatten().copied().collect();
+            let records: Vec<_> = changed.into_values().collect();
+            *self.layout = self.file.or_give_up(self.view().index().apply(&cells, &records))?;
+        }
+        Ok(())
+    }
+
+    /// Stores every buffered chunk, and brings the index up to date.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        if self.changes.has_buffers() {
+            self.store_buffers(|_| true)?;
+        }
+        self.update_index()
+    }
+
+    /// Stores a chunk that the caller has filtered.
+    pub(crate) fn write_raw(&mut self, cell: &[u64], bytes: &[u8], filter_mask: u32) -> Result<()> {
+        if self.changes.buffer(cell).is_some() {
+            self.store_buffers(|_| true)?;
+        }
+        let old = self.view().lookup(self.changes, cell)?.pop().flatten();
+        self.place((cell, old), bytes, filter_mask)
+    }
+
+    /// Stores a chunk of fill values wherever `selection` touches none.
+    pub(crate) fn allocate(&mut self, selection: &Selection) -> Result<()> {
+        let (file, dataset, chunk_size) = (self.file, self.dataset, self.view().chunk_size());
+        let (shape, chunk) = (self.space.shape(), self.layout.shape.clone());
+        if selection.count(shape) == 0 {
+            return Ok(());
+        }
+        for_each_batch(
+            Request::Selection(selection),
+            shape,
+            &chunk,
+            self.chunks_per_batch(),
+            &mut |batch| {
+                let records = self.view().lookup(self.changes, &batch.cells)?;
+                let missing = (0..batch.len()).filter(|&number| records[number].is_none());
+                let slots: Vec<Slot<'_>> =
+                    missing.map(|number| (batch.cell(number), None)).collect();
+                if dataset.pipeline.is_empty() && dataset.fill_value().is_none() {
+                    return slots.into_iter().try_for_each(|slot| {
+                        let address = file.store.allocate_zeroed(BlockKind::RawData, chunk_size)?;
+                        self.record(
+                            slot,
+                            Some(ChunkRecord { address, size: chunk_size, filter_mask: 0 }),
+                        )
+                    });
+                }
+                self.store_chunks(
+                    &slots,
+                    || (),
+                    |(), _, emit| {
+                        let mut chunk = buffer::zeroed(chunk_size)?;
+                        dataset.fill_zeroed(file, &mut chunk)?;
+                        emit(&chunk)
+                    },
+                )
+            },
+        )
+    }
+
+    /// Brings finished chunks in line with a shape that was `old`: drops those now outside, blanks
+    /// what was cut off others, and refilters those that became or stopped being edges.
+    pub(crate) fn reshape(&mut self, old: &Dataspace) -> Result<()> {
+        let layout = self.layout.clone();
+        let after = self.view_with(&layout);
+        let before = ChunkView { space: old, ..after };
+        let kept: Dims =
+            old.shape().iter().zip(self.space.shape()).map(|(old, new)| *old.min(new)).collect();
+        let (mut dropped, mut rewritten) = (Vec::new(), Vec::new());
+        before.index().visit(&mut |cell, record| {
+            let remaining = after.elements_within(cell, &kept);
+            if remaining == 0 && layout.index != ChunkIndexKind::Implicit {
+                dropped.push((Dims::from_slice(cell), record));
+            } else if remaining < before.elements_within(cell, old.shape())
+                || before.is_filtered(cell) != after.is_filtered(cell)
+            {
+                rewritten.push((Dims::from_slice(cell), record));
+            }
+            Ok(())
+        })?;
+        dropped.iter().try_for_each(|(cell, record)| self.record((cell, Some(*record)), None))?;
+        let slots: Vec<Slot<'_>> =
+            rewritten.iter().map(|(cell, record)| (&cell[..], Some(*record))).collect();
+        let (size, chunk_size) = (after.element_size(), after.chunk_size());
+        self.store_chunks(&slots, Tools::default, |tools, position, emit| {
+            let (cell, record) = &rewritten[position];
+            let (mut stored, mut chunk) =
+                (buffer::zeroed(chunk_size)?, buffer::zeroed(chunk_size)?);
+            before.load(cell, *record, &mut stored, tools)?;
+            after.dataset.fill_zeroed(after.file, &mut chunk)?;
+            let dims = cell.iter().zip(&layout.shape).zip(&kept);
+            let inside: Dims =
+                dims.map(|((cell, &dim), kept)| kept.saturating_sub(cell * dim).min(dim)).collect();
+            let inside = Selection::slab(&Dims::from_elem(0, inside.len()), &inside);
+            Request::Selection(&inside).for_each_run(&layout.shape, |run| {
+                chunk[run.bytes(size)].copy_from_slice(&stored[run.bytes(size)]);
+                Ok(())
+            })?;
+            emit(&chunk)
+        })
+    }
+}

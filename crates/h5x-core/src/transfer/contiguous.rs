@@ -1,0 +1,239 @@
+//! Transfers to and from elements that lie one after another.
+
+use std::ops::Range;
+
+use h5x_format::Address;
+use smallvec::SmallVec;
+
+use super::scratch::Buffer;
+use super::source::Fetcher;
+use super::target::Worker;
+use super::{Provider, RUNS_PER_BATCH, Receiver, Request, Run};
+use crate::store::Store;
+use crate::{Result, buffer, parallel};
+
+/// Reading over a gap this small costs less than another request.
+pub(super) const MAX_GAP: u64 = 4 << 10;
+/// The most bytes that short runs are gathered from or into at once.
+pub(super) const WINDOW_SIZE: u64 = 256 << 10;
+/// A run this long gets a request of its own.
+pub(super) const LONG_RUN: u64 = 32 << 10;
+/// Copying fewer bytes than this is done before another thread has woken.
+pub(super) const PARALLEL_SIZE: u64 = 1 << 20;
+/// The largest share of a long run that one task takes.
+const TASK_SIZE: u64 = 4 << 20;
+
+/// The bytes of a dataset or of an unfiltered chunk.
+pub(crate) trait Extent: Sync {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()>;
+}
+
+/// An extent inside the file.
+pub(crate) struct Block<'a> {
+    pub store: &'a Store,
+    pub address: Address,
+    /// Elements that hold addresses must not change before the commit of what they point to.
+    pub indirect: bool,
+}
+
+impl Extent for Block<'_> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.store.read_into(self.address.plus(offset), buffer, "block of elements")
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        let write = if self.indirect { Store::write } else { Store::overwrite };
+        write(self.store, self.address.plus(offset), bytes)
+    }
+}
+
+/// Runs, grouped into windows of neighbours that one request serves.
+pub(super) struct Windows {
+    element_size: u64,
+    runs: SmallVec<[Run; 2]>,
+    windows: SmallVec<[Range<usize>; 2]>,
+}
+
+impl Windows {
+    /// Has `carry_out` deal with the runs that `list` gives, a bounded number at a time.
+    pub(super) fn plan(
+        element_size: u64,
+        list: impl FnOnce(&mut dyn FnMut(Run) -> Result<()>) -> Result<()>,
+        mut carry_out: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut plan = Self { element_size, runs: SmallVec::new(), windows: SmallVec::new() };
+        list(&mut |run| {
+            if plan.runs.len() == RUNS_PER_BATCH {
+                carry_out(&mut plan)?;
+                plan.runs.clear();
+            }
+            plan.runs.push(run);
+            Ok(())
+        })?;
+        carry_out(&mut plan)
+    }
+
+    /// The bytes in all runs.
+    fn size(&self) -> u64 {
+        self.runs.iter().map(|run| run.length).sum::<u64>().saturating_mul(self.element_size)
+    }
+
+    /// Cuts runs of more than `size` bytes.
+    fn cut(&mut self, size: u64) {
+        let longest = (size / self.element_size).max(1);
+        if self.runs.iter().any(|run| run.length > longest) {
+            for mut run in std::mem::take(&mut self.runs) {
+                while run.length > 0 {
+                    self.runs.push(run.take(longest));
+                }
+            }
+        }
+    }
+
+    /// Groups the runs in their present order. Returns about how many bytes that costs to read.
+    fn group(&mut self) -> u64 {
+        let bytes = |elements: u64| elements * self.element_size;
+        let (mut first, mut total) = (0, 0u64);
+        self.windows.clear();
+        while let Some(start) = self.runs.get(first) {
+            let joins = |pair: &[Run]| {
+                let near = pair[1]
+                    .offset
+                    .checked_sub(pair[0].end())
+                    .is_some_and(|gap| bytes(gap) <= MAX_GAP);
+                near && bytes(pair[0].length.max(pair[1].length)) < LONG_RUN
+                    && bytes(pair[1].end() - start.offset) <= WINDOW_SIZE
+            };
+            let last = first + self.runs[first..].windows(2).take_while(|pair| joins(pair)).count();
+            total = total
+                .saturating_add(bytes(self.runs[last].end() - start.offset))
+                .saturating_add(MAX_GAP);
+            self.windows.push(first..last + 1);
+            first = last + 1;
+        }
+        total
+    }
+
+    /// Groups the runs for reading, for which their order does not matter.
+    pub(super) fn group_sorted(&mut self) -> u64 {
+        self.runs.sort_unstable_by_key(|run| run.offset);
+        self.group()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.windows.len()
+    }
+
+    /// A window's runs, and the bytes that they span.
+    fn window(&self, number: usize) -> (&[Run], Range<u64>) {
+        let Range { start, end } = self.windows[number];
+        let span = self.runs[start].offset * self.element_size
+            ..self.runs[end - 1].end() * self.element_size;
+        (&self.runs[start..end], span)
+    }
+
+    /// Where `run` is in the window whose first run is `first`.
+    #[inline]
+    fn place(&self, run: &Run, first: &Run) -> Range<usize> {
+        Run { offset: run.offset - first.offset, ..*run }.bytes(self.element_size)
+    }
+
+    pub(super) fn read(
+        &self,
+        number: usize,
+        extent: &dyn Extent,
+        worker: &mut Worker<'_>,
+        buffer: &mut Buffer,
+    ) -> Result<()> {
+        let (runs, span) = self.window(number);
+        if let [run] = runs {
+            return worker.deliver(run.index, run.length, |done, place| {
+                extent.read_at(span.start + done, place)
+            });
+        }
+        let window = buffer.get(span.end - span.start)?;
+        extent.read_at(span.start, window)?;
+        runs.iter().try_for_each(|run| {
+            worker.put(run.index, run.length, &window[self.place(run, &runs[0])])
+        })
+    }
+
+    /// A window's new bytes.
+    fn assemble(
+        &self,
+        number: usize,
+        extent: &dyn Extent,
+        keep: bool,
+        fetcher: &mut Fetcher<'_>,
+    ) -> Result<Vec<u8>> {
+        let (runs, span) = self.window(number);
+        let mut window = buffer::zeroed(span.end - span.start)?;
+        if keep || runs.len() > 1 {
+            extent.read_at(span.start, &mut window)?;
+        }
+        runs.iter()
+            .try_for_each(|run| fetcher.fetch(run.index, &mut window[self.place(run, &runs[0])]))?;
+        Ok(window)
+    }
+}
+
+pub(crate) fn read(
+    extent: &dyn Extent,
+    shape: &[u64],
+    element_size: u64,
+    request: Request<'_>,
+    receiver: &mut Receiver<'_>,
+) -> Result<()> {
+    let cost = receiver.cost();
+    Windows::plan(
+        element_size,
+        |add| request.for_each_run(shape, add),
+        |plan| {
+            plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
+            let parallel = plan.group_sorted().saturating_mul(cost) >= PARALLEL_SIZE;
+            receiver.run(plan.len(), parallel, |worker, buffer, number| {
+                plan.read(number, extent, worker, buffer)
+            })
+        },
+    )
+}
+
+pub(crate) fn write(
+    extent: &dyn Extent,
+    shape: &[u64],
+    element_size: u64,
+    request: Request<'_>,
+    provider: &mut Provider<'_>,
+) -> Result<()> {
+    let source = provider.binding;
+    let (direct, keep) = (source.direct(0).is_some(), source.keeps_background());
+    Windows::plan(
+        element_size,
+        |add| request.for_each_run(shape, add),
+        |plan| {
+            plan.cut(if direct { TASK_SIZE } else { WINDOW_SIZE });
+            if plan.group() >= PARALLEL_SIZE
+                && !direct
+                && !source.is_serial()
+                && request.is_distinct()
+            {
+                let assemble = |fetcher: &mut Fetcher<'_>, number| {
+                    plan.assemble(number, extent, keep, fetcher)
+                };
+                let store =
+                    |number, bytes: Vec<u8>| extent.write_at(plan.window(number).1.start, &bytes);
+                return parallel::pipeline(plan.len(), true, || source.fetcher(), assemble, store);
+            }
+            let mut fetcher = provider.fetcher();
+            (0..plan.len()).try_for_each(|number| match plan.window(number) {
+                ([run], span) if let Some(bytes) = source.direct(run.index) => {
+                    extent.write_at(span.start, &bytes[..(span.end - span.start) as usize])
+                }
+                (_, span) => {
+                    extent.write_at(span.start, &plan.assemble(number, extent, keep, &mut fetcher)?)
+                }
+            })
+        },
+    )
+}

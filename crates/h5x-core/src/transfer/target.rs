@@ -1,0 +1,386 @@
+//! The memory side of a read.
+//!
+//! Threads write into the caller's memory without locks. That is sound because a request has each
+//! index once, tasks divide the request, and distinct indexes map to distinct places in memory;
+//! a selection of points, for which that may not hold, is filled by one thread.
+#![allow(unsafe_code)]
+
+use h5x_format::{Datatype, RunMap, Selection};
+
+use super::disjoint::Disjoint;
+use super::memory::{
+    Capacity, MemorySelection, VALUE_BLOCK, between, for_memory_runs, map_memory, no_heap,
+};
+use super::scratch::Buffer;
+use crate::file::OpenFile;
+use crate::file_heap::FileHeap;
+use crate::store::Store;
+use crate::{Arena, Conversion, HeapSink, Policy, Result, parallel};
+
+/// Stored elements that need converting are gathered up to this size.
+const STAGE_SIZE: usize = 256 << 10;
+
+/// The memory that a read fills.
+pub struct Target<'a> {
+    memory: Memory<'a>,
+    selection: MemorySelection<'a>,
+    heap: Option<&'a mut dyn HeapSink>,
+}
+
+enum Memory<'a> {
+    Bytes(Disjoint<'a, u8>),
+    Values(Box<dyn Values + 'a>),
+}
+
+trait Values: Sync {
+    fn len(&self) -> usize;
+
+    /// # Safety
+    /// No other thread may use these values meanwhile.
+    unsafe fn set(&self, first: usize, count: usize, elements: &[u8], arena: &Arena) -> Result<()>;
+}
+
+struct Decoder<'a, T, F>(Disjoint<'a, T>, F);
+
+impl<T: Send, F: Fn(&[u8], &Arena, &mut [T]) -> Result<()> + Sync> Values for Decoder<'_, T, F> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    unsafe fn set(&self, first: usize, count: usize, elements: &[u8], arena: &Arena) -> Result<()> {
+        // SAFETY: the caller has these values to itself.
+        (self.1)(elements, arena, unsafe { self.0.part(first, count) })
+    }
+}
+
+impl<'a> Target<'a> {
+    /// Elements of the conversion's target type, one after another.
+    #[inline]
+    pub fn bytes(bytes: &'a mut [u8]) -> Self {
+        Self { memory: Memory::Bytes(Disjoint::new(bytes)), selection: None, heap: None }
+    }
+
+    /// Values that `decode` makes from elements of the conversion's target type.
+    ///
+    /// It is called with a block at a time, on any thread. A read that succeeds has passed it each
+    /// selected value, and only a memory selection with repeated points passes one twice.
+    pub fn values<T: Send>(
+        values: &'a mut [T],
+        decode: impl Fn(&[u8], &Arena, &mut [T]) -> Result<()> + Sync + 'a,
+    ) -> Self {
+        let memory = Memory::Values(Box::new(Decoder(Disjoint::new(values), decode)));
+        Self { memory, selection: None, heap: None }
+    }
+
+    /// Takes the memory as an array of `shape`, and fills only `selection` of it.
+    #[must_use]
+    pub fn select(self, shape: &'a [u64], selection: &'a Selection) -> Self {
+        Self { selection: Some((shape, selection)), ..self }
+    }
+
+    /// Keeps the variable-length data and references of [`Target::bytes`] in `heap`, which is used
+    /// only on the calling thread.
+    #[must_use]
+    pub fn with_heap(self, heap: &'a mut dyn HeapSink) -> Self {
+        Self { heap: Some(heap), ..self }
+    }
+
+    /// Lets `read` deliver `count` elements of the type `stored`.
+    #[inline]
+    pub(crate) fn receive(
+        self,
+        file: &OpenFile,
+        stored: &Datatype,
+        conversion: &Conversion,
+        count: u64,
+        read: impl FnOnce(&mut Receiver<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let conversion = &*between(conversion, Some(stored), None)?;
+        let capacity = match &self.memory {
+            Memory::Bytes(_) if conversion.uses_heap() && self.heap.is_none() => {
+                return Err(no_heap());
+            }
+            Memory::Bytes(bytes) => {
+                Capacity::Bytes { size: bytes.len(), element_size: conversion.to().size }
+            }
+            Memory::Values(values) => Capacity::Values(values.len()),
+        };
+        let map = map_memory(self.selection, capacity, count)?;
+        if count == 0 {
+            return Ok(());
+        }
+        let serial = matches!(self.selection, Some((_, Selection::Points(_))));
+        let binding = Binding {
+            memory: &self.memory,
+            map: map.as_ref(),
+            store: &file.store,
+            conversion,
+            serial,
+        };
+        let heap = self.heap.filter(|_| conversion.uses_heap()).map(|heap| heap as _);
+        read(&mut Receiver { binding, heap })
+    }
+
+    /// Takes all elements from `elements`, which have the type `stored`.
+    #[inline]
+    pub(crate) fn receive_all(
+        mut self,
+        file: &OpenFile,
+        stored: &Datatype,
+        conversion: &Conversion,
+        elements: &[u8],
+    ) -> Result<()> {
+        if let (Memory::Bytes(bytes), None) = (&mut self.memory, self.selection)
+            && bytes.len() == elements.len()
+            && conversion.is_identity()
+            && conversion.from() == stored
+        {
+            bytes.whole().copy_from_slice(elements);
+            return Ok(());
+        }
+        self.convert_all(file, stored, conversion, elements)
+    }
+
+    fn convert_all(
+        self,
+        file: &OpenFile,
+        stored: &Datatype,
+        conversion: &Conversion,
+        elements: &[u8],
+    ) -> Result<()> {
+        let count = (elements.len() / stored.size) as u64;
+        self.receive(file, stored, conversion, count, |receiver| {
+            receiver.worker().convert(0, elements)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Binding<'r> {
+    memory: &'r Memory<'r>,
+    map: Option<&'r RunMap<'r>>,
+    store: &'r Store,
+    conversion: &'r Conversion,
+    serial: bool,
+}
+
+/// A target that is ready for the elements of one dataset.
+pub(crate) struct Receiver<'r> {
+    binding: Binding<'r>,
+    heap: Option<&'r mut dyn HeapSink>,
+}
+
+impl Receiver<'_> {
+    pub(crate) fn policy(&self) -> Policy {
+        self.binding.conversion.policy()
+    }
+
+    /// About how many times longer than a copy it takes to deliver a stored byte.
+    pub(super) fn cost(&self) -> u64 {
+        match self.binding.conversion {
+            conversion if conversion.uses_heap() => 16,
+            conversion if conversion.is_identity() => 1,
+            _ => 2,
+        }
+    }
+
+    /// Lets `read` deliver elements of another type, from another file.
+    pub(crate) fn redirect(
+        &mut self,
+        file: &OpenFile,
+        stored: &Datatype,
+        read: impl FnOnce(&mut Receiver<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let conversion = &*between(self.binding.conversion, Some(stored), None)?;
+        let binding = Binding { store: &file.store, conversion, ..self.binding };
+        read(&mut Receiver { binding, heap: self.heap.as_mut().map(|heap| &mut **heap as _) })
+    }
+
+    fn worker(&mut self) -> Worker<'_> {
+        Worker::new(self.binding, self.heap.as_mut().map(|heap| &mut **heap as _))
+    }
+
+    /// Runs `task` on the calling thread.
+    pub(crate) fn run_alone(
+        &mut self,
+        task: impl FnOnce(&mut Worker<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut worker = self.worker();
+        task(&mut worker)?;
+        worker.finish()
+    }
+
+    /// Runs tasks `0..count`, which must deliver different indexes, each thread with its own `L`.
+    pub(super) fn run<L: Default>(
+        &mut self,
+        count: usize,
+        parallel: bool,
+        task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let binding = self.binding;
+        if !parallel || count < 2 || binding.serial || self.heap.is_some() {
+            let mut local = L::default();
+            return self.run_alone(|worker| {
+                (0..count).try_for_each(|number| task(worker, &mut local, number))
+            });
+        }
+        // Threads work far apart, so that they do not fault in the same huge page at once.
+        let lanes = parallel::threads().min(count);
+        let lane_length = count.div_ceil(lanes);
+        let start = || (Worker::new(binding, None), L::default());
+        parallel::for_each(lanes * lane_length, true, start, |(worker, local), turn| {
+            let number = turn % lanes * lane_length + turn / lanes;
+            if number < count {
+                task(worker, local, number)?;
+            }
+            worker.finish()
+        })
+    }
+}
+
+/// One thread's way into the target.
+pub(crate) struct Worker<'w> {
+    binding: Binding<'w>,
+    /// The caller's bytes, if stored elements go there as they are and in order.
+    direct: Option<&'w Disjoint<'w, u8>>,
+    element_size: usize,
+    heap: Option<&'w mut dyn HeapSink>,
+    arena: Arena,
+    converted: Buffer,
+    stage: Buffer,
+    /// The indexes of the elements in `stage`.
+    staged: std::ops::Range<u64>,
+}
+
+impl<'w> Worker<'w> {
+    fn new(binding: Binding<'w>, heap: Option<&'w mut dyn HeapSink>) -> Self {
+        let direct = match binding.memory {
+            Memory::Bytes(bytes) if binding.conversion.is_identity() && binding.map.is_none() => {
+                Some(bytes)
+            }
+            _ => None,
+        };
+        let (arena, converted, stage) = Default::default();
+        let element_size = binding.conversion.from().size;
+        Self { binding, direct, element_size, heap, arena, converted, stage, staged: 0..0 }
+    }
+
+    /// The place for `count` stored elements from `index` on, if they need no conversion.
+    #[inline]
+    pub(super) fn direct(&mut self, index: u64, count: u64) -> Option<&mut [u8]> {
+        let (start, size) =
+            (index as usize * self.element_size, count as usize * self.element_size);
+        // SAFETY: no other task has these indexes, and `&mut self` keeps this task's parts apart.
+        self.direct.map(|bytes| unsafe { bytes.part(start, size) })
+    }
+
+    /// Delivers `count` elements from `index` on. `produce` writes them, whole elements at a time,
+    /// and is told how many bytes came before.
+    #[inline]
+    pub(crate) fn deliver(
+        &mut self,
+        index: u64,
+        count: u64,
+        mut produce: impl FnMut(u64, &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        match self.direct(index, count) {
+            Some(place) => produce(0, place),
+            None => self.stage(index, count, &mut produce),
+        }
+    }
+
+    /// Delivers the `count` elements from `index` on that are in `elements`.
+    #[inline]
+    pub(crate) fn put(&mut self, index: u64, count: u64, elements: &[u8]) -> Result<()> {
+        if self.direct.is_none() && elements.len() >= 1024 {
+            return self.convert(index, elements);
+        }
+        self.deliver(index, count, |done, place| {
+            place.copy_from_slice(&elements[done as usize..][..place.len()]);
+            Ok(())
+        })
+    }
+
+    /// Short runs that follow each other in the request are converted together.
+    fn stage(
+        &mut self,
+        mut index: u64,
+        count: u64,
+        produce: &mut dyn FnMut(u64, &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (first, size) = (index, self.element_size as u64);
+        let room = (STAGE_SIZE as u64).max(size);
+        while index < first + count {
+            if index != self.staged.end || (index - self.staged.start + 1) * size > room {
+                self.finish()?;
+                self.staged = index..index;
+            }
+            let used = (index - self.staged.start) * size;
+            let left = first + count - index;
+            let step = if used + left * size <= room { left } else { (room - used) / size };
+            produce(
+                (index - first) * size,
+                &mut self.stage.get(room)?[used as usize..][..(step * size) as usize],
+            )?;
+            index += step;
+            self.staged.end = index;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let staged = std::mem::take(&mut self.staged);
+        if staged.is_empty() {
+            return Ok(());
+        }
+        let mut stage = std::mem::take(&mut self.stage);
+        let converted = self.convert(
+            staged.start,
+            stage.get((staged.end - staged.start) * self.element_size as u64)?,
+        );
+        self.stage = stage;
+        converted
+    }
+
+    fn convert(&mut self, index: u64, elements: &[u8]) -> Result<()> {
+        let Binding { memory, map, store, conversion, .. } = self.binding;
+        let (from, to) = (self.element_size, conversion.to().size);
+        let mut file_heap = FileHeap::reader(store);
+        let longest = match memory {
+            Memory::Bytes(_) => usize::MAX,
+            Memory::Values(_) => (VALUE_BLOCK / to).max(1),
+        };
+        for_memory_runs(map, index, elements.len() / from, longest, |position, range| {
+            let (count, stored) = (range.len(), &elements[range.start * from..range.end * from]);
+            match memory {
+                Memory::Bytes(bytes) => {
+                    let heap: &mut dyn HeapSink = match &mut self.heap {
+                        Some(heap) => &mut **heap,
+                        None => &mut self.arena,
+                    };
+                    // SAFETY: no other task has these indexes, or with that these places.
+                    conversion.run(
+                        stored,
+                        unsafe { bytes.part(position * to, count * to) },
+                        &mut file_heap,
+                        heap,
+                    )
+                }
+                Memory::Values(values) => {
+                    let mut block = stored;
+                    if !conversion.is_identity() {
+                        let converted = self.converted.get((count * to) as u64)?;
+                        if conversion.keeps_background() {
+                            converted.fill(0);
+                        }
+                        self.arena.clear();
+                        conversion.run(stored, converted, &mut file_heap, &mut self.arena)?;
+                        block = converted;
+                    }
+                    // SAFETY: as above.
+                    unsafe { values.set(position, count, block, &self.arena) }
+                }
+            }
+        })
+    }
+}
