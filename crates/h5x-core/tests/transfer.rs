@@ -1,0 +1,189 @@
+//! Random reads, writes, appends and resizes agree with an array in memory.
+#![allow(clippy::unwrap_used)]
+
+use fastrand::Rng;
+use h5x_core::filters::Codec;
+use h5x_core::format::{
+    AllocationTime, ByteOrder, Dataspace, Datatype, Fill, FormatVersion, Points, Selection, Span,
+    UNLIMITED,
+};
+use h5x_core::{
+    Conversion, CreateOptions, Dataset, DatasetSpec, File, LayoutSpec, Policy, Source, Target,
+};
+
+const FILL: i32 = -7;
+
+fn memory_type() -> Datatype {
+    Datatype::integer(4, true, ByteOrder::NATIVE)
+}
+
+struct Model {
+    shape: Vec<u64>,
+    values: Vec<i32>,
+}
+
+impl Model {
+    fn offsets(&self, selection: &Selection) -> Vec<usize> {
+        let runs = selection.runs(&self.shape);
+        runs.flat_map(|(offset, length)| offset as usize..(offset + length) as usize).collect()
+    }
+
+    fn resize(&mut self, shape: &[u64]) {
+        let kept: Vec<u64> = shape.iter().zip(&self.shape).map(|(a, b)| *a.min(b)).collect();
+        let kept = Selection::slab(&vec![0; kept.len()], &kept);
+        let size = shape.iter().product::<u64>() as usize;
+        let old = std::mem::replace(self, Self { shape: shape.into(), values: vec![FILL; size] });
+        for (from, to) in old.offsets(&kept).into_iter().zip(self.offsets(&kept)) {
+            self.values[to] = old.values[from];
+        }
+    }
+}
+
+fn hyperslab(rng: &mut Rng, shape: &[u64]) -> Selection {
+    let span = |&dim: &u64| {
+        let start = rng.u64(..dim);
+        let block = rng.u64(1..=dim - start);
+        let stride = block + rng.u64(..3);
+        match rng.u8(..3) {
+            0 => Span::range(0, dim),
+            1 => Span::range(start, block),
+            _ => Span { start, stride, block, count: (dim - start - block) / stride + 1 },
+        }
+    };
+    Selection::Hyperslab(shape.iter().map(span).collect())
+}
+
+fn selection(rng: &mut Rng, shape: &[u64]) -> Selection {
+    match rng.u8(..6) {
+        _ if shape.contains(&0) => Selection::All,
+        0 => Selection::All,
+        1 => hyperslab(rng, shape).union(&hyperslab(rng, shape), shape).unwrap(),
+        2 => {
+            let points = (0..30 * shape.len()).map(|at| rng.u64(..shape[at % shape.len()]));
+            Selection::Points(Points::new(shape.len(), points.collect()).unwrap())
+        }
+        _ => hyperslab(rng, shape),
+    }
+}
+
+fn spec(rng: &mut Rng, shape: &[u64], large: bool) -> DatasetSpec {
+    let order = if rng.bool() { ByteOrder::Little } else { ByteOrder::Big };
+    let datatype = Datatype::integer(4, true, order);
+    let mut spec = DatasetSpec::new(datatype, Dataspace::fixed(shape).unwrap());
+    let fill = if order == ByteOrder::Big { FILL.to_be_bytes() } else { FILL.to_le_bytes() };
+    spec.fill = Fill::Value(fill.into());
+    match rng.u8(..6) {
+        0 if !large => spec.layout = LayoutSpec::Compact,
+        0 | 1 => spec.layout = LayoutSpec::Contiguous,
+        _ => {
+            let max = |&dim: &u64| [dim, dim + 5, UNLIMITED][rng.usize(..3)];
+            spec.space = Dataspace::new(shape, &shape.iter().map(max).collect::<Vec<_>>()).unwrap();
+            let chunk = shape.iter().map(|&dim| rng.u64(dim.div_ceil(8)..=dim)).collect();
+            spec.layout = LayoutSpec::Chunked { shape: Some(chunk), unfiltered_edges: rng.u8(..4) == 0 };
+            if rng.bool() {
+                spec.codecs = vec![Codec::Shuffle, Codec::Deflate { level: 1 }];
+            }
+            let times = [AllocationTime::Early, AllocationTime::Late];
+            spec.allocation_time = times.get(rng.usize(..6)).copied();
+        }
+    }
+    spec
+}
+
+fn check(dataset: &Dataset, model: &Model, selection: &Selection) {
+    let conversion = Conversion::new(dataset.datatype(), &memory_type(), Policy::Strict).unwrap();
+    let wanted: Vec<i32> = model.offsets(selection).iter().map(|&at| model.values[at]).collect();
+    let mut read = vec![0i32; wanted.len()];
+    dataset.read(selection, &conversion, Target::bytes(bytemuck::cast_slice_mut(&mut read))).unwrap();
+    assert!(read == wanted, "{selection:?} of {:?} in {:?}", model.shape, dataset.layout());
+    assert_eq!(dataset.space().unwrap().shape(), model.shape);
+}
+
+fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
+    let conversion = Conversion::for_writing(&memory_type(), dataset.datatype(), Policy::Strict).unwrap();
+    let max_shape = dataset.space().unwrap().max_shape().to_vec();
+    let chunked = matches!(dataset.layout(), h5x_core::format::Layout::Chunked(_));
+    let row = model.shape[1..].iter().product::<u64>() as usize;
+    let first = rng.i32(..1000);
+    match rng.u8(..10) {
+        0 => dataset.file().flush().unwrap(),
+        1 if chunked => {
+            let dims = model.shape.iter().zip(&max_shape);
+            let shape: Vec<u64> = dims.map(|(&dim, &max)| rng.u64(dim / 2..=dim + 4).min(max)).collect();
+            dataset.resize(&shape).unwrap();
+            model.resize(&shape);
+        }
+        2 | 3 if model.shape[0] < max_shape[0] && row > 0 => {
+            let values: Vec<i32> = (first..).take(row).collect();
+            dataset.append(&conversion, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
+            model.shape[0] += 1;
+            model.values.extend(values);
+        }
+        4 if row > 0 => {
+            for index in 0..model.shape[0].min(40) {
+                let (mut start, mut count) = (vec![0; model.shape.len()], model.shape.clone());
+                (start[0], count[0]) = (index, 1);
+                check(dataset, model, &Selection::slab(&start, &count));
+            }
+        }
+        5 | 6 => check(dataset, model, &selection(rng, &model.shape)),
+        _ => {
+            let selection = selection(rng, &model.shape);
+            let offsets = model.offsets(&selection);
+            let values: Vec<i32> = (first..).take(offsets.len()).collect();
+            dataset.write(&selection, &conversion, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
+            offsets.into_iter().zip(values).for_each(|(at, value)| model.values[at] = value);
+        }
+    }
+}
+
+fn history(seed: u64, large: bool) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(seed);
+    let format = FormatVersion::ALL[rng.usize(..6)];
+    let file = File::create_in_memory(&CreateOptions { format, ..Default::default() }).unwrap();
+    let shape: Vec<u64> = match large {
+        true => vec![rng.u64(500..700), rng.u64(500..700)],
+        false => (0..rng.u8(1..=4)).map(|_| rng.u64(1..10)).collect(),
+    };
+    let dataset = file.root().unwrap().create_dataset(b"data", &spec(rng, &shape, large)).unwrap();
+    let mut model = Model { values: vec![FILL; shape.iter().product::<u64>() as usize], shape };
+    for _ in 0..if large { 8 } else { 25 } {
+        step(rng, &dataset, &mut model);
+    }
+    let bytes = file.to_bytes().unwrap();
+    let reopened = File::from_bytes(bytes.clone()).unwrap().root().unwrap().dataset(b"data").unwrap();
+    check(&reopened, &model, &Selection::All);
+    check(&reopened, &model, &selection(rng, &model.shape));
+    bytes
+}
+
+#[test]
+fn small_datasets_agree_with_the_model() {
+    for seed in 0..400 {
+        history(seed, false);
+    }
+}
+
+#[test]
+fn threads_agree_with_the_model_and_write_the_same_bytes_every_time() {
+    for seed in 0..8 {
+        assert!(history(seed, true) == history(seed, true), "seed {seed}");
+    }
+}
+
+#[test]
+fn memory_selections_scatter_and_gather() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let spec = DatasetSpec::new(memory_type(), Dataspace::fixed(&[3]).unwrap());
+    let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
+    let copy = Conversion::new(&memory_type(), &memory_type(), Policy::Strict).unwrap();
+    let column = Selection::slab(&[0, 1], &[3, 1]);
+    let source = Source::bytes(bytemuck::cast_slice(&[0, 1, 2, 3, 4, 5])).select(&[3, 2], &column);
+    dataset.write(&Selection::All, &copy, source).unwrap();
+
+    let mut read = [9i32; 4];
+    let backwards = Selection::Points(Points::new(1, vec![3, 2, 0]).unwrap());
+    let target = Target::bytes(bytemuck::cast_slice_mut(&mut read)).select(&[4], &backwards);
+    dataset.read(&Selection::All, &copy, target).unwrap();
+    assert_eq!(read, [5, 9, 3, 1]);
+}
