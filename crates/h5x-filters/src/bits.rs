@@ -1,4 +1,4 @@
-//! Cursors over bytes, and over bits packed from each byte's most significant end.
+//! Helpers for bytes, and cursors over bits packed from each byte's most significant end.
 
 use crate::error::{FilterError, Result};
 
@@ -29,6 +29,23 @@ pub(crate) fn store(value: u64, bytes: &mut [u8], big_endian: bool) {
     let word = if big_endian { (value << (64 - 8 * bytes.len())).swap_bytes() } else { value };
     bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
 }
+
+/// The number of bytes at the start of `later` that `earlier`, which is no shorter, has too.
+#[inline(always)]
+pub(crate) fn common_prefix(earlier: &[u8], later: &[u8]) -> usize {
+    let mut len = 0;
+    for (&a, &b) in earlier.as_chunks().0.iter().zip(later.as_chunks().0) {
+        let difference = u64::from_le_bytes(a) ^ u64::from_le_bytes(b);
+        if difference != 0 {
+            return len + difference.trailing_zeros() as usize / 8;
+        }
+        len += 8;
+    }
+    len + earlier[len..].iter().zip(&later[len..]).take_while(|(a, b)| a == b).count()
+}
+
+/// 2^64 over the golden ratio. Multiplying by it mixes bits upwards.
+pub(crate) const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A word whose lowest `width` bits are set.
 #[inline(always)]

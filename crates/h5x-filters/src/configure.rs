@@ -113,6 +113,7 @@ fn stored_name(id: u16) -> Option<&'static str> {
     match id {
         id::LZ4 => Some("HDF5 lz4 filter; see http://www.hdfgroup.org/services/contributions.html"),
         id::BITSHUFFLE => Some("bitshuffle; see https://github.com/kiyo-masui/bitshuffle"),
+        id::ZSTD => Some("Zstandard compression: http://www.zstd.net"),
         _ => id::name(id),
     }
 }

@@ -3,9 +3,9 @@
 //! A *plane* holds one byte position of every element. The loops are written so that the compiler
 //! vectorises them, once for each instruction set.
 
-use std::array;
-
 use multiversion::{inherit_target, multiversion};
+
+use crate::bits::load;
 
 /// Elements of an unusual size are moved in blocks of this many, a few planes at a time.
 const BLOCK: usize = 256;
@@ -107,6 +107,24 @@ fn select_kernel(element_size: usize) -> Unshuffle {
     }
 }
 
+/// Calls `$block::<N, B>(start, ...)` for blocks of `B` elements that cover `$len`. Their fixed size
+/// leaves no checks in the loops; the last may overlap the one before it, so none is partial.
+macro_rules! for_blocks {
+    ($len:expr, $block:ident($($argument:expr),*)) => {
+        match $len {
+            64.. => for_blocks!(64, $len, $block($($argument),*)),
+            16.. => for_blocks!(16, $len, $block($($argument),*)),
+            4.. => for_blocks!(4, $len, $block($($argument),*)),
+            _ => for_blocks!(1, $len, $block($($argument),*)),
+        }
+    };
+    ($size:literal, $len:expr, $block:ident($($argument:expr),*)) => {
+        for number in 0..$len.div_ceil($size) {
+            $block::<N, $size>((number * $size).min($len - $size), $($argument),*);
+        }
+    };
+}
+
 /// Interleaves `N` planes that lie `stride` apart, passing each element through `map`.
 #[inline(always)]
 fn join<const N: usize>(
@@ -115,16 +133,31 @@ fn join<const N: usize>(
     out: &mut [[u8; N]],
     map: impl Fn(u64) -> u64,
 ) {
-    let len = out.len();
+    #[inline(always)]
+    fn block<const N: usize, const B: usize>(
+        start: usize,
+        rows: &[&[u8]; N],
+        out: &mut [[u8; N]],
+        map: &impl Fn(u64) -> u64,
+    ) {
+        let mut parts = [[0; B]; N];
+        for (part, row) in parts.iter_mut().zip(rows) {
+            part.copy_from_slice(&row[start..][..B]);
+        }
+        for (index, element) in out[start..][..B].iter_mut().enumerate() {
+            let mut word = 0;
+            for (plane, part) in parts.iter().enumerate() {
+                word |= u64::from(part[index]) << (8 * plane);
+            }
+            element.copy_from_slice(&map(word).to_le_bytes()[..N]);
+        }
+    }
+
     let mut rows = [planes; N];
     for (plane, row) in rows.iter_mut().enumerate() {
-        *row = &planes[plane * stride..][..len];
+        *row = &planes[plane * stride..][..out.len()];
     }
-    for index in 0..len {
-        let word =
-            (0..N).fold(0, |word, plane| word | u64::from(rows[plane][index]) << (8 * plane));
-        out[index].copy_from_slice(&map(word).to_le_bytes()[..N]);
-    }
+    for_blocks!(out.len(), block(&rows, out, &map));
 }
 
 /// The inverse of [`join`].
@@ -135,17 +168,26 @@ fn split<const N: usize>(
     stride: usize,
     map: impl Fn(u64) -> u64,
 ) {
-    let mut rows = planes.chunks_mut(stride);
-    let mut rows: [&mut [u8]; N] =
-        array::from_fn(|_| &mut rows.next().unwrap_or_default()[..elements.len()]);
-    for (index, element) in elements.iter().enumerate() {
-        let mut bytes = [0; 8];
-        bytes[..N].copy_from_slice(element);
-        let word = map(u64::from_le_bytes(bytes));
-        for (plane, row) in rows.iter_mut().enumerate() {
-            row[index] = (word >> (8 * plane)) as u8;
+    #[inline(always)]
+    fn block<const N: usize, const B: usize>(
+        start: usize,
+        elements: &[[u8; N]],
+        (planes, stride): (&mut [u8], usize),
+        map: &impl Fn(u64) -> u64,
+    ) {
+        let mut parts = [[0; B]; N];
+        for (index, element) in elements[start..][..B].iter().enumerate() {
+            let word = map(load(element, false));
+            for (plane, part) in parts.iter_mut().enumerate() {
+                part[index] = (word >> (8 * plane)) as u8;
+            }
+        }
+        for (plane, part) in parts.iter().enumerate() {
+            planes[plane * stride + start..][..B].copy_from_slice(part);
         }
     }
+
+    for_blocks!(elements.len(), block(elements, (planes, stride), &map));
 }
 
 /// Calls `$group::<N>(first plane, ...)` for groups of planes that cover an element. The last

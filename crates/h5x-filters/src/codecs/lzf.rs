@@ -8,13 +8,13 @@
 //! The filter's parameters are two version numbers and the chunk's size, and none is needed.
 
 use super::{Coder, Step, size_field};
-use crate::bits::{take, take_array};
+use crate::bits::{GOLDEN_RATIO, common_prefix, load, take, take_array};
 use crate::error::{FilterError, Result};
 use crate::scratch::{Buffer, Output, Workspace};
 
 const VERSIONS: [u32; 2] = [4, 0x0105];
 const MAX_LITERALS: usize = 32;
-const MIN_MATCH: usize = 3;
+
 /// The length field's largest value.
 const LONG: usize = 7;
 /// The distance field's largest value.
@@ -103,6 +103,10 @@ fn repeat(out: &mut [u8], from: usize, mut to: usize, len: usize) {
     if len <= SHORT.min(to - from) && to + SHORT <= out.len() {
         return out.copy_within(from..from + SHORT, to);
     }
+    if to - from == 1 {
+        let byte = out[from];
+        return out[to..to + len].fill(byte);
+    }
     let end = to + len;
     while to < end {
         let step = (to - from).min(end - to);
@@ -111,71 +115,59 @@ fn repeat(out: &mut [u8], from: usize, mut to: usize, len: usize) {
     }
 }
 
-/// The latest position of each hash of three bytes.
+/// The latest position of each hash of a match's first bytes.
 #[derive(Default)]
 pub(crate) struct Context(Vec<u32>);
 
 impl Context {
     /// The result's length, unless `out` is too short.
+    #[inline(always)]
     pub(super) fn compress(
         &mut self,
         dialect: Dialect,
         input: &[u8],
         out: &mut [u8],
     ) -> Option<usize> {
-        let (max_distance, max_len) = match dialect {
-            Dialect::Lzf => (FAR + 1, 2 + LONG + 255),
-            Dialect::BloscLz => (FAR + 0x1_0000, usize::MAX),
+        // Blosc is chosen for speed, so it passes over short matches and gives up sooner.
+        let (max_distance, max_len, key_len, patience) = match dialect {
+            Dialect::Lzf => (FAR + 1, 2 + LONG + 255, 3, 128),
+            Dialect::BloscLz => (FAR + 0x1_0000, usize::MAX, 6, 32),
         };
         let hash_bits = input.len().checked_ilog2()?.clamp(8, 15);
         self.0.clear();
         self.0.resize(1 << hash_bits, 0);
-        let three = |at: usize| crate::bits::load(&input[at..at + 4], false) as u32 & 0xff_ffff;
+        let key = |at: usize| load(&input[at..at + 8], false) << (64 - 8 * key_len);
         let mut swap_latest = |at: usize| {
-            let hash = three(at).wrapping_mul(0x9e37_79b1) >> (32 - hash_bits);
+            let hash = key(at).wrapping_mul(GOLDEN_RATIO) >> (64 - hash_bits);
             std::mem::replace(&mut self.0[hash as usize], at as u32) as usize
         };
 
         // Blosc's decoder needs literals at the end.
-        let end = input.len().saturating_sub(4);
+        let end = input.len().saturating_sub(8);
         let mut writer = Writer { dialect, out, len: 0 };
-        let (mut literals, mut at) = (0, 1);
-        while at + MIN_MATCH <= end {
+        let (mut literals, mut at, mut misses) = (0, 1, 0);
+        while at + key_len <= end {
             let from = swap_latest(at);
             let distance = at - from;
-            if distance <= max_distance && three(from) == three(at) {
+            if distance <= max_distance && key(from) == key(at) {
                 let len =
                     common_prefix(&input[from..], &input[at..end.min(at.saturating_add(max_len))]);
-                if distance <= FAR || len >= 2 * MIN_MATCH {
-                    writer.literals(&input[literals..at])?;
-                    writer.reference(len, distance - 1)?;
-                    at += len;
-                    literals = at;
-                    swap_latest(at - 2);
-                    swap_latest(at - 1);
-                    continue;
-                }
+
+                writer.literals(&input[literals..at])?;
+                writer.reference(len, distance - 1)?;
+                at += len;
+                (literals, misses) = (at, 0);
+                swap_latest(at - 2);
+                swap_latest(at - 1);
+                continue;
             }
             // Hurry through data that does not compress.
-            at += 1 + (at - literals) / 256;
+            misses += 1;
+            at += 1 + misses / patience;
         }
         writer.literals(&input[literals..])?;
         Some(writer.len)
     }
-}
-
-/// The number of bytes at the start of `later` that `earlier`, which is no shorter, has too.
-#[inline(always)]
-pub(super) fn common_prefix(earlier: &[u8], later: &[u8]) -> usize {
-    let mut len = 0;
-    for (&a, &b) in earlier.as_chunks().0.iter().zip(later.as_chunks().0) {
-        let difference = u64::from_le_bytes(a) ^ u64::from_le_bytes(b);
-        if difference != 0 {
-            return len + difference.trailing_zeros() as usize / 8;
-        }
-        len += 8;
-    }
-    len + earlier[len..].iter().zip(&later[len..]).take_while(|(a, b)| a == b).count()
 }
 
 /// Each call fails once `out` is full.

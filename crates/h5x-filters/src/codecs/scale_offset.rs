@@ -67,29 +67,20 @@ pub(crate) struct Packer {
     fill: Option<u64>,
 }
 
-/// Evaluates `$call` with `$scale` bound to the packer's [`Scale`], and `$size` to its size.
+/// Calls a method with the element size as a constant, and the [`Scale`] as its first argument.
 macro_rules! with_scale {
-    ($packer:ident, |$scale:ident, $size:ident| $call:expr) => {
-        with_scale!(@match $packer, $scale, $size, $call, integers [1 2 4] floats [4 f32 8 f64])
-    };
-    (@match $packer:ident, $scale:ident, $size:ident, $call:expr,
-     integers [$($int:literal)*] floats [$($bytes:literal $float:ident)*]) => {
+    ($packer:ident.$method:ident($($argument:expr),*)) => {
         match ($packer.options, $packer.size) {
-            $((ScaleOffset::Float { decimal_digits }, $bytes) => {
-                const $size: usize = $bytes;
-                let $scale = Decimals::<$float>::new(decimal_digits, $packer.fill);
-                $call
-            })*
-            $((_, $int) => {
-                const $size: usize = $int;
-                let $scale = Integers::new($packer);
-                $call
-            })*
-            _ => {
-                const $size: usize = 8;
-                let $scale = Integers::new($packer);
-                $call
+            (ScaleOffset::Float { decimal_digits: digits }, 4) => {
+                $packer.$method::<4>(&Decimals::<f32>::new(digits, $packer.fill), $($argument),*)
             }
+            (ScaleOffset::Float { decimal_digits: digits }, _) => {
+                $packer.$method::<8>(&Decimals::<f64>::new(digits, $packer.fill), $($argument),*)
+            }
+            (_, 1) => $packer.$method::<1>(&Integers::new($packer), $($argument),*),
+            (_, 2) => $packer.$method::<2>(&Integers::new($packer), $($argument),*),
+            (_, 4) => $packer.$method::<4>(&Integers::new($packer), $($argument),*),
+            _ => $packer.$method::<8>(&Integers::new($packer), $($argument),*),
         }
     };
 }
@@ -184,8 +175,7 @@ impl Coder for Packer {
         expect_elements(input, self.count, self.size)?;
         let out = out.room(HEADER_SIZE + input.len() + 1 + BitWriter::SLACK)?;
         let (header, body) = out.split_at_mut(HEADER_SIZE);
-        let (width, minimum, len) =
-            with_scale!(self, |scale, N| self.pack::<N>(&scale, input, body));
+        let (width, minimum, len) = with_scale!(self.pack(input, body));
         header.fill(0);
         header[..4].copy_from_slice(&width.to_le_bytes());
         header[4] = 8;
@@ -209,7 +199,7 @@ impl Coder for Packer {
         if width == self.full_width() {
             self.copy_whole(take(&mut input, out.len())?, out);
         } else {
-            with_scale!(self, |scale, N| self.unpack::<N>(&scale, (width, minimum), reader, out));
+            with_scale!(self.unpack((width, minimum), reader, out));
         }
         Ok(Step::Written(out.len()))
     }

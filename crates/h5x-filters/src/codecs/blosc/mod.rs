@@ -87,9 +87,7 @@ impl Blosc {
             Compressor::Lz4 => lz4::compress(part, CompressionMode::FAST(10 - level), out),
             Compressor::Lz4Hc => lz4::compress(part, CompressionMode::HIGHCOMPRESSION(level), out),
             Compressor::Snappy => snap::raw::Encoder::new().compress(part, out).ok(),
-            Compressor::Zlib => {
-                contexts.deflate.compressor(self.options.level).zlib_compress(part, out).ok()
-            }
+            Compressor::Zlib => contexts.deflate.compress(part, self.options.level, 1, out),
             Compressor::Zstd => {
                 let level = if level < 8 { 2 * level - 1 } else { 2 * level + 4 };
                 contexts.zstd.compress(part, level, out)?
@@ -153,15 +151,18 @@ impl Coder for Blosc {
             out.copy_from_slice(take(&mut rest, header.size)?);
             return Ok(Step::Written(header.size));
         }
+        // Blocks lie in any order. They must not overlap, or each could make us read everything.
+        let mut unread = input.len();
         for block in out.chunks_mut(header.block_size) {
             let offset = u32::from_le_bytes(take_array(&mut rest)?) as usize;
-            let parts = input.get(offset..).ok_or_else(FilterError::truncated)?;
+            let mut parts = input.get(offset..).ok_or_else(FilterError::truncated)?;
+            parts = &parts[..parts.len().min(unread)];
             let Some(shuffled_len) = header.shuffled_len(block.len()) else {
-                decompress_parts(&header, parts, block, &mut work.contexts)?;
+                unread -= decompress_parts(&header, parts, block, &mut work.contexts)?;
                 continue;
             };
             let transposed = work.transposed.room(block.len())?;
-            decompress_parts(&header, parts, transposed, &mut work.contexts)?;
+            unread -= decompress_parts(&header, parts, transposed, &mut work.contexts)?;
             let (from, to) = split_shuffled(shuffled_len, transposed, block);
             if header.shuffle == Shuffle::Bit {
                 transpose::bitunshuffle(header.element_size, from, work.planes.room(to.len())?, to);
@@ -179,12 +180,14 @@ fn split_shuffled<'a>(len: usize, from: &'a [u8], to: &'a mut [u8]) -> (&'a [u8]
     (&from[..len], &mut to[..len])
 }
 
+/// Returns the number of stored bytes that the block took.
 fn decompress_parts(
     header: &Header,
     mut input: &[u8],
     block: &mut [u8],
     contexts: &mut Contexts,
-) -> Result<()> {
+) -> Result<usize> {
+    let available = input.len();
     for part in block.chunks_mut(header.part_len(block.len())?) {
         let stored_len = u32::from_le_bytes(take_array(&mut input)?) as usize;
         let stored = take(&mut input, stored_len)?;
@@ -203,5 +206,5 @@ fn decompress_parts(
         };
         expect_len(len, part.len())?;
     }
-    Ok(())
+    Ok(available - input.len())
 }

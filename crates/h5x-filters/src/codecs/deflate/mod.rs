@@ -1,6 +1,21 @@
 //! Deflate: a zlib stream (RFC 1950 and 1951). The one parameter is the level.
+//!
+//! libdeflate inflates. The [`encoder`] is our own, for two reasons. It skips the search for
+//! matches on those parts of a chunk where that gains nothing, which no library can do within one
+//! stream; and where it does search, its results stay close to zlib's at the same level, while
+//! libdeflate's are up to twice the size on plain arrays of numbers.
 
-use libdeflater::{CompressionLvl, Compressor, DecompressionError, Decompressor};
+mod block;
+mod encoder;
+mod huffman;
+mod matcher;
+mod plan;
+mod runs;
+mod token;
+
+use std::ops::Range;
+
+use libdeflater::{DecompressionError, Decompressor};
 
 use super::{Coder, Step, parameter, within};
 use crate::error::{FilterError, Result};
@@ -27,7 +42,9 @@ impl Deflate {
 
 impl Coder for Deflate {
     fn encode(&self, input: &[u8], out: &mut Buffer, work: &mut Workspace) -> Result<Step> {
-        work.contexts.deflate.compress(input, self.level, self.planes, out).map(Step::Written)
+        let out = out.room(encoder::bound(input.len()))?;
+        let len = work.contexts.deflate.compress(input, self.level, self.planes, out);
+        len.map(Step::Written).ok_or_else(FilterError::incompressible)
     }
 
     fn decode(&self, input: &[u8], out: &mut Output<'_>, work: &mut Workspace) -> Result<Step> {
@@ -35,14 +52,25 @@ impl Coder for Deflate {
     }
 }
 
+/// Both calls return the result's length, unless `out` is too short.
 #[derive(Default)]
 pub(crate) struct Context {
     decompressor: Option<Decompressor>,
-    compressor: Option<(CompressionLvl, Compressor)>,
+    planner: Option<plan::Planner>,
 }
 
 impl Context {
-    /// The result's length, unless `out` is too short.
+    /// Compresses an input that consists of `planes` equally long byte planes.
+    pub(crate) fn compress(
+        &mut self,
+        input: &[u8],
+        level: u32,
+        planes: usize,
+        out: &mut [u8],
+    ) -> Option<usize> {
+        encoder::compress(self.planner.get_or_insert_default(), input, (level, planes), out)
+    }
+
     pub(crate) fn decompress(&mut self, input: &[u8], out: &mut [u8]) -> Result<Option<usize>> {
         match self.decompressor.get_or_insert_default().zlib_decompress(input, out) {
             Ok(len) => Ok(Some(len)),
@@ -50,23 +78,10 @@ impl Context {
             Err(_) => Err(FilterError::corrupt("the zlib stream is damaged")),
         }
     }
+}
 
-    fn compress(
-        &mut self,
-        input: &[u8],
-        level: u32,
-        _planes: usize,
-        out: &mut Buffer,
-    ) -> Result<usize> {
-        let compressor = self.compressor(level);
-        let out = out.room(compressor.zlib_compress_bound(input.len()))?;
-        compressor.zlib_compress(input, out).map_err(FilterError::declined)
-    }
-
-    /// libdeflate's compressor for one of zlib's levels.
-    pub(crate) fn compressor(&mut self, level: u32) -> &mut Compressor {
-        let level = CompressionLvl::new(level as i32).unwrap_or_default();
-        self.compressor.take_if(|(made_for, _)| *made_for != level);
-        &mut self.compressor.get_or_insert_with(|| (level, Compressor::new(level))).1
-    }
+/// Divides a range into `count` nearly equal parts.
+fn parts(range: Range<usize>, count: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let (start, end, len) = (range.start, range.end, range.len() / count.max(1));
+    (1..=count).map(move |n| start + (n - 1) * len..if n == count { end } else { start + n * len })
 }

@@ -110,8 +110,8 @@ impl Szip {
         })
     }
 
-    fn is_whole_pixels(&self, len: usize) -> bool {
-        len.is_multiple_of(self.planes * self.sample_size)
+    fn pixel_size(&self) -> usize {
+        self.planes * self.sample_size
     }
 
     fn encode_lines<const N: usize>(&self, input: &[u8], writer: &mut BitWriter<'_>) -> Result<()> {
@@ -155,7 +155,7 @@ impl Szip {
 
 impl Coder for Szip {
     fn encode(&self, input: &[u8], out: &mut Buffer, work: &mut Workspace) -> Result<Step> {
-        if !self.is_whole_pixels(input.len()) {
+        if !input.len().is_multiple_of(self.pixel_size()) {
             return Err(FilterError::declined("the data is not a whole number of pixels"));
         }
         let input = if self.planes > 1 {
@@ -180,10 +180,9 @@ impl Coder for Szip {
     }
 
     fn decode(&self, mut input: &[u8], out: &mut Output<'_>, work: &mut Workspace) -> Result<Step> {
-        let out = out.room(u32::from_le_bytes(take_array(&mut input)?).into())?;
-        if !self.is_whole_pixels(out.len()) {
-            return Err(FilterError::corrupt("the data is not a whole number of pixels"));
-        }
+        let len = u32::from_le_bytes(take_array(&mut input)?) as usize;
+        // libaec loses a last, partial pixel. After n-bit, that may have been only padding.
+        let out = out.room((len - len % self.pixel_size()) as u64)?;
         if self.planes > 1 {
             let shuffled = work.transposed.room(out.len())?;
             self.decode_samples(input, shuffled)?;

@@ -3,6 +3,8 @@
 //! With prediction, a line is a reference sample followed by folded differences. Each block of a
 //! line starts with the number of the option that codes it; the first block then has the reference.
 
+use std::hint::select_unpredictable;
+
 use crate::bits::{BitReader, BitWriter, low_bits};
 use crate::error::{FilterError, Result};
 
@@ -204,10 +206,10 @@ impl Rice {
         line[0] = 0;
         for sample in line {
             // The nearer end of the range: 0 or `max`.
-            let end = if previous > max / 2 { max } else { 0 };
+            let end = select_unpredictable(previous > max / 2, max, 0);
             let difference = (*sample >> 1) ^ (*sample & 1).wrapping_neg();
             let near = sample.div_ceil(2) <= end ^ previous;
-            previous = if near { previous.wrapping_add(difference) } else { end ^ *sample };
+            previous = select_unpredictable(near, previous.wrapping_add(difference), end ^ *sample);
             *sample = previous;
         }
     }
