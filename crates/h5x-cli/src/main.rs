@@ -1,0 +1,55 @@
+//! The `h5x` command: picks a subcommand, which parses its own arguments.
+
+mod report;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use h5x_core::printable;
+
+/// Decoded chunks get this much of the 256 MB that a command may use.
+const CHUNK_CACHE_BUDGET: u64 = 64 << 20;
+
+struct Command {
+    name: &'static str,
+    summary: &'static str,
+    /// Takes the arguments that follow the name.
+    run: fn(Vec<OsString>) -> ExitCode,
+}
+
+const COMMANDS: &[Command] = &[];
+
+fn main() -> ExitCode {
+    let mut args = std::env::args_os().skip(1);
+    let Some(first) = args.next() else {
+        let _ = write_help(&mut io::stderr());
+        return report::USAGE.into();
+    };
+    let (name, args) = match (first.to_str(), args.collect::<Vec<_>>()) {
+        (Some("help"), mut rest) if !rest.is_empty() => (rest.remove(0), vec!["--help".into()]),
+        (Some("help" | "-h" | "--help"), _) => {
+            return report::finish(write_help(&mut io::stdout()).map(|()| true));
+        }
+        (Some("-V" | "--version"), _) => {
+            let written = writeln!(io::stdout(), "h5x {}", env!("CARGO_PKG_VERSION"));
+            return report::finish(written.map(|()| true));
+        }
+        (_, rest) => (first, rest),
+    };
+    let Some(command) = COMMANDS.iter().find(|command| name == command.name) else {
+        let name = printable(name.as_encoded_bytes());
+        report::error(format_args!("there is no command \"{name}\"; `h5x --help` lists them"));
+        return report::USAGE.into();
+    };
+    h5x_core::set_chunk_cache_budget(CHUNK_CACHE_BUDGET);
+    (command.run)(args)
+}
+
+fn write_help(out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "Shows and rewrites HDF5 files.\n\nUsage: h5x COMMAND [ARGUMENTS]\n\nCommands:")?;
+    for Command { name, summary, .. } in COMMANDS {
+        writeln!(out, "  {name:8}{summary}")?;
+    }
+    writeln!(out, "\n`h5x COMMAND --help` describes a command; `h5x --version` prints the version.")
+}

@@ -1,0 +1,28 @@
+//! Messages on standard error, and exit codes.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The exit code for arguments that make no sense.
+pub(crate) const USAGE: u8 = 2;
+
+/// Unlike `eprintln!`, this does not panic when nobody listens.
+pub(crate) fn error(message: impl Display) {
+    let _ = writeln!(io::stderr(), "h5x: {message}");
+}
+
+/// The exit code of a command that says whether all went well, unless its output failed.
+///
+/// A reader that closes the pipe has all that it wants, so that is no failure.
+pub(crate) fn finish(outcome: io::Result<bool>) -> ExitCode {
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(failure) if failure.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            error(format_args!("cannot write the output: {failure}"));
+            ExitCode::FAILURE
+        }
+    }
+}

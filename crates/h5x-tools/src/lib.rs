@@ -1,0 +1,1 @@
+//! The tools of the `h5x` command, as library functions.
