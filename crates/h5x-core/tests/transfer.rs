@@ -79,7 +79,8 @@ fn spec(rng: &mut Rng, shape: &[u64], large: bool) -> DatasetSpec {
             let max = |&dim: &u64| [dim, dim + 5, UNLIMITED][rng.usize(..3)];
             spec.space = Dataspace::new(shape, &shape.iter().map(max).collect::<Vec<_>>()).unwrap();
             let chunk = shape.iter().map(|&dim| rng.u64(dim.div_ceil(8)..=dim)).collect();
-            spec.layout = LayoutSpec::Chunked { shape: Some(chunk), unfiltered_edges: rng.u8(..4) == 0 };
+            spec.layout =
+                LayoutSpec::Chunked { shape: Some(chunk), unfiltered_edges: rng.u8(..4) == 0 };
             if rng.bool() {
                 spec.codecs = vec![Codec::Shuffle, Codec::Deflate { level: 1 }];
             }
@@ -94,13 +95,16 @@ fn check(dataset: &Dataset, model: &Model, selection: &Selection) {
     let conversion = Conversion::new(dataset.datatype(), &memory_type(), Policy::Strict).unwrap();
     let wanted: Vec<i32> = model.offsets(selection).iter().map(|&at| model.values[at]).collect();
     let mut read = vec![0i32; wanted.len()];
-    dataset.read(selection, &conversion, Target::bytes(bytemuck::cast_slice_mut(&mut read))).unwrap();
+    dataset
+        .read(selection, &conversion, Target::bytes(bytemuck::cast_slice_mut(&mut read)))
+        .unwrap();
     assert!(read == wanted, "{selection:?} of {:?} in {:?}", model.shape, dataset.layout());
     assert_eq!(dataset.space().unwrap().shape(), model.shape);
 }
 
 fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
-    let conversion = Conversion::for_writing(&memory_type(), dataset.datatype(), Policy::Strict).unwrap();
+    let conversion =
+        Conversion::for_writing(&memory_type(), dataset.datatype(), Policy::Strict).unwrap();
     let max_shape = dataset.space().unwrap().max_shape().to_vec();
     let chunked = matches!(dataset.layout(), h5x_core::format::Layout::Chunked(_));
     let row = model.shape[1..].iter().product::<u64>() as usize;
@@ -109,7 +113,8 @@ fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
         0 => dataset.file().flush().unwrap(),
         1 if chunked => {
             let dims = model.shape.iter().zip(&max_shape);
-            let shape: Vec<u64> = dims.map(|(&dim, &max)| rng.u64(dim / 2..=dim + 4).min(max)).collect();
+            let shape: Vec<u64> =
+                dims.map(|(&dim, &max)| rng.u64(dim / 2..=dim + 4).min(max)).collect();
             dataset.resize(&shape).unwrap();
             model.resize(&shape);
         }
@@ -131,7 +136,9 @@ fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
             let selection = selection(rng, &model.shape);
             let offsets = model.offsets(&selection);
             let values: Vec<i32> = (first..).take(offsets.len()).collect();
-            dataset.write(&selection, &conversion, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
+            dataset
+                .write(&selection, &conversion, Source::bytes(bytemuck::cast_slice(&values)))
+                .unwrap();
             offsets.into_iter().zip(values).for_each(|(at, value)| model.values[at] = value);
         }
     }
@@ -151,7 +158,8 @@ fn history(seed: u64, large: bool) -> Vec<u8> {
         step(rng, &dataset, &mut model);
     }
     let bytes = file.to_bytes().unwrap();
-    let reopened = File::from_bytes(bytes.clone()).unwrap().root().unwrap().dataset(b"data").unwrap();
+    let reopened =
+        File::from_bytes(bytes.clone()).unwrap().root().unwrap().dataset(b"data").unwrap();
     check(&reopened, &model, &Selection::All);
     check(&reopened, &model, &selection(rng, &model.shape));
     bytes

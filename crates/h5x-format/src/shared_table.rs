@@ -45,6 +45,11 @@ impl IndexHeader {
     /// The name of the table, for errors.
     pub const TABLE: &str = "shared message table";
 
+    /// An index without messages.
+    pub fn empty(options: SharedIndexOptions) -> Self {
+        Self { options, is_btree: options.list_max == 0, count: 0, index: None, heap: None }
+    }
+
     /// The encoded size of a table of `count` indexes.
     pub fn table_size(count: usize, widths: Widths) -> u64 {
         (4 + count * (14 + 2 * widths.address()) + checksum::SIZE) as u64

@@ -75,6 +75,10 @@ impl<'a> BTree<'a> {
         Error::corrupt("version 2 B-tree", self.address, detail)
     }
 
+    pub(crate) fn address(&self) -> Address {
+        self.address
+    }
+
     /// The number of records, as the header claims it.
     pub(crate) fn count(&self) -> u64 {
         self.shape.header.root.map_or(0, |root| root.total)

@@ -1,5 +1,7 @@
 //! An object's dense attributes.
 
+use std::collections::BTreeSet;
+
 use bytes::Bytes;
 use h5x_format::btree2::{DenseRecord, TreeKind};
 use h5x_format::fractal_heap::{DoublingTable, Header};
@@ -71,10 +73,15 @@ pub(crate) fn visit(
     let names = dense.names()?;
     let records = names.records()?;
     let (mut attributes, mut own_ids) = (Vec::new(), Vec::new());
+    let mut shared_ids = BTreeSet::new();
     for record in records.chunks_exact(names.record_size()) {
         let record = dense.record(record, Attributes::BY_NAME)?;
         let mut attribute = without_message(record);
         match attribute.shared {
+            // Each ID at most once, or a damaged index could copy one huge message many times.
+            Some(id) if !shared_ids.insert(id) => {
+                return Err(names.corrupt("it has an attribute twice"));
+            }
             Some(_) => attribute.message = dense.message(record)?,
             None => own_ids.push(Ok((attributes.len(), record.id))),
         }

@@ -1,6 +1,7 @@
 //! The file's table of messages that several objects share.
 
 mod index;
+mod pending;
 #[cfg(test)]
 mod tests;
 
@@ -45,7 +46,7 @@ impl SharedMessages {
         options: &[SharedIndexOptions],
     ) -> Result<(Self, SharedTableInfo)> {
         validate(options).map_err(Error::invalid)?;
-        let headers: Vec<_> = options.iter().copied().map(index::empty_header).collect();
+        let headers: Vec<_> = options.iter().copied().map(IndexHeader::empty).collect();
         let table = store.encode(|w| IndexHeader::encode_table(w, headers.iter().copied()));
         let address = store.add(BlockKind::ObjectHeader, &table)?;
         Ok((
@@ -83,7 +84,7 @@ impl SharedMessages {
     ) -> Result<Option<[u8; 8]>> {
         match self.index_for(kind) {
             Some((options, index)) if body.len() >= options.min_size.max(1) as usize => {
-                index.write().share(store, kind, body)
+                index.write().changes(store)?.share(store, kind, body)
             }
             _ => Ok(None),
         }
@@ -108,7 +109,7 @@ impl SharedMessages {
         kind: MessageKind,
         body: &[u8],
     ) -> Result<bool> {
-        self.required_index(kind)?.write().release(store, kind, body)
+        self.required_index(kind)?.write().changes(store)?.release(store, kind, body)
     }
 
     /// Stores what has changed.

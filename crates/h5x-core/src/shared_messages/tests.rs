@@ -1,12 +1,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use fastrand::Rng;
-use h5x_format::shared_table::Record;
-use h5x_format::{BTreeRanks, Widths};
+use h5x_format::shared_table::{Location, Record};
+use h5x_format::{BTreeRanks, ByteOrder, Datatype, Widths};
 
 use super::*;
-use crate::ErrorKind;
 use crate::store::testing::TestFile;
+use crate::{CreateOptions, ErrorKind, File};
 
 const KIND: MessageKind = MessageKind::DATATYPE;
 
@@ -69,6 +69,29 @@ fn random_users_match_a_map() {
         file.assert_covered_by(blocks);
     }
     assert_eq!(forms, [true; 2]);
+}
+
+/// libhdf5 leaves a message in the header of its first user, and points the index there.
+#[test]
+fn a_copy_in_a_header_counts_as_a_user() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let datatype = Datatype::f32(ByteOrder::Big);
+    let owner = file.new_datatype(&datatype, &Default::default()).unwrap();
+    file.root().unwrap().link_object(b"owner", &owner).unwrap();
+    file.flush().unwrap();
+    let (store, body) = (file.store(), file.store().encode(|w| datatype.encode(w)));
+    let location = Location::Header { kind: KIND, position: 0, address: owner.address().unwrap() };
+    let record = Record { hash: Record::hash_of(KIND, &body), location };
+    let list = store.add(BlockKind::BTree, &store.encode(|w| Record::encode_list(w, &[record], 5)));
+    let (shared, _) = SharedMessages::create(store, &[options(5, 4)]).unwrap();
+    let header = IndexHeader { count: 1, index: list.ok(), ..IndexHeader::empty(options(5, 4)) };
+    shared.indexes[0].1.write().header = header;
+
+    let id = shared.share(store, KIND, &body).unwrap().unwrap();
+    shared.flush(store).unwrap();
+    assert_eq!(shared.get(store, KIND, id).unwrap(), body);
+    assert_eq!(shared.release(store, KIND, id).unwrap(), None);
+    assert!(shared.release_copy(store, KIND, &body).unwrap());
 }
 
 #[test]
