@@ -56,12 +56,17 @@ impl<'a> Shuffled<'a> {
         }
     }
 
+    /// Unshuffles a range within one element, or within the leftover bytes.
     #[cold]
     fn copy_bytewise(&self, offset: usize, out: &mut [u8]) {
-        for (byte, at) in out.iter_mut().zip(offset..) {
-            let (element, plane) = (at / self.element_size, at % self.element_size);
-            let leftover = element >= self.count;
-            *byte = self.bytes[if leftover { at } else { plane * self.count + element }];
+        let (element, plane) = (offset / self.element_size, offset % self.element_size);
+        let (first, stride) = if element < self.count {
+            (plane * self.count + element, self.count)
+        } else {
+            (offset, 1)
+        };
+        for (byte, &stored) in out.iter_mut().zip(self.bytes[first..].iter().step_by(stride)) {
+            *byte = stored;
         }
     }
 }

@@ -23,7 +23,7 @@ const TOLERANCE: f32 = 0.02;
 const AIM: f32 = 0.0075;
 /// Shorter planes do not pay for codes of their own.
 const MIN_PLANE: usize = 512;
-/// On shorter planes, sampling takes about as long as searching.
+/// On shorter planes, or less data than four of them, sampling takes about as long as searching.
 const MIN_SAMPLED: usize = 4096;
 /// Data that takes fewer bits for a byte is always searched, and harder than asked: samples say
 /// little about it, its few matches are quickly found, and each one matters.
@@ -104,7 +104,7 @@ impl Planner {
     pub(super) fn plan(&mut self, data: &[u8], planes: usize, level: u32) -> u32 {
         self.segments.clear();
         let planes = if data.len() / planes < MIN_PLANE { 1 } else { planes };
-        if data.len() / planes < MIN_SAMPLED {
+        if data.len() / planes.max(4) < MIN_SAMPLED {
             let planes = parts(0..data.len(), planes).enumerate();
             self.segments.extend(planes.map(|(plane, range)| Segment::searched(range, plane)));
             return level;
