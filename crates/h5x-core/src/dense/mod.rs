@@ -133,12 +133,24 @@ impl<'a, E: Entries> Dense<'a, E> {
         name: &[u8],
         extract: impl Fn(DenseRecord<'_>) -> T,
     ) -> Result<Option<(Bytes, T)>> {
-        let (key, mut message, mut found) = ((hash(name), name), Bytes::new(), None);
-        let compare = |_, record: &[u8]| self.compare(key, record, &mut message);
-        self.names()?.find(1, compare, |_, record| {
-            found = Some(extract(self.record(record, E::BY_NAME)?));
-            Ok(())
-        })?;
-        Ok(found.map(|found| (message, found)))
+        let (key, names) = ((hash(name), name), self.names()?);
+        // Some writers leave two names of one hash in the wrong order, so a search that meets
+        // another such name and fails is repeated with that order.
+        for is_reversed in [false, true] {
+            let (mut message, mut found) = (Bytes::new(), None);
+            let compare = |_, record: &[u8]| {
+                let order = self.compare(key, record, &mut message)?;
+                let reverses = is_reversed && self.record(record, E::BY_NAME)?.hash == key.0;
+                Ok(if reverses { order.reverse() } else { order })
+            };
+            names.find(1, compare, |_, record| {
+                found = Some(extract(self.record(record, E::BY_NAME)?));
+                Ok(())
+            })?;
+            if found.is_some() || message.is_empty() {
+                return Ok(found.map(|found| (message, found)));
+            }
+        }
+        Ok(None)
     }
 }

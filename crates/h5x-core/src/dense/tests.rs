@@ -172,6 +172,20 @@ fn random_batches_of_attributes_match_a_map() {
 }
 
 #[test]
+fn names_of_one_hash_are_found_in_either_order() {
+    let store = Store::for_tests(Widths::default(), Default::default());
+    let storage = links::create(&store, CreationOrder::Untracked, None).unwrap();
+    let names = names();
+    let mut pair = [0, 1].map(|at| link(&names[at], 0, LinkTarget::Hard(Address(1))));
+    pair.sort_by(|a, b| b.name.cmp(&a.name));
+    let misordered = pair.each_ref().map(|link| LinkChange { name: &link.name, link: Some(link) });
+    links::apply(&store, storage, &misordered).unwrap();
+    for link in pair {
+        assert_eq!(links::find(&store, storage, &link.name).unwrap(), Some(link));
+    }
+}
+
+#[test]
 fn one_change_among_many_is_cheap() {
     let file = TestFile::new(Widths::default(), BTreeRanks::default());
     let storage = links::create(&file.store, CreationOrder::Indexed, None).unwrap();
