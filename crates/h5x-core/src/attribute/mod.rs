@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use self::storage::Attributes;
 pub(crate) use self::storage::{PendingAttributes, store_changes};
-use crate::object::check_text;
+use crate::object::{State, check_text};
 use crate::{
     Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Source, Target, printable,
 };
@@ -61,10 +61,20 @@ impl<'a> AttributeSpec<'a> {
 
 impl Attribute {
     #[inline]
-    fn decode(owner: &Object, message: AttributeMessage<'_>, creation_order: u32) -> Result<Self> {
+    fn decode(
+        owner: &Object,
+        state: &State,
+        message: AttributeMessage<'_>,
+        creation_order: u32,
+    ) -> Result<Self> {
         let (file, address) = (&owner.file().0, owner.node.address());
         let decode = || {
-            let datatype: Datatype = file.decode(message.datatype, address)?;
+            let committed_type = file.committed_type(message.datatype);
+            let datatype: Datatype = match committed_type {
+                // A committed datatype may be the type of its own attributes.
+                Some(_) if committed_type == address => file.required_message(state)?,
+                _ => file.decode(message.datatype, address)?,
+            };
             let space: Dataspace = file.decode(message.dataspace, address)?;
             let size = space.element_count().saturating_mul(datatype.size as u64);
             let data = usize::try_from(size).ok().and_then(|size| message.data.get(..size));
@@ -79,7 +89,7 @@ impl Attribute {
                 charset: message.charset,
                 creation_order,
                 datatype,
-                committed_type: file.committed_type(message.datatype),
+                committed_type,
                 space,
             })
         };
@@ -153,9 +163,7 @@ impl std::fmt::Debug for Attribute {
 
 impl Object {
     #[inline]
-    fn attribute_storage(
-        &self,
-    ) -> Attributes<'_, impl std::ops::Deref<Target = crate::object::State>> {
+    fn attribute_storage(&self) -> Attributes<'_, impl std::ops::Deref<Target = State>> {
         Attributes { file: &self.file().0, state: self.node.state.read() }
     }
 
@@ -165,9 +173,10 @@ impl Object {
 
     /// The attribute called `name`.
     pub fn attribute(&self, name: &[u8]) -> Result<Attribute> {
-        let found = self
-            .attribute_storage()
-            .find(name, |message, order| Attribute::decode(self, message, order));
+        let storage = self.attribute_storage();
+        let found = storage
+            .find(name, |message, order| Attribute::decode(self, &storage.state, message, order));
+        drop(storage);
         self.located(|| found?.ok_or_else(|| not_found(name)))
     }
 
@@ -179,10 +188,12 @@ impl Object {
     /// Every attribute.
     pub fn attributes(&self, order: Order) -> Result<Vec<Attribute>> {
         let mut all = Vec::new();
-        let listed = self.attribute_storage().visit(&mut |message, order| {
-            all.push(Attribute::decode(self, message, order)?);
+        let storage = self.attribute_storage();
+        let listed = storage.visit(&mut |message, order| {
+            all.push(Attribute::decode(self, &storage.state, message, order)?);
             Ok(())
         });
+        drop(storage);
         self.located(|| listed)?;
         self.sort(&mut all, order, |attribute| (attribute.name(), attribute.creation_order));
         Ok(all)
