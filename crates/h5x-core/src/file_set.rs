@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use h5x_format::{Address, DriverInfo, MultiLayout, SetInfo, SetMember, Widths};
-use h5x_storage::{Family, LocalFile, MemberNames, Multi, MultiMember, Storage};
+use h5x_storage::{Access, Family, LocalFile, MemberNames, Multi, MultiMember, Storage};
 
 use crate::file_name::{NamePattern, as_path, confine, own_folders, shown};
 use crate::store::{BlockKind, Region, Regions};
@@ -83,13 +83,13 @@ impl FileSet {
 }
 
 /// Opens what holds the superblock of the set that `path` names, if it names one.
-pub(crate) fn open(path: &Path) -> Result<Option<Box<dyn Storage>>> {
+pub(crate) fn open(path: &Path, access: Access) -> Result<Option<Box<dyn Storage>>> {
     if let Some(names) = family_pattern(path).filter(|names| names(0).is_file()) {
-        return Ok(Some(Box::new(Family::open(names, None)?)));
+        return Ok(Some(Box::new(Family::open(names, None, access)?)));
     }
     let firsts = [b"-m.h5", b"-s.h5"].map(|suffix| beside(path, &[name_of(path), suffix].concat()));
     match firsts.iter().find(|first| first.is_file()) {
-        Some(first) => Ok(Some(Box::new(LocalFile::open(first)?))),
+        Some(first) => Ok(Some(Box::new(LocalFile::open(first, access)?))),
         None => Ok(None),
     }
 }
@@ -98,14 +98,15 @@ pub(crate) fn open(path: &Path) -> Result<Option<Box<dyn Storage>>> {
 pub(crate) fn complete(
     path: &Path,
     driver: &DriverInfo,
+    access: Access,
 ) -> Result<(Box<dyn Storage>, Option<Regions>, FileSet)> {
     match SetInfo::decode(driver)? {
         Some(SetInfo::Family { member_size }) => {
-            let family = open_family(path, member_size)?;
+            let family = open_family(path, member_size, access)?;
             Ok((family, None, FileSet::Family { member_size }))
         }
         Some(SetInfo::Multi { layout, sizes }) => {
-            let (storage, regions) = open_multi(path, &layout, &sizes)?;
+            let (storage, regions) = open_multi(path, &layout, &sizes, Some(access))?;
             Ok((storage, Some(regions), FileSet::of_layout(layout)))
         }
         None => {
@@ -125,7 +126,7 @@ pub(crate) fn reach_extension(
     let members = [("%s-s.h5", 0), ("%s-o.h5", extension.0)];
     let members = members.map(|(name, start)| SetMember { name: name.into(), start }).into();
     let layout = MultiLayout { member_of: [0, 0, 0, 0, 0, 1], members };
-    open_multi(path, &layout, &[u64::MAX; 2]).ok()
+    open_multi(path, &layout, &[u64::MAX; 2], None).ok()
 }
 
 /// Creates the empty members of a set.
@@ -147,7 +148,7 @@ pub(crate) fn create(
             }
             Ok((Box::new(Family::create(names, member_size, replace)?), one_region))
         }
-        _ => Ok((Box::new(LocalFile::create(path, replace)?), one_region)),
+        _ => Ok((Box::new(LocalFile::open(path, Access::Create { replace })?), one_region)),
     }
 }
 
@@ -198,17 +199,17 @@ fn family_from_first(path: &Path) -> Option<MemberNames> {
 
 /// Whether `path` exists and is not the start of an HDF5 file, as `run1-0.h5` is beside `run0-0.h5`.
 fn starts_no_file(path: &Path) -> bool {
-    let head = || LocalFile::open(path)?.head(h5x_format::SIGNATURE.len());
+    let head = || LocalFile::open_unlocked(path, Access::Read)?.head(h5x_format::SIGNATURE.len());
     path.is_file() && head().is_ok_and(|head| !head.starts_with(&h5x_format::SIGNATURE))
 }
 
-fn open_family(path: &Path, member_size: u64) -> Result<Box<dyn Storage>> {
+fn open_family(path: &Path, member_size: u64, access: Access) -> Result<Box<dyn Storage>> {
     let names = if path.exists() { family_from_first(path) } else { family_pattern(path) };
     // h5repart can join a family into one file, which then still calls itself a family.
     let whole = || path.metadata().is_ok_and(|metadata| metadata.len() > member_size);
     match names {
-        Some(names) if !whole() => Ok(Box::new(Family::open(names, Some(member_size))?)),
-        _ => Ok(Box::new(LocalFile::open(path)?)),
+        Some(names) if !whole() => Ok(Box::new(Family::open(names, Some(member_size), access)?)),
+        _ => Ok(Box::new(LocalFile::open(path, access)?)),
     }
 }
 
@@ -229,10 +230,12 @@ fn member_pattern(member: &SetMember) -> Result<NamePattern> {
     })
 }
 
+/// Without an `access`, the members are only looked at, and not locked.
 fn open_multi(
     path: &Path,
     layout: &MultiLayout,
     sizes: &[u64],
+    access: Option<Access>,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     let patterns = layout.members.iter().map(member_pattern).collect::<Result<Vec<_>>>()?;
     let stem =
@@ -245,7 +248,13 @@ fn open_multi(
     let (mut members, mut present_sizes) = (Vec::new(), Vec::new());
     let paths = patterns.iter().filter_map(member_path);
     for ((member, path), &size) in layout.members.iter().zip(paths).zip(sizes) {
-        let open = || Ok(LocalFile::open(&confine(&path, own_folders(&first))?)?);
+        let open = || {
+            let path = confine(&path, own_folders(&first))?;
+            Ok(access.map_or_else(
+                || LocalFile::open_unlocked(&path, Access::Read),
+                |access| LocalFile::open(&path, access),
+            )?)
+        };
         // As in libhdf5, a set opens without members that a reader may never need.
         let (size, storage): (_, Result<Box<dyn Storage>, _>) = match open() {
             Ok(file) => (size.min(file.size()?), Ok(Box::new(file))),
@@ -277,7 +286,7 @@ fn create_multi(
         return Err(Error::new(ErrorKind::AlreadyExists, message));
     }
     let members = layout.members.iter().zip(paths).map(|(member, path)| {
-        let storage = Box::new(LocalFile::create(&path, replace)?);
+        let storage = Box::new(LocalFile::open(&path, Access::Create { replace })?);
         Ok(MultiMember { start: member.start, storage: Ok(storage) })
     });
     Ok((Box::new(Multi::new(members.collect::<Result<_>>()?)), regions_of(layout, &[0; 6])))

@@ -18,6 +18,7 @@ mod local_heap;
 mod message;
 mod object_header;
 mod reader;
+pub mod redo;
 mod reference;
 mod selection;
 mod set_info;

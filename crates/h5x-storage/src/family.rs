@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 
 use parking_lot::Mutex;
 
-use crate::{LocalFile, ReadRange, Storage};
+use crate::{Access, LocalFile, ReadRange, Storage};
 
 /// A family can have more members than a process has descriptors, so only this many stay open.
 const MEMBERS_KEPT_OPEN: usize = 32;
@@ -24,12 +24,6 @@ pub struct Family {
     state: Mutex<State>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Access {
-    Read,
-    Create { replace: bool },
-}
-
 #[derive(Default)]
 struct State {
     /// The number of the last member in use.
@@ -39,11 +33,11 @@ struct State {
 }
 
 impl Family {
-    /// Opens a family for reading. Without a `member_size`, it is that of the first member.
-    pub fn open(names: MemberNames, member_size: Option<u64>) -> io::Result<Self> {
-        let first = LocalFile::open(&names(0))?;
+    /// Opens an existing family. Without a `member_size`, it is that of the first member.
+    pub fn open(names: MemberNames, member_size: Option<u64>, access: Access) -> io::Result<Self> {
+        let first = LocalFile::open(&names(0), access)?;
         let member_size = member_size.map_or_else(|| first.size(), Ok)?;
-        let family = Self::new(names, member_size, first, Access::Read);
+        let family = Self::new(names, member_size, first, access);
         // libhdf5 leaves empty members behind when a family shrinks.
         let in_use = family.later_members().filter(|(_, size)| *size > 0).last();
         family.state.lock().last = in_use.map_or(0, |(number, _)| number);
@@ -55,7 +49,7 @@ impl Family {
         if !replace && names(1).exists() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let first = LocalFile::create(&names(0), replace)?;
+        let first = LocalFile::open(&names(0), Access::Create { replace })?;
         let family = Self::new(names, member_size, first, Access::Create { replace });
         for (number, _) in family.later_members() {
             fs::remove_file((family.names)(number))?;
@@ -97,13 +91,16 @@ impl Family {
 
     /// A member that is about to change. It and those before it are created as needed.
     fn member_to_change(&self, state: &mut State, number: u64) -> io::Result<Arc<LocalFile>> {
-        let Access::Create { replace } = self.access else {
-            return Err(io::ErrorKind::PermissionDenied.into());
+        let replace = match self.access {
+            Access::Read => return Err(io::ErrorKind::PermissionDenied.into()),
+            // A family that shrank under libhdf5 has empty members after its last.
+            Access::Edit => true,
+            Access::Create { replace } => replace,
         };
         while state.last < number {
             let last = state.last;
             self.member_to_change(state, last)?.set_size(self.member_size)?;
-            LocalFile::create(&(self.names)(last + 1), replace)?;
+            LocalFile::open(&(self.names)(last + 1), Access::Create { replace })?;
             state.last += 1;
         }
         state.unsynced.insert(number);
@@ -200,7 +197,7 @@ mod tests {
         family.write_at(12, &bytes).unwrap();
         family.sync().unwrap();
         assert_eq!(members(), 54);
-        let read = Family::open(names(), None).unwrap().head(1000).unwrap();
+        let read = Family::open(names(), None, Access::Read).unwrap().head(1000).unwrap();
         assert_eq!(read, [&[0; 12][..], &bytes].concat());
 
         family.set_size(15).unwrap();

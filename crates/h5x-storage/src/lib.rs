@@ -14,7 +14,7 @@ use std::io;
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
 pub use family::{Family, MemberNames};
-pub use local::LocalFile;
+pub use local::{Access, LocalFile};
 pub use memory::{Memory, ReadOnlyMemory};
 pub use multi::{Multi, MultiMember};
 

@@ -1,17 +1,16 @@
 //! Attributes: small named arrays that describe an object.
 
 mod storage;
+mod write;
 
-use h5x_format::{
-    Address, AttributeMessage, Charset, Dataspace, Datatype, MessageBody, NestedMessage,
-};
+use h5x_format::{Address, AttributeMessage, Charset, Dataspace, Datatype};
 use smallvec::SmallVec;
 
 use self::storage::Attributes;
-pub(crate) use self::storage::{PendingAttributes, store_changes};
-use crate::object::{State, check_text};
+pub(crate) use self::storage::{PendingAttributes, release_dense, store_changes};
+use crate::object::State;
 use crate::{
-    Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Source, Target, printable,
+    Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Target, printable,
 };
 
 /// An attribute as it was when it was opened, with its elements.
@@ -144,7 +143,11 @@ impl Attribute {
     #[inline]
     pub fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
         let file = &self.owner.file().0;
-        let read = target.receive_all(file, &self.datatype, conversion, self.stored_bytes());
+        // Replacing an attribute frees its heap objects, so those of this copy may be gone.
+        let is_stale = file.store.is_writable() && conversion.uses_heap();
+        let current = is_stale.then(|| self.owner.attribute(self.name())).transpose()?;
+        let current = current.as_ref().unwrap_or(self);
+        let read = target.receive_all(file, &current.datatype, conversion, current.stored_bytes());
         read.map_err(|error| self.locate(error))
     }
 
@@ -224,81 +227,6 @@ impl Object {
     /// The number of attributes.
     pub fn attribute_count(&self) -> Result<u64> {
         self.located(|| self.attribute_storage().count())
-    }
-
-    /// Creates or replaces an attribute, with all its elements.
-    pub fn write_attribute(
-        &self,
-        spec: &AttributeSpec<'_>,
-        conversion: &Conversion,
-        source: Source<'_>,
-    ) -> Result<()> {
-        let file = &self.file().0;
-        let write = || {
-            let message = self.encode_attribute(spec, conversion, source)?;
-            file.restructure(|| {
-                // A shared attribute counts as one user of its type, however many objects have it.
-                let shareable = spec.committed_type.is_none();
-                Attributes { file, state: self.node.state.write() }.set(
-                    spec.name,
-                    message,
-                    spec.replace,
-                    shareable,
-                )?;
-                if let Some(committed) = spec.committed_type {
-                    file.count_links(&committed.node, 1)?;
-                }
-                file.mark_changed(&self.node)
-            })
-        };
-        write().map_err(|error| self.locate(error.in_attribute(spec.name)))
-    }
-
-    fn encode_attribute(
-        &self,
-        spec: &AttributeSpec<'_>,
-        conversion: &Conversion,
-        source: Source<'_>,
-    ) -> Result<Vec<u8>> {
-        let file = &self.file().0;
-        check_text(spec.name, "a name")?;
-        if spec.name.is_empty() {
-            return Err(Error::invalid("a name cannot be empty"));
-        }
-        file.check_space(spec.space)?;
-        let datatype = file.storable_type(spec.datatype, spec.committed_type)?;
-        let mut parts = match spec.committed_type {
-            Some(committed) => committed.pointer()?,
-            None => file.store.encode(|w| datatype.encode(w)),
-        };
-        let type_size = parts.len();
-        spec.space.encode(&mut file.store.writer(&mut parts));
-        let data = source.provide_all(file, &datatype, conversion, spec.space.element_count())?;
-        let (type_bytes, space_bytes) = parts.split_at(type_size);
-        let message = AttributeMessage {
-            name: spec.name,
-            charset: spec.charset,
-            datatype: NestedMessage { shared: spec.committed_type.is_some(), bytes: type_bytes },
-            dataspace: NestedMessage { shared: false, bytes: space_bytes },
-            data: &data,
-        };
-        if !message.is_encodable() {
-            let message = "an attribute's name and type must each take less than 64 KiB";
-            return Err(Error::new(ErrorKind::LimitExceeded, message));
-        }
-        let mut bytes = Vec::with_capacity(40 + spec.name.len() + parts.len() + data.len());
-        message.encode(&mut file.store.writer(&mut bytes));
-        Ok(bytes)
-    }
-
-    /// Deletes the attribute called `name`.
-    pub fn delete_attribute(&self, name: &[u8]) -> Result<()> {
-        let file = &self.file().0;
-        let delete = || {
-            let existed = Attributes { file, state: self.node.state.write() }.remove(name)?;
-            if existed { file.mark_changed(&self.node) } else { Err(not_found(name)) }
-        };
-        self.located(|| file.restructure(delete))
     }
 }
 

@@ -136,25 +136,26 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         self.file.set_message(&mut self.state.header, &AttributeInfo(info), UNSHAREABLE)
     }
 
-    /// Stores `message` under `name`. One that is replaced passes on its creation order.
+    /// Stores `message` under `name`. One that is replaced or renamed passes on its creation order.
     pub(super) fn set(
         &mut self,
         name: &[u8],
         message: Vec<u8>,
+        renamed_order: Option<u32>,
         replace: bool,
         shareable: bool,
-    ) -> Result<()> {
+    ) -> Result<Option<Removed>> {
         let mut info = self.info()?;
         let old_order = self.find(name, |_, order| Ok(order))?;
         if old_order.is_some() && !replace {
             return Err(Error::new(ErrorKind::AlreadyExists, "it exists already"));
         }
-        let takes_order = old_order.is_none() && info.order.is_tracked();
+        let takes_order = old_order.or(renamed_order).is_none() && info.order.is_tracked();
         if takes_order && info.next_order >= u16::MAX.into() {
             let message = "an object that tracks creation order can have 65,535 attributes";
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        let creation_order = old_order.unwrap_or(info.next_order as u32);
+        let creation_order = old_order.or(renamed_order).unwrap_or(info.next_order as u32);
         info.next_order += u64::from(takes_order);
 
         let (store, header) = (&self.file.store, &self.state.header);
@@ -169,7 +170,8 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
             || !self.state.attributes.is_empty()
             || message.len() > MAX_MESSAGE_SIZE
             || (old_order.is_none() && header.all(KIND).count() >= limit);
-        let position = if old_order.is_some() { self.take_out(name)? } else { None };
+        let (replaced, position) =
+            if old_order.is_some() { self.take_out(name)? } else { (None, None) };
         if dense {
             self.state.header.version = 2;
             self.leave_header()?;
@@ -182,39 +184,35 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         if header.version > 1 && (takes_order || !header.has(MessageKind::ATTRIBUTE_INFO)) {
             self.set_info(info)?;
         }
-        Ok(())
+        Ok(replaced)
     }
 
-    /// Removes the attribute `name`, and says whether there was one.
-    pub(super) fn remove(&mut self, name: &[u8]) -> Result<bool> {
-        let exists = self.find(name, |_, _| Ok(()))?.is_some();
-        if exists && let Some(position) = self.take_out(name)? {
+    /// Removes the attribute `name`, if there is one.
+    pub(super) fn remove(&mut self, name: &[u8]) -> Result<Option<Removed>> {
+        let (removed, position) = self.take_out(name)?;
+        if let Some(position) = position {
             self.state.header.remove(position);
         }
-        Ok(exists)
+        Ok(removed)
     }
 
-    /// Releases an attribute. One in the header stays there, and its position is returned.
-    fn take_out(&mut self, name: &[u8]) -> Result<Option<usize>> {
+    /// Removes an attribute. One in the header leaves an empty message, at the position returned.
+    fn take_out(&mut self, name: &[u8]) -> Result<(Option<Removed>, Option<usize>)> {
         if let Some((position, message)) = self.find_compact(name)? {
-            self.file.release(KIND, nested(message))?;
+            let removed = Removed {
+                shared: message.is_shared(),
+                bytes: Bytes::copy_from_slice(message.body),
+            };
             let emptied =
                 Message { kind: MessageKind::NIL, flags: 0, creation_order: 0, body: &[] };
             self.state.header.replace(position, emptied);
-            return Ok(Some(position));
+            return Ok((Some(removed), Some(position)));
         }
-        if let Some(stored) = self.find_dense(self.info()?.dense, name)? {
-            // The index compares names through the shared heap, so it must drop the entry first.
+        let stored = self.find_dense(self.info()?.dense, name)?;
+        if stored.is_some() {
             self.state.attributes.insert(name.to_vec(), None);
-            if stored.shared.is_some() {
-                self.apply_pending()?;
-            }
-            let pointer =
-                stored.shared.map(|id| self.file.store.encode(|w| Shared::Heap(id).encode(w)));
-            let bytes = pointer.as_deref().unwrap_or(&stored.message);
-            self.file.release(KIND, NestedMessage { shared: pointer.is_some(), bytes })?;
         }
-        Ok(None)
+        Ok((stored.map(|stored| Removed::from_dense(self.file, stored)), None))
     }
 
     fn put_in_header(
@@ -294,6 +292,33 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         info.dense = None;
         self.set_info(info)
     }
+}
+
+/// An attribute message that its object no longer has.
+#[must_use]
+pub(super) struct Removed {
+    shared: bool,
+    bytes: Bytes,
+}
+
+impl Removed {
+    fn from_dense(file: &OpenFile, stored: StoredAttribute) -> Self {
+        let pointer = stored.shared.map(|id| file.store.encode(|w| Shared::Heap(id).encode(w)));
+        Self { shared: pointer.is_some(), bytes: pointer.map_or(stored.message, Bytes::from) }
+    }
+
+    /// Gives up what it holds. Its object must be unlocked, since that may be its type.
+    pub(super) fn release(self, file: &OpenFile) -> Result<()> {
+        file.release(KIND, NestedMessage { shared: self.shared, bytes: &self.bytes })
+    }
+}
+
+/// Gives up what the attributes in an object's dense storage hold.
+pub(crate) fn release_dense(file: &OpenFile, state: &State) -> Result<()> {
+    let Some(dense) = (Attributes { file, state }).info()?.dense else { return Ok(()) };
+    dense::attributes::visit(&file.store, file.shared(), dense, &mut |stored| {
+        Removed::from_dense(file, stored).release(file)
+    })
 }
 
 /// Applies the object's pending changes to its dense storage.

@@ -111,7 +111,7 @@ pub(crate) fn new_node(owner: &File, spec: &DatasetSpec, link_count: u32) -> Res
     }
     let node = Node::new(ObjectKind::Dataset, header);
     node.dataset.get_or_init(|| data);
-    file.mark_changed(&node)?;
+    file.adopt(&node, link_count)?;
     Ok(node)
 }
 

@@ -7,6 +7,7 @@ mod create;
 mod node;
 mod raw_chunks;
 mod read;
+mod release;
 mod spec;
 mod write;
 
@@ -42,15 +43,7 @@ impl Object {
     /// This object as a dataset.
     pub fn into_dataset(self) -> Result<Dataset> {
         self.expect_kind(ObjectKind::Dataset)?;
-        let data = match self.node.dataset.get() {
-            Some(data) => data.clone(),
-            None => {
-                let data = self.located(|| {
-                    DatasetNode::load(&self.file().0, &self.node.state.read()).map(Arc::new)
-                })?;
-                self.node.dataset.get_or_init(|| data).clone()
-            }
-        };
+        let data = self.located(|| DatasetNode::of(&self.file().0, &self.node))?.clone();
         Ok(Dataset { object: self, data })
     }
 }

@@ -67,7 +67,16 @@ impl DatasetNode {
         }
     }
 
-    pub(super) fn load(file: &OpenFile, state: &State) -> Result<Self> {
+    /// The decoded messages of `node`, which is a dataset.
+    pub(crate) fn of<'a>(file: &OpenFile, node: &'a Node) -> Result<&'a std::sync::Arc<Self>> {
+        if let Some(data) = node.dataset.get() {
+            return Ok(data);
+        }
+        let data = Self::load(file, &node.state.read())?.into();
+        Ok(node.dataset.get_or_init(|| data))
+    }
+
+    fn load(file: &OpenFile, state: &State) -> Result<Self> {
         let datatype: Datatype = file.required_message(state)?;
         let space: Dataspace = file.required_message(state)?;
         let layout: Layout = file.required_message(state)?;
@@ -140,6 +149,12 @@ impl DatasetNode {
         state.chunks.has_buffers() || !state.appended.is_empty()
     }
 
+    /// Whether the dataset holds something in memory that must last until the next commit.
+    pub(crate) fn awaits_commit(&self) -> bool {
+        let state = self.state.read();
+        state.written || state.chunks.smallest_shape.is_some() || !state.appended.is_empty()
+    }
+
     /// Notes that the elements or the shape are about to change.
     pub(super) fn touch(&self, state: &mut DataState) {
         state.written = true;
@@ -147,12 +162,18 @@ impl DatasetNode {
     }
 
     /// Stores what is pending, and brings the header's messages up to date.
-    pub(crate) fn store_changes(&self, file: &OpenFile, node: &Node) -> Result<()> {
+    pub(crate) fn store_changes(
+        &self,
+        file: &OpenFile,
+        node: &Node,
+        committing: bool,
+    ) -> Result<()> {
         let state = &mut *self.state.write();
         self.store_appended(file, state)?;
         if let Some(mut writer) = state.chunk_writer(file, self) {
             writer.finish()?;
         }
+        state.chunks.smallest_shape.take_if(|_| committing);
         let header = &mut node.state.write().header;
         if std::mem::take(&mut state.resized) {
             file.set_message(header, &state.space, 0)?;

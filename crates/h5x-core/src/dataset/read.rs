@@ -121,7 +121,7 @@ impl Dataset {
                 request.for_each_run(shape, |run| data.deliver_fill(run, worker))
             }),
             &Layout::Contiguous { address: Some(address), .. } => {
-                let block = Block { store: &file.store, address, indirect: data.indirect };
+                let block = Block { store: &file.store, address, in_commit: data.indirect };
                 contiguous::read(&block, shape, size, request, receiver)
             }
             Layout::Chunked(layout) => {

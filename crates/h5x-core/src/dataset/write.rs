@@ -88,7 +88,7 @@ impl DatasetNode {
                 })
             }
             &mut Layout::Contiguous { address: Some(address), .. } => {
-                let block = Block { store: &file.store, address, indirect: self.indirect };
+                let block = Block { store: &file.store, address, in_commit: self.indirect };
                 contiguous::write(&block, state.space.shape(), size, request, provider)
             }
             _ => Err(no_virtual_data()),
@@ -192,6 +192,9 @@ impl DatasetNode {
         let allocated = writer.layout.address.is_some() || !writer.changes.is_empty();
         let old = std::mem::replace(&mut state.space, space);
         state.resized = true;
+        let smallest =
+            state.chunks.smallest_shape.get_or_insert_with(|| Dims::from_slice(old.shape()));
+        smallest.iter_mut().zip(shape).for_each(|(smallest, &dim)| *smallest = dim.min(*smallest));
         let Some(mut writer) = state.chunk_writer(file, self) else { return Ok(()) };
         if moves_edges {
             file.or_give_up(writer.reshape(&old))?;

@@ -1,11 +1,10 @@
 use std::path::Path;
-use std::sync::Arc;
 
 use h5x_format::{
     Address, BTreeRanks, DriverInfo, FileSpaceInfo, FormatVersion, SpaceStrategy, Superblock,
     message_flags,
 };
-use h5x_storage::{LocalFile, Memory, Storage};
+use h5x_storage::{Access, LocalFile, Memory, Storage};
 
 use super::{Changes, CreateOptions, File, OpenFile};
 use crate::file_set::{self, FileSet};
@@ -21,9 +20,10 @@ impl File {
         let create = || {
             options.check()?;
             let (storage, regions): (Box<dyn Storage>, _) = match options.set {
-                FileSet::Single => {
-                    (Box::new(LocalFile::create(path, options.replace)?), options.one_region())
-                }
+                FileSet::Single => (
+                    Box::new(LocalFile::open(path, Access::Create { replace: options.replace })?),
+                    options.one_region(),
+                ),
                 _ => file_set::create(path, &options.set, options.widths, options.replace)?,
             };
             start(storage, regions, Some(path), options)
@@ -66,6 +66,8 @@ impl CreateOptions {
             require((512..=1 << 30).contains(&page_size), "a page must have 512 bytes to 1 GiB")?;
             require(block.is_multiple_of(page_size), "the user block must be whole pages")?;
         }
+        let imaged = self.cache_image && self.format < FormatVersion::V110;
+        require(!imaged, "a cache image needs a lower format bound of 1.10")?;
         let managed = self.space_info().is_some();
         require(
             !managed || self.max_format >= FormatVersion::V110,
@@ -135,7 +137,9 @@ fn start(
     store.allocate(BlockKind::Superblock, size)?;
 
     let mut file = OpenFile::new(store, superblock, path, &options.access);
-    file.changes = Some(Box::new(Changes::new(options.max_format)));
+    let mut changes = Changes::new(options.max_format);
+    changes.cache_image = options.cache_image;
+    file.changes = Some(Box::new(changes));
     file.extension.set = options.set.clone();
     if file.superblock.version >= 2 {
         file.create_extension(options, driver)?;
@@ -143,7 +147,7 @@ fn start(
     let root = group::new_node(&file, &options.root, 1)?;
     file.superblock.root = file.place(&root)?;
     file.commit()?;
-    Ok(File(Arc::new(file)))
+    Ok(super::writers::register(file))
 }
 
 impl OpenFile {
@@ -164,6 +168,12 @@ impl OpenFile {
             let flags = message_flags::UNSHAREABLE | message_flags::MARK_IF_UNKNOWN;
             self.set_message(&mut header, &info, flags)?;
             self.extension.space = Some(Box::new(info));
+        }
+        if options.cache_image {
+            self.set_cache_image(
+                &mut header,
+                h5x_format::CacheImageInfo { address: None, size: 0 },
+            )?;
         }
         if !options.shared_indexes.is_empty() {
             let (shared, table) = SharedMessages::create(&self.store, &options.shared_indexes)?;

@@ -33,13 +33,19 @@ type FilesByName = Cache<(LinkedBy, Vec<u8>), File>;
 #[derive(Default)]
 pub(super) struct LinkedFiles(OnceLock<Box<FilesByName>>);
 
+impl FileId {
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        path.metadata()
+            .ok()
+            .map(|metadata| Self { device: Some(metadata.dev()), number: metadata.ino() })
+    }
+}
+
 impl File {
     /// The file's identity.
     pub fn id(&self) -> FileId {
-        *self.0.id.get_or_init(|| match self.absolute_path().map(Path::metadata) {
-            Some(Ok(metadata)) => FileId { device: Some(metadata.dev()), number: metadata.ino() },
-            _ => FileId { device: None, number: self.0.serial },
-        })
+        let nameless = FileId { device: None, number: self.0.serial };
+        *self.0.id.get_or_init(|| self.absolute_path().and_then(FileId::of).unwrap_or(nameless))
     }
 
     /// Opens, for reading, the file that this one calls `name`, looking where libhdf5 looks.

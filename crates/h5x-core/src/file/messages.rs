@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use bytes::Bytes;
-use h5x_format::message_flags::{SHARED, UNSHAREABLE};
+use h5x_format::message_flags::{SHAREABLE, SHARED, UNSHAREABLE};
 use h5x_format::{
-    Address, AttributeMessage, Datatype, MAX_MESSAGE_SIZE, Message, MessageBody, MessageKind,
-    NestedMessage, ObjectHeader, Shared,
+    Address, AttributeMessage, Dataspace, Datatype, MAX_MESSAGE_SIZE, Message, MessageBody,
+    MessageKind, NestedMessage, ObjectHeader, Shared,
 };
 
 use super::OpenFile;
+use crate::file_heap::FileHeap;
 use crate::object::State;
 use crate::{Error, ErrorKind, NamedDatatype, Result};
 
@@ -54,10 +55,7 @@ impl OpenFile {
         if !message.shared {
             return Ok(None);
         }
-        let mut r = self.store.reader(message.bytes, "shared message", owner);
-        let pointer = Shared::decode(&mut r)?;
-        r.require(Some(pointer) != owner.map(Shared::Committed), "it points to its own header")?;
-        Ok(Some(pointer))
+        Ok(Some(Shared::decode(&mut self.store.reader(message.bytes, "shared message", owner))?))
     }
 
     /// The committed datatype that a datatype message points to, if it does.
@@ -118,7 +116,7 @@ impl OpenFile {
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
         if let Some(old) = header.first(kind) {
-            self.release(kind, nested(old))?;
+            self.release_message(old)?;
         }
         header.set(Message { kind, flags, creation_order: 0, body: &body });
         Ok(())
@@ -148,21 +146,61 @@ impl OpenFile {
         check(&resized).map(|()| Cow::Owned(resized))
     }
 
-    /// Gives up what a message that is being removed holds of other objects and shared messages.
-    pub(crate) fn release(&self, kind: MessageKind, message: NestedMessage<'_>) -> Result<()> {
-        let last_copy = match self.pointer(message, None)? {
-            Some(Shared::Committed(address)) => return self.count_links(&self.node(address)?, -1),
-            Some(Shared::Heap(id)) => self.shared().release(&self.store, kind, id)?,
-            None if kind == MessageKind::ATTRIBUTE => Some(Bytes::copy_from_slice(message.bytes)),
-            None => None,
-        };
-        if let Some(body) = last_copy.filter(|_| kind == MessageKind::ATTRIBUTE) {
-            let attribute =
-                AttributeMessage::decode(&mut self.store.reader(&body, kind.name(), None))?;
-            self.release(MessageKind::DATATYPE, attribute.datatype)?;
-            self.release(MessageKind::DATASPACE, attribute.dataspace)?;
+    /// Gives up what a message that is being removed holds of other objects, shared messages and
+    /// the global heap.
+    pub(crate) fn release_message(&self, message: Message<'_>) -> Result<()> {
+        if message.flags & (SHARED | SHAREABLE) == SHAREABLE && self.shared().has_table() {
+            // The index lacks a message that was too small to share, or that no index takes.
+            let _absent = self.shared().release_copy(&self.store, message.kind, message.body);
         }
-        Ok(())
+        self.release(message.kind, nested(message))
+    }
+
+    /// Like [`OpenFile::release_message`], for one that is not in a header.
+    pub(crate) fn release(&self, kind: MessageKind, message: NestedMessage<'_>) -> Result<()> {
+        match self.pointer(message, None)? {
+            Some(Shared::Committed(address)) => self.count_links(&self.node(address)?, -1),
+            Some(Shared::Heap(id)) => {
+                self.changes().map(|changes| changes.held_releases.lock().push((kind, id)))
+            }
+            None if kind == MessageKind::ATTRIBUTE => self.release_attribute(message.bytes),
+            None => Ok(()),
+        }
+    }
+
+    /// Counts one user fewer of a message in the shared heap.
+    pub(super) fn release_shared(&self, kind: MessageKind, id: [u8; 8]) -> Result<()> {
+        match self.shared().release(&self.store, kind, id)? {
+            Some(last_copy) if kind == MessageKind::ATTRIBUTE => self.release_attribute(&last_copy),
+            _ => Ok(()),
+        }
+    }
+
+    fn release_attribute(&self, body: &[u8]) -> Result<()> {
+        let attribute = AttributeMessage::decode(&mut self.store.reader(
+            body,
+            MessageKind::ATTRIBUTE.name(),
+            None,
+        ))?;
+        let release_values = || {
+            let datatype: Datatype = self.decode(attribute.datatype, None)?;
+            let space: Dataspace = self.decode(attribute.dataspace, None)?;
+            let size = space
+                .element_count()
+                .saturating_mul(datatype.size as u64)
+                .min(attribute.data.len() as u64);
+            FileHeap::release(
+                &self.store,
+                &self.changes()?.heap,
+                &datatype,
+                &attribute.data[..size as usize],
+                None,
+            )
+        };
+        // An attribute whose values are damaged must still be removable.
+        let _leaked_if_damaged = release_values();
+        self.release(MessageKind::DATATYPE, attribute.datatype)?;
+        self.release(MessageKind::DATASPACE, attribute.dataspace)
     }
 }
 

@@ -1,11 +1,15 @@
 //! Files: opening, creating and committing.
 
+mod changes;
 mod commit;
 mod create;
+mod extension;
 mod linked;
 mod messages;
 mod open;
 mod options;
+mod signature;
+mod writers;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use h5x_format::{Address, FileSpaceInfo, FormatVersion, Reference, Superblock};
 
-pub(crate) use self::commit::Changes;
+pub(crate) use self::changes::Changes;
 pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
 pub(crate) use self::messages::nested;

@@ -1,40 +1,40 @@
+//! Opens existing files, for reading or for editing.
+
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use h5x_format::{
-    BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, SIGNATURE,
-    SharedTableInfo, Superblock,
+    BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
+    SharedTableInfo, SpaceStrategy, Superblock,
 };
-use h5x_storage::{LocalFile, ReadOnlyMemory, Storage};
+use h5x_storage::{Access, LocalFile, ReadOnlyMemory, Storage};
 
-use super::{File, OpenFile, OpenOptions};
+use super::signature::find_superblock;
+use super::{Changes, File, OpenFile, OpenOptions, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
-use crate::store::{Geometry, PAGE_SIZE, Regions, Store};
-use crate::{Error, ErrorKind, Result, cache_image, file_set};
+use crate::store::{Geometry, Interrupted, PAGE_SIZE, Placement, Regions, Store};
+use crate::{Error, ErrorKind, FileSet, Result, file_set};
 
 impl File {
     /// Opens a file for reading.
     ///
     /// A family is named by a pattern such as `data%05d.h5`, a split or multi set by its stem.
+    /// A file that this process has open for writing is shared with that handle.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &OpenOptions::default())
     }
 
     /// Like [`File::open`], with options.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let open = || {
-            let storage: Box<dyn Storage> = match LocalFile::open(path) {
-                Ok(file) => Box::new(file),
-                Err(e) if e.kind() == io::ErrorKind::NotFound => file_set::open(path)?.ok_or(e)?,
-                Err(e) => return Err(e.into()),
-            };
-            load(storage, Some(path), options)
-        };
-        open().map_err(|error| error.in_file(path))
+        Opener { path: Some(path.as_ref()), options, access: Access::Read }.open_path()
+    }
+
+    /// Opens a file for reading and changing, in its own format version.
+    pub fn edit(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self> {
+        Opener { path: Some(path.as_ref()), options, access: Access::Edit }.open_path()
     }
 
     /// Opens a file that is in memory, for reading. It cannot reach any local file.
@@ -44,120 +44,200 @@ impl File {
 
     /// Opens a file in any storage, for reading. It cannot reach any local file.
     pub fn from_storage(storage: Box<dyn Storage>) -> Result<Self> {
-        load(storage, None, &OpenOptions::default())
+        Opener { path: None, options: &OpenOptions::default(), access: Access::Read }.load(storage)
+    }
+
+    /// Like [`File::from_storage`], for reading and changing.
+    pub fn edit_storage(storage: Box<dyn Storage>) -> Result<Self> {
+        Opener { path: None, options: &OpenOptions::default(), access: Access::Edit }.load(storage)
     }
 }
 
-fn load(storage: Box<dyn Storage>, path: Option<&Path>, options: &OpenOptions) -> Result<File> {
-    let head = storage.head(PAGE_SIZE as usize)?;
-    let (base, superblock) = find_superblock(&*storage, &head)?;
-    // The stored end counts from the stored base, which is stale if a user block was added since.
-    let stated = superblock.end_of_file.saturating_sub(superblock.base);
-    let head = head.slice((base as usize).min(head.len())..);
-    // A writer that never closed the file has not recorded its end.
-    let unclosed = superblock.version >= 3 && superblock.status_flags != 0;
-    let actual = match head.len() as u64 {
-        at_hand if at_hand >= stated && !unclosed => at_hand,
-        _ => storage.size()?.saturating_sub(base),
-    };
-    let end = if unclosed { actual } else { stated.min(actual) };
+struct Opener<'a> {
+    path: Option<&'a Path>,
+    options: &'a OpenOptions,
+    access: Access,
+}
 
-    let format = match superblock.version {
-        0 | 1 => FormatVersion::Earliest,
-        2 => FormatVersion::V18,
-        _ => FormatVersion::V110,
-    };
-    let geometry = Geometry { base, widths: superblock.widths, ranks: superblock.ranks, format };
-    let store = Store::read_only(storage, geometry, Regions::single(end, end), head);
-    let mut file = OpenFile::new(store, superblock, path, options);
-    let cut_short = |actual: u64| {
-        let (actual, stated) = (base.saturating_add(actual), base.saturating_add(stated));
-        let message = format!("the file is truncated: it has {actual} of its {stated} bytes");
-        Error::new(ErrorKind::Truncated, message)
-    };
-    // The first member of a set is shorter than the whole, so only its driver can tell.
-    match (file.driver_info(), path) {
-        (Ok(Some(driver)), Some(path)) => {
-            let (storage, regions, set) = file_set::complete(path, &driver)?;
-            if regions.is_none() {
-                let actual = storage.size()?.saturating_sub(base);
-                if actual < stated {
-                    return Err(cut_short(actual));
-                }
-            }
-            let regions = regions.unwrap_or_else(|| Regions::single(stated, stated));
-            file.store = Store::read_only(storage, geometry, regions, Bytes::new());
-            file.extension.set = set;
-        }
-        _ if actual < stated && !unclosed => return Err(cut_short(actual)),
-        (driver, _) => drop(driver?),
+/// A file whose superblock and extent are known.
+struct Located {
+    storage: Box<dyn Storage>,
+    superblock: Superblock,
+    geometry: Geometry,
+    regions: Regions,
+    head: Bytes,
+    set: FileSet,
+    /// Where the stored bytes end, if that is past the end-of-file address.
+    trailing_end: Option<u64>,
+}
+
+impl Opener<'_> {
+    fn open_path(&self) -> Result<File> {
+        let path = self.path.unwrap_or(Path::new(""));
+        let opened = match self.first_member(path).and_then(|storage| self.load(storage)) {
+            Err(error) if error.kind() == ErrorKind::Locked => writers::share(path).ok_or(error),
+            opened => opened,
+        };
+        opened.map_err(|error| error.in_file(path))
     }
-    file.load_extension()?;
-    Ok(File(Arc::new(file)))
+
+    fn first_member(&self, path: &Path) -> Result<Box<dyn Storage>> {
+        match LocalFile::open(path, self.access) {
+            Ok(file) => Ok(Box::new(file)),
+            Err(e) if e.kind() == io::ErrorKind::NotFound => {
+                Ok(file_set::open(path, self.access)?.ok_or(e)?)
+            }
+            Err(e) => Err(e.into()),
+        }
+    }
+
+    fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
+        let mut located = self.locate(storage, None)?;
+        if let Some(end) = located.trailing_end
+            && let Some(interrupted) = Interrupted::find(&*located.storage, end)?
+        {
+            located = self.recover(located, &interrupted)?;
+        }
+        let Located { storage, superblock, geometry, regions, head, set, trailing_end } = located;
+        let store = match self.access {
+            Access::Read => Store::read_only(storage, geometry, regions, head),
+            _ if is_unclosed(&superblock) => {
+                let message = "its last writer did not close it, or is still running; `h5x clear` resets that mark";
+                return Err(Error::new(ErrorKind::Locked, message));
+            }
+            _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
+        };
+        let mut file = OpenFile::new(store, superblock, self.path, self.options);
+        file.extension.set = set;
+        file.load_extension()?;
+        if self.access == Access::Read {
+            return Ok(File(Arc::new(file)));
+        }
+        let paged =
+            file.extension.space.as_ref().filter(|info| info.strategy == SpaceStrategy::Paged);
+        let page_size = paged.map(|info| info.page_size.max(512));
+        file.store.set_placement(Placement::new(self.options.alignment, page_size));
+        file.changes = Some(Box::new(Changes::new(FormatVersion::LATEST)));
+        Ok(writers::register(file))
+    }
+
+    /// Finishes a commit that was cut short: in the file if it may be changed, else in memory.
+    fn recover(&self, located: Located, interrupted: &Interrupted) -> Result<Located> {
+        if self.access != Access::Read {
+            interrupted.finish(&*located.storage)?;
+        }
+        let mut storage = located.storage;
+        if let Some(path) = self.path.filter(|_| located.set != FileSet::Single) {
+            drop(storage);
+            storage = self.first_member(path)?;
+        }
+        self.locate(storage, Some(interrupted).filter(|_| self.access == Access::Read))
+    }
+
+    #[inline]
+    fn locate(
+        &self,
+        storage: Box<dyn Storage>,
+        unfinished: Option<&Interrupted>,
+    ) -> Result<Located> {
+        let view = |storage| match unfinished {
+            Some(interrupted) => interrupted.finished_view(storage),
+            None => Ok(storage),
+        };
+        let mut storage = view(storage)?;
+        let head = storage.head(PAGE_SIZE as usize)?;
+        let (base, superblock) = find_superblock(&*storage, &head)?;
+        // The stored end counts from the stored base, which is stale if a user block was added since.
+        let stated = superblock.end_of_file.saturating_sub(superblock.base);
+        let is_all = (base.saturating_add(stated)..PAGE_SIZE).contains(&(head.len() as u64));
+        let mut size = if is_all { head.len() as u64 } else { storage.size()? };
+        let mut head = head.slice((base as usize).min(head.len())..);
+        let format = match superblock.version {
+            0 | 1 => FormatVersion::Earliest,
+            2 => FormatVersion::V18,
+            _ => FormatVersion::V110,
+        };
+        let geometry =
+            Geometry { base, widths: superblock.widths, ranks: superblock.ranks, format };
+
+        // The first member of a set is shorter than the whole, so only its driver can tell.
+        let (mut set, mut regions, mut driver) = (FileSet::Single, None, Ok(None));
+        if superblock.driver_info.or(superblock.extension).is_some() {
+            let store =
+                Store::read_only(storage, geometry, Regions::single(size - base, 0), head.clone());
+            driver = self.driver_info(&store, &superblock);
+            storage = store.into_storage();
+        }
+        if let (Ok(Some(driver)), Some(path)) = (&driver, self.path) {
+            drop(storage);
+            (storage, regions, set) = file_set::complete(path, driver, self.access)?;
+            (storage, head) = (view(storage)?, Bytes::new());
+            size = if regions.is_none() { storage.size()? } else { size };
+        }
+        let actual = size.saturating_sub(base);
+        let regions = match regions {
+            Some(regions) => regions,
+            // A writer that never closed the file has not recorded its end.
+            None if is_unclosed(&superblock) => Regions::single(actual, actual),
+            None if actual < stated => {
+                let message = format!(
+                    "the file is truncated: it has {size} of its {} bytes",
+                    base.saturating_add(stated)
+                );
+                return Err(Error::new(ErrorKind::Truncated, message));
+            }
+            None => Regions::single(
+                stated,
+                superblock.widths.max_address().min(i64::MAX as u64).saturating_sub(base),
+            ),
+        };
+        driver?;
+        let trailing_end = (actual > regions.list[0].end()).then_some(size);
+        Ok(Located { storage, superblock, geometry, regions, head, set, trailing_end })
+    }
+
+    fn driver_info(&self, store: &Store, superblock: &Superblock) -> Result<Option<DriverInfo>> {
+        const STRUCTURE: &str = "driver information";
+        if let Some(address) = superblock.driver_info {
+            let bytes = store.read_up_to(address, PAGE_SIZE, STRUCTURE)?;
+            return Ok(Some(DriverInfo::decode_block(
+                &mut store.reader(&bytes, STRUCTURE, address),
+            )?));
+        }
+        let Some(address) = superblock.extension else { return Ok(None) };
+        let elsewhere = self
+            .path
+            .filter(|_| store.available(address) == 0)
+            .and_then(|path| file_set::reach_extension(path, address));
+        let elsewhere = elsewhere.map(|(storage, regions)| {
+            Store::read_only(storage, store.geometry, regions, Bytes::new())
+        });
+        let extension = Node::load_header(elsewhere.as_ref().unwrap_or(store), address)?;
+        let message = extension.header.first(DriverInfo::KIND);
+        Ok(message
+            .map(|message| DriverInfo::decode(&mut store.reader(message.body, STRUCTURE, address)))
+            .transpose()?)
+    }
+}
+
+fn is_unclosed(superblock: &Superblock) -> bool {
+    superblock.version >= 3 && superblock.status_flags != 0
 }
 
 impl OpenFile {
-    fn driver_info(&self) -> Result<Option<DriverInfo>> {
-        const STRUCTURE: &str = "driver information block";
-        if let Some(address) = self.superblock.driver_info {
-            let bytes = self.store.read_up_to(address, PAGE_SIZE, STRUCTURE)?;
-            return Ok(Some(DriverInfo::decode_block(
-                &mut self.store.reader(&bytes, STRUCTURE, address),
-            )?));
-        }
-        let Some(address) = self.superblock.extension else { return Ok(None) };
-        self.message(&Node::load_header(&self.store, address)?)
-    }
-
     fn load_extension(&mut self) -> Result<()> {
         let Some(address) = self.superblock.extension else { return Ok(()) };
         let extension = Node::load_header(&self.store, address)?;
-        if let Some(image) = self.message::<CacheImageInfo>(&extension)? {
-            let blocks = cache_image::load(&self.store, image)?;
-            self.store.supersede(&blocks)?;
-        }
         if let Some(ranks) = self.message::<BTreeRanks>(&extension)? {
             (self.store.geometry.ranks, self.superblock.ranks) = (ranks, ranks);
+        }
+        if let Some(image) = self.message::<CacheImageInfo>(&extension)? {
+            self.take_in_cache_image(image)?;
         }
         if let Some(table) = self.message::<SharedTableInfo>(&extension)? {
             self.extension.shared = SharedMessages::load(&self.store, table)?;
         }
         self.extension.space = self.message::<FileSpaceInfo>(&extension)?.map(Box::new);
         Ok(())
-    }
-}
-
-/// The superblock and its offset, which is 0, 512, 1024, 2048 and so on.
-fn find_superblock(storage: &dyn Storage, head: &[u8]) -> Result<(u64, Superblock)> {
-    if head.starts_with(&SIGNATURE) && head.len() >= Superblock::MAX_SIZE {
-        return Ok((0, Superblock::decode(head, 0)?));
-    }
-    let size = storage.size()?;
-    let offsets = std::iter::once(0).chain((9..64).map(|power| 1u64 << power));
-    for offset in offsets.take_while(|&offset| offset < size) {
-        let mut bytes = vec![0; (size - offset).min(Superblock::MAX_SIZE as u64) as usize];
-        storage.read_at(offset, &mut bytes)?;
-        if bytes.starts_with(&SIGNATURE) {
-            return Ok((offset, Superblock::decode(&bytes, offset)?));
-        }
-    }
-    Err(Error::new(ErrorKind::NotHdf5, format!("not an HDF5 file: {}", describe_foreign(head))))
-}
-
-/// Says what a file is that users often take for HDF5.
-fn describe_foreign(head: &[u8]) -> &'static str {
-    match head {
-        [] => "it is empty",
-        [b'C', b'D', b'F', 1 | 2 | 5, ..] => "it is a netCDF-3 file; `nccopy -4` converts it",
-        [0x0e, 0x03, 0x13, 0x01, ..] => "it is an HDF4 file; `h4toh5` converts it",
-        [0x1f, 0x8b, ..] => "it is compressed with gzip",
-        [0x89, b'H', b'D', b'F', ..] => {
-            "its signature is damaged or cut, as by a text-mode transfer"
-        }
-        _ if head.starts_with(b"version https://git-lfs") => {
-            "it is a Git LFS pointer; `git lfs pull` fetches the file"
-        }
-        _ if head.starts_with(b"MATLAB 5.0") => "it is a MATLAB file older than version 7.3",
-        _ => "it has no HDF5 signature",
     }
 }

@@ -16,6 +16,8 @@ pub struct OpenOptions {
     pub confine_links: bool,
     /// A further folder in which to look for the targets of external links and virtual sources.
     pub link_prefix: Option<PathBuf>,
+    /// Where large new blocks may start, in a file that is edited. Files do not record this.
+    pub alignment: Option<Alignment>,
 }
 
 /// The settings of a new file.
@@ -39,6 +41,8 @@ pub struct CreateOptions {
     pub space: Option<FileSpaceInfo>,
     /// Where large blocks may start.
     pub alignment: Option<Alignment>,
+    /// Whether closing adds an image of the object headers, which libhdf5 then reads in one step.
+    pub cache_image: bool,
     /// Whether the file is spread over several.
     pub set: FileSet,
     /// The settings of the root group.
@@ -59,6 +63,7 @@ impl Default for CreateOptions {
             shared_indexes: Vec::new(),
             space: None,
             alignment: None,
+            cache_image: false,
             set: FileSet::default(),
             root: GroupOptions::default(),
             access: OpenOptions::default(),

@@ -55,7 +55,7 @@ pub(crate) fn new_node(
         file.set_message(&mut header, &options.filters, message_flags::CONSTANT)?;
     }
     let node = Node::new(ObjectKind::Group, header);
-    file.mark_changed(&node)?;
+    file.adopt(&node, link_count)?;
     Ok(node)
 }
 
@@ -140,7 +140,7 @@ impl Group {
     }
 
     /// Links `name` to what `make` makes, if the name is valid and free.
-    fn add<T>(
+    pub(super) fn add<T>(
         &self,
         name: &[u8],
         charset: Charset,
@@ -163,9 +163,8 @@ impl Group {
     }
 
     /// The group that is to hold the last name of `path`, created if need be, and that name.
-    fn parent_for<'a>(&self, path: &'a [u8]) -> Result<(Cow<'_, Self>, &'a [u8])> {
-        let nameless = || Error::invalid(format!("\"{}\" does not end in a name", printable(path)));
-        let (parents, name) = path::split_last(path).ok_or_else(|| self.locate(nameless()))?;
+    pub(super) fn parent_for<'a>(&self, path: &'a [u8]) -> Result<(Cow<'_, Self>, &'a [u8])> {
+        let (parents, name) = self.located(|| path::split_name(path))?;
         let mut parent = Cow::Borrowed(self);
         if parents.starts_with(b"/") {
             parent = Cow::Owned(self.file().root()?);

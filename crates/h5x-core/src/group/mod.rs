@@ -1,6 +1,7 @@
 //! Groups: named links to other objects.
 
 mod create;
+mod edit;
 mod path;
 mod storage;
 
@@ -11,7 +12,7 @@ use h5x_format::Link;
 pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
 pub use self::path::MAX_LINK_HOPS;
-pub(crate) use self::storage::{PendingLinks, store_changes};
+pub(crate) use self::storage::{PendingLinks, list as list_links, store_changes};
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};
 
 /// A container of links. Paths start at it, or with a slash at the root of its file.
@@ -59,7 +60,7 @@ impl Group {
 
     /// The link that `path` ends in, without following it.
     pub fn link(&self, path: &[u8]) -> Result<Option<Link>> {
-        let Some((parent, name)) = path::split_last(path) else { return Ok(None) };
+        let Ok((parent, name)) = path::split_name(path) else { return Ok(None) };
         match self.group(parent) {
             Ok(parent) => parent.located(|| storage::find(&parent.file().0, &parent.node, name)),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::WrongKind) => {

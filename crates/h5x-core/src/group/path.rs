@@ -17,9 +17,10 @@ pub(super) fn names(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 }
 
 /// The path of the group that holds the last name of `path`, and that name.
-pub(super) fn split_last(path: &[u8]) -> Option<(&[u8], &[u8])> {
-    let name = names(path).next_back()?;
-    Some((&path[..name.as_ptr().addr() - path.as_ptr().addr()], name))
+pub(super) fn split_name(path: &[u8]) -> Result<(&[u8], &[u8])> {
+    let nameless = || Error::invalid(format!("\"{}\" does not end in a name", printable(path)));
+    let name = names(path).next_back().ok_or_else(nameless)?;
+    Ok((&path[..name.as_ptr().addr() - path.as_ptr().addr()], name))
 }
 
 impl Object {

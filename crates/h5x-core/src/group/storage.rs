@@ -93,7 +93,13 @@ pub(super) fn destination(
     let state = node.state.read();
     match state.links.get(name) {
         Some(pending) => Ok(pending.as_ref().map(|link| link.destination.clone())),
-        None => Ok(find_stored(file, &state, name)?.map(|link| Destination::Stored(link.target))),
+        None => Ok(find_stored(file, &state, name)?.map(|link| match link.target {
+            // While the group is locked, no other thread can delete the object.
+            LinkTarget::Hard(address) if file.store.is_writable() => {
+                file.node(address).map_or(Destination::Stored(link.target), Destination::Node)
+            }
+            target => Destination::Stored(target),
+        })),
     }
 }
 
@@ -122,7 +128,7 @@ pub(super) fn find(file: &OpenFile, node: &Node, name: &[u8]) -> Result<Option<L
     pending.map(|link| resolve(file, link)).transpose()
 }
 
-pub(super) fn list(file: &OpenFile, node: &Node) -> Result<Vec<Link>> {
+pub(crate) fn list(file: &OpenFile, node: &Node) -> Result<Vec<Link>> {
     let state = node.state.read();
     let mut links = list_stored(file, &state)?;
     links.retain(|link| !state.links.contains_key(&link.name));
@@ -156,6 +162,12 @@ pub(super) fn insert(
         file.set_message(&mut state.header, &LinkInfo(info), 0)?;
     }
     state.links.insert(name.to_vec(), Some(PendingLink { charset, creation_order, destination }));
+    file.mark_changed(node)
+}
+
+/// Removes a link, without counting that against its object.
+pub(super) fn remove(file: &OpenFile, node: &Arc<Node>, name: &[u8]) -> Result<()> {
+    node.state.write().links.insert(name.to_vec(), None);
     file.mark_changed(node)
 }
 

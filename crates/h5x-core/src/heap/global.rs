@@ -8,7 +8,7 @@ use h5x_format::{Address, CollectionLayout, GlobalHeapId};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use crate::store::{BlockKind, Store};
+use crate::store::{BlockKind, Stage, Store};
 use crate::{Error, ErrorKind, Result, buffer};
 
 const NAME: &str = CollectionLayout::NAME;
@@ -142,6 +142,9 @@ struct Changes {
     /// The size of all collections made so far, which that of the next follows.
     allocated: usize,
     removals: Vec<GlobalHeapId>,
+    /// Objects that the last commit may point to. They go only after the next, since another
+    /// library can see a commit half made.
+    held_removals: Vec<GlobalHeapId>,
 }
 
 /// The collection that takes new objects.
@@ -191,7 +194,11 @@ impl OpenCollection {
             end = end.min(self.used + layout.header_size());
         }
         layout.encode_free_space(&mut self.bytes[self.used..]);
-        store.write(address.plus(self.stored as u64), &self.bytes[self.stored..end])?;
+        store.write_in(
+            Some(Stage::Heaps),
+            address.plus(self.stored as u64),
+            &self.bytes[self.stored..end],
+        )?;
         store.forget(address);
         self.stored = self.used;
         Ok(())
@@ -254,7 +261,7 @@ impl Changes {
         if kept.is_empty() && !is_open {
             return store.free(address, bytes.len() as u64);
         }
-        store.write(address, &bytes)?;
+        store.write_in(Some(Stage::Heaps), address, &bytes)?;
         if is_open {
             (self.open.bytes, self.open.used, self.open.stored) = (bytes, used, used);
         }
@@ -273,9 +280,13 @@ impl GlobalHeap {
         }
     }
 
-    /// Removes an object, at the latest in the next [`GlobalHeap::settle`].
+    /// Removes an object, at the latest in the first commit after the next.
     pub(crate) fn remove(&self, store: &Store, id: GlobalHeapId) -> Result<()> {
         let mut changes = self.0.lock();
+        if store.is_committed(id.collection) {
+            changes.held_removals.push(id);
+            return Ok(());
+        }
         changes.removals.push(id);
         if changes.removals.len() < MAX_WAITING_REMOVALS {
             return Ok(());
@@ -291,6 +302,13 @@ impl GlobalHeap {
     /// Hands every change to the store, removals included, ahead of a commit.
     pub(crate) fn settle(&self, store: &Store) -> Result<()> {
         self.0.lock().apply_removals(store)
+    }
+
+    /// Lets the removals that waited for the commit just made go ahead. Says whether there are any.
+    pub(crate) fn after_commit(&self) -> bool {
+        let changes = &mut *self.0.lock();
+        changes.removals.append(&mut changes.held_removals);
+        !changes.removals.is_empty()
     }
 }
 
@@ -325,6 +343,7 @@ mod tests {
                     store.commit().unwrap();
                 }
             }
+            heap.after_commit();
             heap.settle(&store).unwrap();
             let mut reader = HeapReader::new(&store);
             for (number, &id) in ids.iter().enumerate() {

@@ -59,7 +59,7 @@ impl File {
                 message_flags::CONSTANT | message_flags::UNSHAREABLE,
             )?;
             let node = Node::new(ObjectKind::Datatype, header);
-            file.mark_changed(&node)?;
+            file.adopt(&node, 0)?;
             Ok(NamedDatatype {
                 object: Object::new(self.clone(), node, Default::default()),
                 datatype,

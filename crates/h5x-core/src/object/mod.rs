@@ -1,6 +1,7 @@
 //! What groups, datasets and committed datatypes have in common.
 
 mod datatype;
+mod delete;
 mod node;
 mod options;
 
@@ -130,6 +131,12 @@ impl Object {
             header_version: state.header.version,
             header_size: state.blocks.iter().map(|block| block.size).sum(),
         }
+    }
+
+    /// Counts one more link to the object, so that it stays in the file although none leads to it.
+    pub fn retain(&self) -> Result<()> {
+        let file = &self.file.0;
+        self.located(|| file.restructure(|| file.count_links(&self.node, 1)))
     }
 
     /// The object's comment.

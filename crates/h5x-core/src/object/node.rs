@@ -10,9 +10,8 @@ use smallvec::SmallVec;
 use super::ObjectKind;
 use crate::attribute::PendingAttributes;
 use crate::dataset::DatasetNode;
-use crate::file::OpenFile;
 use crate::group::PendingLinks;
-use crate::store::{BlockKind, Store};
+use crate::store::{BlockKind, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
 const STRUCTURE: &str = "object header";
@@ -36,15 +35,33 @@ pub(crate) struct State {
     pub blocks: SmallVec<[HeaderBlock; 2]>,
     pub links: PendingLinks,
     pub attributes: PendingAttributes,
+    /// How the link count has changed since the header was last encoded.
+    pub links_gained: i64,
 }
 
 impl State {
+    /// The header and its blocks, without pending changes.
+    pub(super) fn stored_copy(&self) -> Self {
+        Self::new((self.header.clone(), self.blocks.clone()))
+    }
+
+    /// When in a commit the object's pending changes are safest to make.
+    pub(crate) fn take_stage(&mut self) -> Stage {
+        match std::mem::take(&mut self.links_gained) {
+            ..0 => Stage::Losses,
+            _ if self.links.values().any(Option::is_none) => Stage::Removals,
+            1.. => Stage::Gains,
+            0 => Stage::Changes,
+        }
+    }
+
     fn new((header, blocks): (ObjectHeader, SmallVec<[HeaderBlock; 2]>)) -> Self {
         Self {
             header,
             blocks,
             links: PendingLinks::default(),
             attributes: PendingAttributes::default(),
+            links_gained: 0,
         }
     }
 
@@ -139,6 +156,7 @@ impl Node {
         let first = blocks.first().copied().filter(|first| header.fits(store.widths(), first.size));
         let too_small = || Error::new(ErrorKind::Unsupported, "the object's header cannot grow");
         let first = first.ok_or_else(too_small)?;
+        header.mark_unknown_messages();
         for old in blocks.drain(1..) {
             store.free(old.address, old.size)?;
         }
@@ -152,14 +170,5 @@ impl Node {
         }
         header.encode_first(&mut store.writer(&mut bytes), first.size, blocks.get(1).copied());
         store.write(first.address, &bytes)
-    }
-}
-
-impl OpenFile {
-    /// Adds `change` to the number of links and users that `node` has.
-    pub(crate) fn count_links(&self, node: &Arc<Node>, change: i32) -> Result<()> {
-        let count = &mut node.state.write().header.link_count;
-        *count = count.saturating_add_signed(change);
-        self.mark_changed(node)
     }
 }

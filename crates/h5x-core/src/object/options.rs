@@ -26,8 +26,7 @@ impl ObjectOptions {
     pub(crate) fn new_header(&self, file: &OpenFile, link_count: u32) -> Result<ObjectHeader> {
         self.check()?;
         // libhdf5 needs creation orders to find shared attributes again.
-        let plain =
-            Self { times: None, ..*self } == Self::default() && file.shared().options().is_empty();
+        let plain = Self { times: None, ..*self } == Self::default() && !file.shared().has_table();
         let earliest = file.store.format() == FormatVersion::Earliest && plain;
         let mut header = ObjectHeader::new(if earliest { 1 } else { 2 });
         header.link_count = link_count;

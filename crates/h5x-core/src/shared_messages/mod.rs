@@ -112,6 +112,10 @@ impl SharedMessages {
         self.required_index(kind)?.write().changes(store)?.release(store, kind, body)
     }
 
+    pub(crate) fn has_table(&self) -> bool {
+        self.address.is_some()
+    }
+
     /// Stores what has changed.
     pub(crate) fn flush(&self, store: &Store) -> Result<()> {
         let Some(address) = self.address else { return Ok(()) };

@@ -1,6 +1,7 @@
 //! A file's address space: checked and cached reads, allocation, and writes that wait for a commit.
 
 mod blocks;
+mod commit;
 mod overlay;
 mod placement;
 mod read;
@@ -20,6 +21,7 @@ use h5x_storage::Storage;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
+pub(crate) use self::commit::{Interrupted, Stage};
 use self::overlay::Overlay;
 pub use self::placement::Alignment;
 pub(crate) use self::placement::Placement;
@@ -53,7 +55,7 @@ pub(crate) struct Store {
     /// The bytes from address 0 on that opening a read-only file fetched: all, for a small one.
     head: Bytes,
     /// Blocks of a read-only file that supersede the stored ones.
-    superseded: Overlay,
+    superseded: Overlay<()>,
     // Both caches start on first use, which a small file never reaches.
     pages: OnceLock<Box<Cache<u64, Bytes>>>,
     structures: OnceLock<Box<Cache<Address, Structure, ByWeight>>>,
@@ -98,6 +100,24 @@ impl Store {
     ) -> Self {
         let pending = Some(Box::new(RwLock::new(Pending::new(&regions))));
         Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
+    }
+
+    /// A store over a file that existed before, which may have `trailing` bytes past its end.
+    pub(crate) fn editable(
+        storage: Box<dyn Storage>,
+        geometry: Geometry,
+        regions: Regions,
+        trailing: bool,
+    ) -> Self {
+        let mut store = Self::writable(storage, geometry, regions);
+        if let Some(pending) = store.pending.as_mut().map(|pending| pending.get_mut()) {
+            (pending.durable, pending.trailing) = (true, trailing || store.regions.list.len() > 1);
+        }
+        store
+    }
+
+    pub(crate) fn into_storage(self) -> Box<dyn Storage> {
+        self.storage
     }
 
     /// An empty store in memory, with address 0 taken as a superblock would take it.
@@ -213,7 +233,7 @@ impl Store {
     pub(crate) fn supersede(&mut self, blocks: &[(Address, Bytes)]) -> Result<()> {
         for (address, bytes) in blocks {
             self.check(*address, bytes.len() as u64, "cache image entry")?;
-            self.superseded.insert(address.0, bytes);
+            self.superseded.insert(address.0, bytes, ());
         }
         (self.head, self.pages, self.structures) = Default::default();
         Ok(())

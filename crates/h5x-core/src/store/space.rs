@@ -75,6 +75,10 @@ pub(super) struct Space {
 }
 
 impl Space {
+    pub(super) fn committed_end(&self) -> u64 {
+        self.committed_end
+    }
+
     pub(super) fn is_committed(&self, address: u64) -> bool {
         address < self.committed_end && !self.reused.contains(address)
     }

@@ -3,7 +3,7 @@ use parking_lot::RwLockWriteGuard;
 
 use super::overlay::{Overlay, copy_overlap};
 use super::space::Space;
-use super::{BlockKind, Placement, Regions, Store};
+use super::{BlockKind, Placement, Regions, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// Writes below this size are gathered, and go to the storage once they reach it.
@@ -12,15 +12,24 @@ const WINDOW_SIZE: usize = 256 << 10;
 const MAX_GAP: u64 = 4096;
 
 /// What has changed since the last commit.
+#[derive(Default)]
 pub(super) struct Pending {
     /// One per region.
-    spaces: Vec<Space>,
+    pub spaces: Vec<Space>,
     /// For each region, the end of what the storage holds. Further addresses read as zeros.
-    stored_ends: Vec<u64>,
+    pub stored_ends: Vec<u64>,
     window_start: u64,
     window: Vec<u8>,
     /// Changes to structures that the last commit uses, which must wait for the next.
-    patches: Overlay,
+    pub patches: Overlay<(Stage, u64)>,
+    patch_count: u64,
+    /// The stage of patches that name none.
+    pub stage: Stage,
+    /// Whether a commit's barriers are real syncs.
+    pub durable: bool,
+    /// Whether the storage may go on past `stored_ends`. It is cut only before the first change,
+    /// since `recover` can still make use of what a crashed writer left there.
+    pub trailing: bool,
     refusal: Option<&'static str>,
     placement: Placement,
 }
@@ -30,8 +39,7 @@ impl Pending {
         let stored_ends: Vec<u64> = regions.list.iter().map(|region| region.end()).collect();
         let mut spaces: Vec<Space> = stored_ends.iter().map(|_| Space::default()).collect();
         spaces.iter_mut().zip(&stored_ends).for_each(|(space, &end)| space.settle(end));
-        let (window_start, window, patches, refusal, placement) = Default::default();
-        Self { spaces, stored_ends, window_start, window, patches, refusal, placement }
+        Self { spaces, stored_ends, ..Self::default() }
     }
 
     /// How many of the `size` bytes at `address` must come from the storage.
@@ -46,6 +54,11 @@ impl Pending {
     pub(super) fn apply(&self, address: u64, buffer: &mut [u8]) {
         copy_overlap(self.window_start, &self.window, address, buffer);
         self.patches.apply(address, buffer);
+    }
+
+    fn patch(&mut self, stage: Option<Stage>, address: u64, bytes: &[u8]) {
+        self.patch_count += 1;
+        self.patches.insert(address, bytes, (stage.unwrap_or(self.stage), self.patch_count));
     }
 
     fn window_end(&self) -> u64 {
@@ -74,7 +87,7 @@ impl Pending {
         if self.window.len() >= WINDOW_SIZE { self.empty_window(store) } else { Ok(()) }
     }
 
-    fn empty_window(&mut self, store: &Store) -> Result<()> {
+    pub(super) fn empty_window(&mut self, store: &Store) -> Result<()> {
         if !self.window.is_empty() {
             let window = std::mem::take(&mut self.window);
             let written = self.write_through(store, self.window_start, &window);
@@ -86,32 +99,27 @@ impl Pending {
     }
 
     fn write_through(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+        self.cut_trailing(store)?;
         self.guard(store.storage.write_at(store.geometry.base + address, bytes))?;
         let stored_end = &mut self.stored_ends[store.regions.position(address)];
         *stored_end = (*stored_end).max(address + bytes.len() as u64);
         Ok(())
     }
 
-    /// After a failed write the storage's state is unknown, so nothing more may be changed.
-    fn guard(&mut self, result: std::io::Result<()>) -> Result<()> {
-        Ok(result.inspect_err(|_| self.refusal = Some(AFTER_FAILURE))?)
-    }
-
-    fn commit(&mut self, store: &Store) -> Result<()> {
-        self.empty_window(store)?;
-        for (position, region) in store.regions.list.iter().enumerate() {
-            if self.stored_ends[position] < region.end() {
-                self.guard(store.storage.set_size(store.geometry.base + region.end()))?;
-                self.stored_ends[position] = region.end();
+    pub(super) fn cut_trailing(&mut self, store: &Store) -> Result<()> {
+        if std::mem::take(&mut self.trailing) {
+            for (region, end) in store.regions.list.iter().zip(self.stored_ends.clone()) {
+                if end > region.start {
+                    self.guard(store.storage.set_size(store.geometry.base + end))?;
+                }
             }
         }
-        // In address order, the superblock's larger end of file goes first.
-        for (address, bytes) in std::mem::take(&mut self.patches).runs() {
-            self.write_through(store, address, bytes)?;
-        }
-        let regions = store.regions.list.iter();
-        self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
         Ok(())
+    }
+
+    /// After a failed write the storage's state is unknown, so nothing more may be changed.
+    pub(super) fn guard(&mut self, result: std::io::Result<()>) -> Result<()> {
+        Ok(result.inspect_err(|_| self.refusal = Some(AFTER_FAILURE))?)
     }
 }
 
@@ -119,7 +127,7 @@ const AFTER_CLOSE: &str = "the file is closed";
 const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more changes";
 
 impl Store {
-    fn changes(&self) -> Result<RwLockWriteGuard<'_, Pending>> {
+    pub(super) fn changes(&self) -> Result<RwLockWriteGuard<'_, Pending>> {
         let refused = |reason| Error::new(ErrorKind::ReadOnly, reason);
         let pending =
             self.pending.as_ref().ok_or_else(|| refused("the file is open for reading only"))?;
@@ -206,13 +214,23 @@ impl Store {
     /// Writes within one block. Reads see the bytes at once, but a block that the last commit uses
     /// changes in the storage only with the next commit.
     pub(crate) fn write(&self, address: Address, bytes: &[u8]) -> Result<()> {
+        self.write_in(None, address, bytes)
+    }
+
+    /// Like [`Store::write`], in a stage of the commit other than the current one.
+    pub(crate) fn write_in(
+        &self,
+        stage: Option<Stage>,
+        address: Address,
+        bytes: &[u8],
+    ) -> Result<()> {
         self.check(address, bytes.len() as u64, "written block")?;
         self.forget(address);
         let mut pending = self.changes()?;
         if bytes.is_empty() {
             Ok(())
         } else if pending.spaces[self.regions.position(address.0)].is_committed(address.0) {
-            pending.patches.insert(address.0, bytes);
+            pending.patch(stage, address.0, bytes);
             Ok(())
         } else {
             pending.write(self, address.0, bytes)
@@ -222,16 +240,11 @@ impl Store {
     /// Writes without waiting for a commit, which suits elements that hold no address.
     pub(crate) fn overwrite(&self, address: Address, bytes: &[u8]) -> Result<()> {
         self.check(address, bytes.len() as u64, "written block")?;
-        self.changes()?.write(self, address.0, bytes)
-    }
-
-    /// Puts every change in the storage: new blocks first, then the patches that lead to them.
-    pub(crate) fn commit(&self) -> Result<()> {
-        self.changes()?.commit(self)
-    }
-
-    /// Waits until the storage holds the last commit durably.
-    pub(crate) fn sync(&self) -> Result<()> {
-        self.changes()?.guard(self.storage.sync())
+        let mut pending = self.changes()?;
+        if pending.patches.overlaps(address.0, bytes.len()) {
+            pending.patch(None, address.0, bytes);
+            return Ok(());
+        }
+        pending.write(self, address.0, bytes)
     }
 }

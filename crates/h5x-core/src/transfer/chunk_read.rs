@@ -109,7 +109,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Decodes a stored chunk into `out`.
-    pub(super) fn load(
+    pub(crate) fn load(
         self,
         cell: &[u64],
         record: ChunkRecord,
@@ -176,9 +176,9 @@ impl<'a> ChunkView<'a> {
 
 /// What one thread needs to fetch and decode chunks.
 #[derive(Default)]
-pub(super) struct Tools {
+pub(crate) struct Tools {
     fetched: Buffer,
-    pub filters: FilterScratch,
+    pub(super) filters: FilterScratch,
     wanted: Vec<Wanted>,
 }
 
@@ -321,7 +321,7 @@ impl BatchReader<'_> {
         worker: &mut Worker<'_>,
         buffer: &mut Buffer,
     ) -> Result<()> {
-        let block = Block { store: &self.view.file.store, address, indirect: false };
+        let block = Block { store: &self.view.file.store, address, in_commit: false };
         Windows::plan(
             self.view.element_size(),
             |add| piece.for_each_run(add),

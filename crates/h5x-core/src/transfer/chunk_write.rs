@@ -35,6 +35,8 @@ pub(crate) struct ChunkChanges {
     pub(super) records: BTreeMap<Dims, Option<ChunkRecord>>,
     buffers: BTreeMap<Dims, ChunkBuffer>,
     full_buffers: u64,
+    /// The smallest that each dimension has been since the last commit, if the shape has changed.
+    pub smallest_shape: Option<Dims>,
 }
 
 struct ChunkBuffer {
@@ -282,7 +284,15 @@ impl<'a> ChunkWriter<'a> {
         let (store, size) = (&self.file.store, bytes.len() as u64);
         if let Some(ChunkRecord { address, .. }) = old.filter(|_| self.dataset.pipeline.is_empty())
         {
-            return Block { store, address, indirect: self.dataset.indirect }.write_at(0, bytes);
+            // What a chunk holds beyond an edge that has moved belongs to the change of shape.
+            let view = self.view();
+            let is_cut = |shape: &Dims| {
+                view.elements_within(cell, shape)
+                    < view.elements_within(cell, view.space.max_shape())
+            };
+            let in_commit =
+                self.dataset.indirect || self.changes.smallest_shape.as_ref().is_some_and(is_cut);
+            return Block { store, address, in_commit }.write_at(0, bytes);
         }
         let width = if self.layout.index == ChunkIndexKind::BTree1 {
             4

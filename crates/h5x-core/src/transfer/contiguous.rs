@@ -33,8 +33,8 @@ pub(crate) trait Extent: Sync {
 pub(crate) struct Block<'a> {
     pub store: &'a Store,
     pub address: Address,
-    /// Elements that hold addresses must not change before the commit of what they point to.
-    pub indirect: bool,
+    /// Whether writes wait for the commit, as those of elements that hold addresses must.
+    pub in_commit: bool,
 }
 
 impl Extent for Block<'_> {
@@ -43,7 +43,7 @@ impl Extent for Block<'_> {
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let write = if self.indirect { Store::write } else { Store::overwrite };
+        let write = if self.in_commit { Store::write } else { Store::overwrite };
         write(self.store, self.address.plus(offset), bytes)
     }
 }

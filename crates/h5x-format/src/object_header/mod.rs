@@ -174,6 +174,17 @@ impl ObjectHeader {
         self.discard(size);
     }
 
+    /// Tells the unknown messages that ask for it that a writer which did not know them was here.
+    pub fn mark_unknown_messages(&mut self) {
+        for entry in &mut self.entries {
+            if entry.flags & message_flags::MARK_IF_UNKNOWN != 0
+                && entry.kind.known_name().is_none()
+            {
+                entry.flags |= message_flags::WAS_UNKNOWN;
+            }
+        }
+    }
+
     #[inline]
     fn keep(&mut self, message: Message<'_>) -> Entry {
         let Message { kind, flags, creation_order, body } = message;

@@ -1,0 +1,125 @@
+//! Creates, replaces, renames and deletes attributes.
+
+use h5x_format::{AttributeMessage, MessageBody, NestedMessage};
+
+use super::storage::Attributes;
+use super::{Attribute, AttributeSpec, not_found};
+use crate::object::check_text;
+use crate::{Arena, Conversion, Error, ErrorKind, Object, Policy, Result, Source, Target, buffer};
+
+impl Object {
+    /// Creates or replaces an attribute, with all its elements.
+    pub fn write_attribute(
+        &self,
+        spec: &AttributeSpec<'_>,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
+        self.put_attribute(spec, conversion, source, None)
+    }
+
+    /// Gives the attribute called `from` the name `to`, which no other may have.
+    pub fn rename_attribute(&self, from: &[u8], to: &[u8]) -> Result<()> {
+        let old = self.attribute(from)?;
+        if from == to {
+            return Ok(());
+        }
+        // The values are copied, since a shared message may have other users.
+        let (mut arena, memory_type) = (Arena::default(), Arena::memory_type(old.datatype()));
+        let mut values =
+            buffer::zeroed(old.space().element_count().saturating_mul(memory_type.size as u64))?;
+        let inward = Conversion::new(old.datatype(), &memory_type, Policy::Lenient)?;
+        old.read(&inward, Target::bytes(&mut values).with_heap(&mut arena))?;
+        let committed = old
+            .committed_type()
+            .map(|address| self.file().object_at(address)?.into_datatype())
+            .transpose()?;
+        let spec = AttributeSpec {
+            committed_type: committed.as_ref(),
+            replace: false,
+            ..AttributeSpec::new(to, old.datatype(), old.space())
+        };
+        let outward = Conversion::for_writing(&memory_type, old.datatype(), Policy::Lenient)?;
+        self.put_attribute(
+            &spec,
+            &outward,
+            Source::bytes(&values).with_heap(&mut &arena),
+            Some(&old),
+        )
+    }
+
+    fn put_attribute(
+        &self,
+        spec: &AttributeSpec<'_>,
+        conversion: &Conversion,
+        source: Source<'_>,
+        renamed: Option<&Attribute>,
+    ) -> Result<()> {
+        let file = &self.file().0;
+        let put = || {
+            let message = self.encode_attribute(spec, conversion, source)?;
+            file.restructure(|| {
+                // A shared attribute counts as one user of its type, however many objects have it.
+                let shareable = spec.committed_type.is_none();
+                let order = renamed.map(|old| old.creation_order);
+                let attributes = || Attributes { file, state: self.node.state.write() };
+                let set = attributes().set(spec.name, message, order, spec.replace, shareable)?;
+                if let Some(committed) = spec.committed_type {
+                    file.count_links(&committed.node, 1)?;
+                }
+                let removed = renamed.map_or(Ok(None), |old| attributes().remove(old.name()))?;
+                file.mark_changed(&self.node)?;
+                set.into_iter().chain(removed).try_for_each(|old| old.release(file))
+            })
+        };
+        put().map_err(|error| self.locate(error.in_attribute(spec.name)))
+    }
+
+    fn encode_attribute(
+        &self,
+        spec: &AttributeSpec<'_>,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<Vec<u8>> {
+        let file = &self.file().0;
+        check_text(spec.name, "a name")?;
+        if spec.name.is_empty() {
+            return Err(Error::invalid("a name cannot be empty"));
+        }
+        file.check_space(spec.space)?;
+        let datatype = file.storable_type(spec.datatype, spec.committed_type)?;
+        let mut parts = match spec.committed_type {
+            Some(committed) => committed.pointer()?,
+            None => file.store.encode(|w| datatype.encode(w)),
+        };
+        let type_size = parts.len();
+        spec.space.encode(&mut file.store.writer(&mut parts));
+        let data = source.provide_all(file, &datatype, conversion, spec.space.element_count())?;
+        let (type_bytes, space_bytes) = parts.split_at(type_size);
+        let message = AttributeMessage {
+            name: spec.name,
+            charset: spec.charset,
+            datatype: NestedMessage { shared: spec.committed_type.is_some(), bytes: type_bytes },
+            dataspace: NestedMessage { shared: false, bytes: space_bytes },
+            data: &data,
+        };
+        if !message.is_encodable() {
+            let message = "an attribute's name and type must each take less than 64 KiB";
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        let mut bytes = Vec::with_capacity(40 + spec.name.len() + parts.len() + data.len());
+        message.encode(&mut file.store.writer(&mut bytes));
+        Ok(bytes)
+    }
+
+    /// Deletes the attribute called `name`.
+    pub fn delete_attribute(&self, name: &[u8]) -> Result<()> {
+        let file = &self.file().0;
+        let delete = || {
+            let removed = Attributes { file, state: self.node.state.write() }.remove(name)?;
+            removed.ok_or_else(|| not_found(name))?.release(file)?;
+            file.mark_changed(&self.node)
+        };
+        self.located(|| file.restructure(delete))
+    }
+}

@@ -1,0 +1,262 @@
+//! Tracks the objects that are open and those that have changed, and encodes the changed ones.
+//!
+//! Locks are taken in this order: the gate, a dataset's state, an object's state, the store.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
+
+use h5x_format::{Address, FormatVersion, MessageKind, message_flags};
+use parking_lot::{Mutex, RwLock};
+
+use super::OpenFile;
+use crate::heap::global::GlobalHeap;
+use crate::object::{Node, ObjectKind};
+use crate::store::BlockKind;
+use crate::transfer::BUFFERED_CHUNK_BUDGET;
+use crate::{Error, ErrorKind, Result, attribute, group};
+
+/// Changed objects are encoded once this many have gathered.
+const CHANGED_OBJECT_BUDGET: u64 = 2048;
+/// The room left in a header that must get its address before its last message.
+const EARLY_HEADER_ROOM: usize = 160;
+
+/// The state of a file that is open for writing.
+#[derive(Default)]
+pub(crate) struct Changes {
+    pub max_format: FormatVersion,
+    pub heap: GlobalHeap,
+    /// The bytes in all datasets' partly written chunks.
+    pub buffered_bytes: AtomicU64,
+    /// Shared messages that lose a user once no commit points to them.
+    pub(super) held_releases: Mutex<Vec<(MessageKind, [u8; 8])>>,
+    /// Whether closing stores a cache image.
+    pub(super) cache_image: bool,
+    /// How often the file was opened again while it was open, less how often it was closed since.
+    pub(super) further_opens: AtomicUsize,
+    /// Writes of elements share it. Changes of structure and commits hold it alone.
+    pub(super) gate: RwLock<()>,
+    changed: Mutex<Vec<Arc<Node>>>,
+    changed_since_encoding: AtomicU64,
+    /// Objects that no link leads to, and whether one ever did.
+    unlinked: Mutex<Vec<(Arc<Node>, bool)>>,
+    open: Mutex<OpenNodes>,
+}
+
+/// Why changed objects are being encoded.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Occasion {
+    ManyObjects,
+    ManyBytes,
+    Commit,
+    Close,
+}
+
+/// Makes all handles to one object share its node.
+#[derive(Default)]
+struct OpenNodes {
+    by_address: HashMap<Address, Weak<Node>>,
+    prune_at: usize,
+}
+
+impl OpenNodes {
+    fn insert(&mut self, address: Address, node: &Arc<Node>) {
+        if self.by_address.len() >= self.prune_at {
+            self.by_address.retain(|_, node| node.strong_count() > 0);
+            self.prune_at = 2 * self.by_address.len() + 256;
+        }
+        self.by_address.insert(address, Arc::downgrade(node));
+    }
+}
+
+impl Changes {
+    pub(super) fn new(max_format: FormatVersion) -> Self {
+        Self { max_format, ..Self::default() }
+    }
+
+    /// Takes the unlinked objects that are to be deleted: at closing all, and before then those
+    /// that lost their links and have no handle.
+    fn take_doomed(&self, occasion: Occasion) -> Vec<Arc<Node>> {
+        let mut unlinked = std::mem::take(&mut *self.unlinked.lock());
+        let mut seen = std::collections::HashSet::new();
+        unlinked.retain(|(node, _)| {
+            node.state.read().header.link_count == 0 && seen.insert(Arc::as_ptr(node))
+        });
+        let mut open = self.open.lock();
+        let is_doomed = |(node, was_linked): &mut (Arc<Node>, bool)| {
+            let in_lists = 1 + usize::from(node.changed.load(Ordering::Relaxed));
+            occasion == Occasion::Close || (*was_linked && Arc::strong_count(node) == in_lists)
+        };
+        let doomed: Vec<_> = unlinked.extract_if(.., is_doomed).map(|(node, _)| node).collect();
+        for address in doomed.iter().filter_map(|node| node.address()) {
+            open.by_address.remove(&address);
+        }
+        self.unlinked.lock().append(&mut unlinked);
+        doomed
+    }
+}
+
+impl OpenFile {
+    #[inline]
+    pub(crate) fn changes(&self) -> Result<&Changes> {
+        let refusal = || Error::new(ErrorKind::ReadOnly, "the file is open for reading only");
+        self.changes.as_deref().ok_or_else(refusal)
+    }
+
+    /// The object whose header is at `address`.
+    pub(crate) fn node(&self, address: Address) -> Result<Arc<Node>> {
+        let Some(changes) = &self.changes else { return Node::load(&self.store, address) };
+        let mut open = changes.open.lock();
+        if let Some(node) = open.by_address.get(&address).and_then(Weak::upgrade) {
+            return Ok(node);
+        }
+        let mut node = Node::load(&self.store, address)?;
+        if let Some(node) = Arc::get_mut(&mut node) {
+            let forbids = |flags: u8, kind: MessageKind| {
+                flags & message_flags::REQUIRED_TO_WRITE != 0 && kind.known_name().is_none()
+            };
+            if let Some(message) = node
+                .state
+                .get_mut()
+                .header
+                .messages()
+                .find(|message| forbids(message.flags, message.kind))
+            {
+                let message = format!(
+                    "its unknown message {} forbids opening it for writing",
+                    message.kind.0
+                );
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+        }
+        open.insert(address, &node);
+        Ok(node)
+    }
+
+    /// The address of `node`, which a new object gets now and keeps.
+    pub(crate) fn place(&self, node: &Arc<Node>) -> Result<Address> {
+        self.place_with_room(node, EARLY_HEADER_ROOM)
+    }
+
+    fn place_with_room(&self, node: &Arc<Node>, room: usize) -> Result<Address> {
+        if let Some(address) = node.address() {
+            return Ok(address);
+        }
+        let address = node.place(&self.store, BlockKind::ObjectHeader, room)?;
+        self.changes()?.open.lock().insert(address, node);
+        Ok(address)
+    }
+
+    /// Has the next commit write `node`.
+    pub(crate) fn mark_changed(&self, node: &Arc<Node>) -> Result<()> {
+        let changes = self.changes()?;
+        if !node.changed.load(Ordering::Relaxed) && !node.changed.swap(true, Ordering::Relaxed) {
+            changes.changed.lock().push(node.clone());
+            changes.changed_since_encoding.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Takes in a new object. Unless a link leads to it when the file is closed, it is deleted.
+    pub(crate) fn adopt(&self, node: &Arc<Node>, link_count: u32) -> Result<()> {
+        if link_count == 0 {
+            self.changes()?.unlinked.lock().push((node.clone(), false));
+        }
+        self.mark_changed(node)
+    }
+
+    /// Adds `change` to the number of links and users that `node` has.
+    pub(crate) fn count_links(&self, node: &Arc<Node>, change: i32) -> Result<()> {
+        let mut state = node.state.write();
+        // An object whose count is too low already may have any number of links, and is kept.
+        let Some(count) = state.header.link_count.checked_add_signed(change) else { return Ok(()) };
+        state.header.link_count = count;
+        state.links_gained += i64::from(change);
+        drop(state);
+        if count == 0 && node.address() != Some(self.superblock.root) {
+            self.changes()?.unlinked.lock().push((node.clone(), true));
+        }
+        self.mark_changed(node)
+    }
+
+    /// Runs a change of structure, alone.
+    pub(crate) fn restructure<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        let changes = self.changes()?;
+        let _alone = changes.gate.write();
+        self.store.check_writable()?;
+        // Before the change and not after, so that a new object can still get its attributes.
+        if changes.buffered_bytes.load(Ordering::Relaxed) > BUFFERED_CHUNK_BUDGET {
+            self.or_give_up(self.encode_objects(changes, Occasion::ManyBytes))?;
+        } else if changes.changed_since_encoding.load(Ordering::Relaxed) >= CHANGED_OBJECT_BUDGET {
+            self.or_give_up(self.encode_objects(changes, Occasion::ManyObjects))?;
+        }
+        change()
+    }
+
+    /// Runs a write of elements, beside any others.
+    pub(crate) fn write_elements<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
+        let changes = self.changes()?;
+        if changes.buffered_bytes.load(Ordering::Relaxed) > BUFFERED_CHUNK_BUDGET {
+            self.restructure(|| Ok(()))?;
+        }
+        let _shared = changes.gate.read();
+        self.store.check_writable()?;
+        write()
+    }
+
+    /// Half-made changes cannot be committed, so after a failure the last commit stands.
+    pub(crate) fn or_give_up<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|_| {
+            self.store.refuse_changes("an earlier change failed, so the file takes no more");
+        })
+    }
+
+    /// Deletes doomed objects and encodes changed ones.
+    pub(super) fn encode_objects(&self, changes: &Changes, occasion: Occasion) -> Result<()> {
+        while let doomed @ [_, ..] = &changes.take_doomed(occasion)[..] {
+            for node in doomed {
+                if node.changed.swap(false, Ordering::Relaxed) {
+                    self.store_pending(node, occasion)?;
+                }
+                self.delete(node)?;
+            }
+        }
+        let changed = std::mem::take(&mut *changes.changed.lock());
+        changes.changed_since_encoding.store(0, Ordering::Relaxed);
+        let is_group = |node: &&Arc<Node>| node.kind == ObjectKind::Group;
+        // Groups are mostly older than their members, whose addresses they need.
+        let groups = changed.iter().rev().filter(is_group);
+        let nodes = changed.iter().filter(|node| !is_group(node)).chain(groups);
+        for node in nodes.filter(|node| node.changed.load(Ordering::Relaxed)) {
+            let dataset = node.dataset.get();
+            // A dataset in the middle of a chunk would have to filter that chunk twice.
+            if occasion > Occasion::ManyObjects
+                || !dataset.is_some_and(|dataset| dataset.has_buffered_elements())
+            {
+                let stage = node.state.write().take_stage();
+                self.store.in_stage(stage, || {
+                    self.store_pending(node, occasion)?;
+                    self.place_with_room(node, 0)?;
+                    node.write(&self.store)
+                })?;
+            }
+            if dataset.is_some_and(|dataset| dataset.awaits_commit()) {
+                changes.changed.lock().push(node.clone());
+            } else {
+                node.changed.store(false, Ordering::Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the messages in the header of `node` up to date.
+    fn store_pending(&self, node: &Node, occasion: Occasion) -> Result<()> {
+        if let Some(dataset) = node.dataset.get() {
+            dataset.store_changes(self, node, occasion >= Occasion::Commit)?;
+        }
+        if node.kind == ObjectKind::Group {
+            group::store_changes(self, node)?;
+        }
+        attribute::store_changes(self, node)
+    }
+}

@@ -1,0 +1,29 @@
+//! The local files that this process has open for writing.
+//!
+//! Their locks keep out a second open, which instead shares the first one's state, as in libhdf5.
+
+use std::path::Path;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
+use super::{File, FileId, OpenFile};
+
+static WRITERS: Mutex<Vec<(FileId, Weak<OpenFile>)>> = Mutex::new(Vec::new());
+
+pub(super) fn register(file: OpenFile) -> File {
+    let file = File(Arc::new(file));
+    if file.path().is_some() {
+        let mut writers = WRITERS.lock();
+        writers.retain(|(_, writer)| writer.strong_count() > 0);
+        writers.push((file.id(), Arc::downgrade(&file.0)));
+    }
+    file
+}
+
+/// A further open of the file at `path`, if this process is its writer.
+pub(super) fn share(path: &Path) -> Option<File> {
+    let id = FileId::of(path)?;
+    let writer = WRITERS.lock().iter().rfind(|(other, _)| *other == id)?.1.upgrade()?;
+    writer.open_again().then_some(File(writer))
+}

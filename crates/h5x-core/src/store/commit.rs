@@ -1,0 +1,242 @@
+//! Makes a commit all-or-nothing. `docs/commits.md` argues why each cut point is safe.
+
+use std::io;
+
+use h5x_format::redo::{Patch, RedoRecord};
+use h5x_storage::{ReadRange, Storage};
+
+use super::Store;
+use super::write::Pending;
+use crate::{Result, buffer};
+
+/// When in a commit a patch is made. Within a stage, patches keep the order of their writes.
+///
+/// h5x itself needs no order. It serves other libraries, which see a killed commit half made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    /// A superblock whose end of file does not shrink.
+    EndOfFile,
+    /// The heaps that all objects share.
+    Heaps,
+    /// Objects that gain a link or user.
+    Gains,
+    #[default]
+    Changes,
+    /// Groups that lose a link, which may have moved to another.
+    Removals,
+    /// Objects that lose a link or user.
+    Losses,
+    /// What is safe only once nothing points to freed space.
+    Last,
+}
+
+impl Pending {
+    fn commit(&mut self, store: &Store) -> Result<()> {
+        self.empty_window(store)?;
+        let patches = std::mem::take(&mut self.patches);
+        // After a failure, reads must go on seeing the patches.
+        self.commit_patches(store, &patches).inspect_err(|_| self.patches = patches)
+    }
+
+    fn commit_patches(
+        &mut self,
+        store: &Store,
+        patches: &super::Overlay<(Stage, u64)>,
+    ) -> Result<()> {
+        let (storage, base) = (store.storage(), store.geometry.base);
+        let mut runs: Vec<_> = patches.runs().collect();
+        runs.sort_unstable_by_key(|(_, _, turn)| *turn);
+        // What a patch covers may lie in a gap that was allocated but never written.
+        for (position, region) in store.regions.list.iter().enumerate() {
+            if self.stored_ends[position] < region.end() {
+                self.cut_trailing(store)?;
+                self.guard(storage.set_size(base + region.end()))?;
+                self.stored_ends[position] = region.end();
+            }
+        }
+        let mut old = buffer::zeroed(runs.iter().map(|(_, new, _)| new.len() as u64).sum())?;
+        let old = read_all(
+            storage,
+            runs.iter().map(|(address, new, _)| (base + address, new.len())),
+            &mut old,
+        )?;
+        let changed = runs
+            .iter()
+            .zip(old)
+            .filter_map(|((address, new, _), old)| trim(base + address, old, new));
+        let record = RedoRecord(changed.collect());
+        let (record_start, end) = (base + self.stored_ends[0], base + store.regions.list[0].end());
+
+        if !record.0.is_empty() {
+            self.cut_trailing(store)?;
+            let recorded = storage.write_at(record_start, &store.encode(|w| record.encode(w)));
+            self.guard(recorded.and_then(|()| self.barrier(storage)))?;
+            self.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
+            self.guard(storage.set_size(end))?;
+            self.stored_ends[0] = end - base;
+        }
+        let regions = store.regions.list.iter();
+        self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
+        Ok(())
+    }
+
+    fn barrier(&self, storage: &dyn Storage) -> io::Result<()> {
+        if self.durable { storage.sync() } else { Ok(()) }
+    }
+}
+
+/// Reads `ranges`, each an offset and a size, into consecutive parts of `buffer`.
+fn read_all<'a>(
+    storage: &dyn Storage,
+    ranges: impl Iterator<Item = (u64, usize)>,
+    mut buffer: &'a mut [u8],
+) -> io::Result<Vec<&'a [u8]>> {
+    let take = |(offset, size)| Some(ReadRange { offset, buffer: buffer.split_off_mut(..size)? });
+    let mut ranges: Vec<_> = ranges.map_while(take).collect();
+    storage.read_ranges(&mut ranges)?;
+    Ok(ranges.into_iter().map(|range| &*range.buffer).collect())
+}
+
+/// The patch from the first to the last byte that differs.
+fn trim<'a>(offset: u64, old: &'a [u8], new: &'a [u8]) -> Option<Patch<'a>> {
+    const STEP: usize = 64;
+    let differs = |(a, b): (&[u8], &[u8])| a != b;
+    let coarse_start = old.chunks(STEP).zip(new.chunks(STEP)).position(differs)? * STEP;
+    let coarse_end = old.len() - old.rchunks(STEP).zip(new.rchunks(STEP)).position(differs)? * STEP;
+    let start = (coarse_start..coarse_end).find(|&at| old[at] != new[at])?;
+    let end = (start..coarse_end).rfind(|&at| old[at] != new[at])? + 1;
+    Some(Patch { offset: offset + start as u64, old: &old[start..end], new: &new[start..end] })
+}
+
+fn apply(storage: &dyn Storage, record: &RedoRecord<'_>) -> io::Result<()> {
+    record.0.iter().try_for_each(|patch| storage.write_at(patch.offset, patch.new))
+}
+
+/// A commit that was cut short between its first patch and its last.
+pub(crate) struct Interrupted(Vec<u8>);
+
+impl Interrupted {
+    /// Looks for a redo record that ends at `end`, and whose patches are partly made.
+    pub(crate) fn find(storage: &dyn Storage, end: u64) -> Result<Option<Self>> {
+        let mut trailer = [0; RedoRecord::TRAILER_SIZE];
+        let Some(trailer_start) = end.checked_sub(trailer.len() as u64) else { return Ok(None) };
+        storage.read_at(trailer_start, &mut trailer)?;
+        let Some(size) = RedoRecord::size_from_trailer(&trailer).filter(|&size| size <= end) else {
+            return Ok(None);
+        };
+        let mut bytes = buffer::zeroed(size)?;
+        storage.read_at(end - size, &mut bytes)?;
+        // A record that is not whole was never acted on.
+        let Ok(RedoRecord(patches)) = RedoRecord::decode(&bytes) else { return Ok(None) };
+
+        let mut present = buffer::zeroed(size / 2)?;
+        let present = match read_all(
+            storage,
+            patches.iter().map(|patch| (patch.offset, patch.new.len())),
+            &mut present,
+        ) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+            present => present?,
+        };
+        let (mut any_old, mut any_new) = (false, false);
+        for (patch, present) in patches.iter().zip(present) {
+            for ((old, new), byte) in patch.old.iter().zip(patch.new).zip(present) {
+                if byte != old && byte != new {
+                    // Another library has written here since.
+                    return Ok(None);
+                }
+                (any_old, any_new) = (any_old || byte != new, any_new || byte != old);
+            }
+        }
+        Ok((any_old && any_new).then_some(Self(bytes)))
+    }
+
+    /// Makes the remaining patches, durably.
+    pub(crate) fn finish(&self, storage: &dyn Storage) -> Result<()> {
+        apply(storage, &RedoRecord::decode(&self.0)?)?;
+        Ok(storage.sync()?)
+    }
+
+    /// A view of `storage` with every patch made, which leaves it as it is.
+    pub(crate) fn finished_view(&self, storage: Box<dyn Storage>) -> Result<Box<dyn Storage>> {
+        let mut patches = super::Overlay::default();
+        RedoRecord::decode(&self.0)?
+            .0
+            .iter()
+            .for_each(|patch| patches.insert(patch.offset, patch.new, ()));
+        Ok(Box::new(Patched { storage, patches }))
+    }
+}
+
+#[derive(Debug)]
+struct Patched {
+    storage: Box<dyn Storage>,
+    patches: super::Overlay<()>,
+}
+
+impl Storage for Patched {
+    fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
+        self.storage.read_ranges(ranges)?;
+        ranges.iter_mut().for_each(|range| self.patches.apply(range.offset, range.buffer));
+        Ok(())
+    }
+
+    fn size(&self) -> io::Result<u64> {
+        self.storage.size()
+    }
+
+    fn write_at(&self, _offset: u64, _bytes: &[u8]) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn set_size(&self, _size: u64) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn unlock(&self) -> io::Result<()> {
+        self.storage.unlock()
+    }
+}
+
+impl Store {
+    /// Puts every change in the storage, all or nothing.
+    pub(crate) fn commit(&self) -> Result<()> {
+        self.changes()?.commit(self)
+    }
+
+    /// Makes the barriers of all further commits real syncs, and says whether they were already.
+    pub(crate) fn make_durable(&self) -> Result<bool> {
+        Ok(std::mem::replace(&mut self.changes()?.durable, true))
+    }
+
+    /// Waits until the storage holds all that was written to it durably.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.changes()?.guard(self.storage.sync())
+    }
+
+    /// Runs `write`, whose patches go to `stage`. No other thread may be changing the file.
+    pub(crate) fn in_stage<T>(&self, stage: Stage, write: impl FnOnce() -> Result<T>) -> Result<T> {
+        if stage == Stage::default() {
+            return write();
+        }
+        self.changes()?.stage = stage;
+        let result = write()?;
+        self.changes()?.stage = Stage::default();
+        Ok(result)
+    }
+
+    /// Drops every change since the last commit, and the bytes that were added for them.
+    pub(crate) fn roll_back(&self) -> Result<()> {
+        let pending = self.changes()?;
+        for (space, stored_end) in pending.spaces.iter().zip(&pending.stored_ends) {
+            if *stored_end > space.committed_end() {
+                self.storage.set_size(self.geometry.base + space.committed_end())?;
+            }
+        }
+        Ok(())
+    }
+}
