@@ -53,6 +53,18 @@ impl<'a> RunMap<'a> {
         }
     }
 
+    /// How many selected elements have an offset less than `offset`.
+    pub fn count_below(&self, offset: u64) -> u64 {
+        let below = match &self.pattern {
+            Pattern::Lattice(lattice) => lattice.count_below(offset),
+            Pattern::Tree(walk) => walk.count_below(offset),
+            Pattern::Points { .. } => {
+                self.runs(0, u64::MAX).map(|(at, n)| offset.saturating_sub(at).min(n)).sum()
+            }
+        };
+        below.min(self.count)
+    }
+
     /// The runs that hold `count` elements from position `first` of the selection on.
     #[inline]
     pub fn runs(&self, first: u64, count: u64) -> Runs<'a> {
@@ -189,6 +201,15 @@ impl Lattice {
         }
     }
 
+    fn count_below(&self, offset: u64) -> u64 {
+        let (mut rest, mut run) = (offset.saturating_sub(self.offset), 0);
+        for axis in self.axes.iter().rev() {
+            let position = (rest / axis.step).min(axis.count - 1);
+            (rest, run) = (rest - position * axis.step, run * axis.count + position);
+        }
+        run * self.length + rest.min(self.length)
+    }
+
     fn seek(&mut self, first: u64) {
         let mut run = first / self.length;
         self.skipped = first % self.length;
@@ -240,6 +261,19 @@ impl<'a> TreeWalk<'a> {
         };
         self.position += run.1;
         Some(run)
+    }
+
+    fn count_below(&self, mut offset: u64) -> u64 {
+        let (mut next, mut count) = (Some(self.root), 0);
+        for &pitch in &self.pitches {
+            let (Some(level), row) = (next, offset / pitch) else { break };
+            let position = level.bands.partition_point(|band| band.end <= row);
+            let Some(band) = level.bands.get(position) else { return count + level.elements };
+            count += band.before + row.saturating_sub(band.start) * band.row_elements();
+            next = band.below.as_deref().filter(|_| band.start <= row);
+            offset %= pitch;
+        }
+        count
     }
 
     /// Goes down from the root to the first band whose rows are selected whole.

@@ -88,8 +88,20 @@ impl Span {
         self
     }
 
+    /// Whether a short calculation shows that the spans have no coordinate in common.
+    pub fn avoids(self, other: Self) -> bool {
+        let outside = |a: Self, b: Self| a.len_below(b.start) == a.len_below(b.end());
+        let (low, high) = if self.start <= other.start { (self, other) } else { (other, self) };
+        let in_gaps = |phase: u64| low.block <= phase && high.block <= low.stride - phase;
+        let phase = (high.start - low.start).checked_rem(low.stride);
+        outside(self, other)
+            || outside(other, self)
+            || (low.stride == high.stride && phase.is_some_and(in_gaps))
+    }
+
+    /// Whether each block reaches into the next, which no selection allows.
     #[inline]
-    pub(super) fn overlaps_itself(self) -> bool {
+    pub fn overlaps_itself(self) -> bool {
         self.count > 1 && self.stride < self.block
     }
 

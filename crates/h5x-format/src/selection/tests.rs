@@ -113,6 +113,11 @@ proptest! {
         RunMap::new(&selection, &shape)
             .runs_at(first as u64, count as u64, |at, length| found.extend(at..at + length));
         prop_assert_eq!(found, wanted);
+        let map = RunMap::new(&selection, &shape);
+        for limit in (0..=Selection::All.count(&shape)).rev().step_by(1 + first) {
+            let below = offsets.iter().filter(|&&offset| offset < limit).count();
+            prop_assert_eq!(map.count_below(limit), below as u64);
+        }
     }
 
     #[test]
@@ -126,6 +131,12 @@ proptest! {
         ] {
             assert_matches(&result.unwrap(), &shape, &Vec::from_iter(wanted));
         }
+    }
+
+    #[test]
+    fn spans_that_avoid_each_other_are_disjoint(a in span(12), b in span(12)) {
+        let coordinates = |s: Span| BTreeSet::from_iter((0..s.len()).map(|n| s.coordinate(n)));
+        prop_assert!(!a.avoids(b) || coordinates(a).is_disjoint(&coordinates(b)));
     }
 
     #[test]
