@@ -60,6 +60,10 @@ impl NamePattern {
         self.fields.len()
     }
 
+    pub(crate) fn has_widths(&self) -> bool {
+        self.fields.iter().any(|field| field.width > 0 || field.padding == b'0')
+    }
+
     pub(crate) fn with_text(&self, value: &[u8]) -> Vec<u8> {
         let (mut name, mut done) = (Vec::new(), 0);
         for field in &self.fields {
@@ -90,6 +94,14 @@ pub(crate) fn as_path(name: &[u8]) -> &Path {
 
 pub(crate) fn shown(path: &Path) -> String {
     printable(path.as_os_str().as_bytes())
+}
+
+/// `prefix` with the folder of `file` in place of a leading `${ORIGIN}`, as libhdf5 reads it.
+pub(crate) fn with_origin(prefix: PathBuf, file: &Path) -> PathBuf {
+    match (prefix.strip_prefix("${ORIGIN}"), file.parent()) {
+        (Ok(rest), Some(folder)) => folder.join(rest),
+        _ => prefix,
+    }
 }
 
 /// The folder that `file` was named in and, if a symbolic link leads to another, that one too.

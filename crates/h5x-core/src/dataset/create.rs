@@ -10,11 +10,14 @@ use h5x_format::{
     UNLIMITED,
 };
 
+use super::elsewhere::Elsewhere;
 use super::node::default_allocation_time;
 use super::{Dataset, DatasetNode, DatasetSpec, LayoutSpec, automatic_chunk_shape};
 use crate::chunk_index::ChunkIndex;
+use crate::external_data::ExternalData;
 use crate::file::OpenFile;
 use crate::object::Node;
+use crate::virtual_data::VirtualData;
 use crate::{Conversion, Error, ErrorKind, File, Object, ObjectKind, Result, Source, Target};
 
 impl File {
@@ -77,7 +80,7 @@ pub(crate) fn new_node(owner: &File, spec: &DatasetSpec, link_count: u32) -> Res
     let file = &*owner.0;
     let datatype = file.storable_type(&spec.datatype, spec.committed_type.as_ref())?.into_owned();
     file.check_space(&spec.space)?;
-    let (layout, filters) = choose_layout(file, spec, &datatype)?;
+    let (mut layout, filters) = choose_layout(file, spec, &datatype)?;
     let fill = choose_fill(spec, &datatype, &layout)?;
 
     let mut header = spec.object.new_header(file, link_count)?;
@@ -95,12 +98,33 @@ pub(crate) fn new_node(owner: &File, spec: &DatasetSpec, link_count: u32) -> Res
     if !filters.filters.is_empty() {
         file.set_message(&mut header, &filters, CONSTANT)?;
     }
+    let elsewhere = match &spec.layout {
+        LayoutSpec::External(files) => {
+            let (data, list) =
+                ExternalData::create(&file.store, files, &spec.space, datatype.size)?;
+            file.set_message(&mut header, &list, CONSTANT)?;
+            Some(Elsewhere::External(Box::new(data)))
+        }
+        LayoutSpec::Virtual(mappings) => {
+            let (data, id) = VirtualData::create(file, mappings, &spec.space)?;
+            layout = Layout::Virtual(id);
+            Some(Elsewhere::Virtual(Arc::new(data)))
+        }
+        _ => None,
+    };
     file.set_message(&mut header, &layout, 0)?;
 
     let committed =
         spec.committed_type.as_ref().map(|committed| committed.address()).transpose()?;
-    let data =
-        Arc::new(DatasetNode::new(datatype, committed, spec.space.clone(), layout, fill, filters));
+    let data = Arc::new(DatasetNode::new(
+        datatype,
+        committed,
+        spec.space.clone(),
+        layout,
+        fill,
+        filters,
+        elsewhere,
+    ));
     if data.fill.allocation_time == AllocationTime::Early {
         let state = &mut *data.state.write();
         data.touch(state);
@@ -151,6 +175,10 @@ fn choose_layout(
         LayoutSpec::Compact | LayoutSpec::Contiguous if needs_chunks => {
             return Err(Error::invalid("only a chunked dataset can have filters or grow"));
         }
+        LayoutSpec::External(_) | LayoutSpec::Virtual(_) if !spec.codecs.is_empty() => {
+            return Err(Error::invalid("only a chunked dataset can have filters"));
+        }
+        LayoutSpec::Virtual(_) => Layout::Virtual(None),
         LayoutSpec::Compact if size > MAX_MESSAGE_SIZE as u64 - 4 => {
             let message =
                 format!("compact storage holds less than 64 KiB, and the dataset has {size} bytes");
@@ -164,7 +192,7 @@ fn choose_layout(
             ));
         }
         // A scalar cannot have chunks, so codecs that were asked for in general are left out.
-        LayoutSpec::Automatic | LayoutSpec::Contiguous => {
+        LayoutSpec::Automatic | LayoutSpec::Contiguous | LayoutSpec::External(_) => {
             Layout::Contiguous { address: None, size: Some(size) }
         }
     };

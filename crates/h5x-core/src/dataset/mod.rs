@@ -4,6 +4,7 @@ mod append;
 mod blocks;
 mod chunk_shape;
 mod create;
+mod elsewhere;
 mod node;
 mod raw_chunks;
 mod read;
@@ -65,10 +66,19 @@ impl Dataset {
         self.data.committed_type
     }
 
-    /// The dataset's shape.
+    /// The dataset's shape. That of a virtual dataset with unlimited mappings follows its sources.
     pub fn space(&self) -> Result<Dataspace> {
+        self.located(|| match self.data.virtual_data() {
+            Some(data) => data.shape(self.file(), self.stored_space()?),
+            None => self.stored_space(),
+        })
+    }
+
+    /// The shape that the dataset's own header has, or will have at the next commit.
+    #[inline]
+    pub(crate) fn stored_space(&self) -> Result<Dataspace> {
         let state = self.data.state.read();
-        self.located(|| state.appended.extend(&state.space))
+        state.appended.extend(&state.space)
     }
 
     /// Where the elements are. Chunks written since the last commit may be missing from its index.
@@ -86,12 +96,13 @@ impl Dataset {
         &self.data.fill
     }
 
-    /// The bytes that the elements take in the file, without any index or variable-length data.
+    /// The bytes that the elements take, without any index or variable-length data.
     pub fn storage_size(&self) -> Result<u64> {
         let state = self.data.state.read();
         Ok(match &state.layout {
             Layout::Compact(bytes) => bytes.len() as u64,
-            Layout::Contiguous { address: None, .. } | Layout::Virtual(_) => 0,
+            Layout::Virtual(_) => 0,
+            Layout::Contiguous { address: None, .. } if self.external_files().is_empty() => 0,
             Layout::Contiguous { size, .. } => {
                 size.unwrap_or(state.space.element_count() * self.datatype().size as u64)
             }

@@ -10,6 +10,7 @@ use h5x_format::{
 use parking_lot::{Mutex, RwLock};
 
 use super::append::Appended;
+use super::elsewhere::Elsewhere;
 use crate::file::{OpenFile, nested};
 use crate::file_heap::FileHeap;
 use crate::object::{Node, State};
@@ -24,6 +25,7 @@ pub(crate) struct DatasetNode {
     pub fill: FillValue,
     pub filters: FilterPipeline,
     pub pipeline: Pipeline,
+    pub(super) elsewhere: Option<Elsewhere>,
     pub(super) state: RwLock<DataState>,
     /// Counts changes, so that a stale `read_ahead` is known without taking `state`.
     pub(super) generation: AtomicU64,
@@ -52,6 +54,7 @@ impl DatasetNode {
         layout: Layout,
         fill: FillValue,
         filters: FilterPipeline,
+        elsewhere: Option<Elsewhere>,
     ) -> Self {
         let (chunks, appended, resized, written) = Default::default();
         Self {
@@ -61,6 +64,7 @@ impl DatasetNode {
             fill,
             pipeline: Pipeline::new(&filters),
             filters,
+            elsewhere,
             state: RwLock::new(DataState { space, layout, chunks, appended, resized, written }),
             generation: AtomicU64::new(1),
             read_ahead: Mutex::default(),
@@ -107,6 +111,7 @@ impl DatasetNode {
             .header
             .first(MessageKind::DATATYPE)
             .and_then(|message| file.committed_type(nested(message)));
+        let elsewhere = Elsewhere::load(file, state, &layout)?;
         Ok(Self::new(
             datatype,
             committed,
@@ -114,6 +119,7 @@ impl DatasetNode {
             layout,
             fill,
             file.message(state)?.unwrap_or_default(),
+            elsewhere,
         ))
     }
 

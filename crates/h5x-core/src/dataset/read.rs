@@ -1,10 +1,11 @@
 use std::sync::atomic::Ordering;
 
-use h5x_format::{Class, Dataspace, Datatype, Layout, MessageKind, Selection, Span};
+use h5x_format::{Class, Dataspace, Datatype, Layout, Selection, Span};
 use parking_lot::RwLockReadGuard;
 
 use super::Dataset;
 use super::node::DataState;
+use crate::external_data::Purpose;
 use crate::transfer::contiguous::{self, Block};
 use crate::transfer::{ChunkView, ReadAhead, Receiver, Request};
 use crate::{Conversion, Error, ErrorKind, Policy, Result, Target};
@@ -71,6 +72,9 @@ impl Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
+        if let Some(data) = self.data.virtual_data() {
+            return self.read_virtual(data, selection, conversion, target);
+        }
         let file = &self.file().0;
         let state = self.settled_state()?;
         let count = selected_count(selection, &state.space)?;
@@ -98,7 +102,7 @@ impl Dataset {
         Ok(self.data.state.read())
     }
 
-    fn read_stored(
+    pub(super) fn read_stored(
         &self,
         state: &DataState,
         request: Request<'_>,
@@ -112,14 +116,18 @@ impl Dataset {
                     worker.put(run.index, run.length, &bytes[run.bytes(size)])
                 })
             }),
-            Layout::Contiguous { address: None, .. }
-                if self.node.state.read().header.has(MessageKind::EXTERNAL_FILES) =>
-            {
-                Err(Error::new(ErrorKind::Unsupported, "external storage is not supported"))
+            _ if let Some(external) = data.external_data() => contiguous::read(
+                &external.extent(file, Purpose::Read),
+                shape,
+                size,
+                request,
+                receiver,
+            ),
+            Layout::Contiguous { address: None, .. } | Layout::Virtual(_) => {
+                receiver.run_alone(|worker| {
+                    request.for_each_run(shape, |run| data.deliver_fill(run, worker))
+                })
             }
-            Layout::Contiguous { address: None, .. } => receiver.run_alone(|worker| {
-                request.for_each_run(shape, |run| data.deliver_fill(run, worker))
-            }),
             &Layout::Contiguous { address: Some(address), .. } => {
                 let block = Block { store: &file.store, address, in_commit: data.indirect };
                 contiguous::read(&block, shape, size, request, receiver)
@@ -131,13 +139,8 @@ impl Dataset {
                     receiver,
                 )
             }
-            Layout::Virtual(_) => Err(no_virtual_data()),
         }
     }
-}
-
-pub(super) fn no_virtual_data() -> Error {
-    Error::new(ErrorKind::Unsupported, "virtual datasets are not supported")
 }
 
 /// Checks `selection` against `space`, and counts its elements.

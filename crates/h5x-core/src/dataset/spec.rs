@@ -1,8 +1,10 @@
 use h5x_filters::Codec;
-use h5x_format::{AllocationTime, Dataspace, Datatype, Dims, Fill, FillTime, Layout};
+use h5x_format::{
+    AllocationTime, Dataspace, Datatype, Dims, Fill, FillTime, Layout, VirtualMapping,
+};
 
 use super::Dataset;
-use crate::{NamedDatatype, ObjectOptions, Result};
+use crate::{ExternalFile, NamedDatatype, ObjectOptions, Result};
 
 /// What a new dataset is to be.
 #[derive(Clone, Debug)]
@@ -45,6 +47,10 @@ pub enum LayoutSpec {
         /// Whether chunks that reach past the dataset's edge skip the filters.
         unfiltered_edges: bool,
     },
+    /// In plain files, one after another. Only the first dimension can grow.
+    External(Vec<ExternalFile>),
+    /// In other datasets. Where mappings overlap, the later one counts.
+    Virtual(Vec<VirtualMapping>),
 }
 
 impl LayoutSpec {
@@ -84,7 +90,7 @@ impl Dataset {
         Ok(DatasetSpec {
             datatype: self.datatype().clone(),
             committed_type: committed.transpose()?,
-            space: self.space()?,
+            space: self.located(|| self.stored_space())?,
             codecs: self.filters().filters.iter().cloned().map(Codec::Stored).collect(),
             fill: self.fill().fill.clone(),
             allocation_time: Some(allocation_time)
@@ -93,12 +99,15 @@ impl Dataset {
             object: self.options(),
             layout: match stored {
                 Layout::Compact(_) => LayoutSpec::Compact,
-                Layout::Contiguous { .. } => LayoutSpec::Contiguous,
+                Layout::Contiguous { .. } => match self.external_files() {
+                    [] => LayoutSpec::Contiguous,
+                    files => LayoutSpec::External(files.into()),
+                },
                 Layout::Chunked(chunked) => LayoutSpec::Chunked {
                     shape: Some(chunked.shape),
                     unfiltered_edges: chunked.unfiltered_edges,
                 },
-                Layout::Virtual(_) => return Err(super::read::no_virtual_data()),
+                Layout::Virtual(_) => LayoutSpec::Virtual(self.virtual_mappings().into()),
             },
         })
     }

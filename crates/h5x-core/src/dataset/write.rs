@@ -6,8 +6,9 @@ use h5x_format::{
 
 use super::create::total_size;
 use super::node::DataState;
-use super::read::{no_virtual_data, selected_count};
+use super::read::selected_count;
 use super::{Dataset, DatasetNode};
+use crate::external_data::Purpose;
 use crate::file::OpenFile;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::{self, Block};
@@ -37,8 +38,9 @@ impl Dataset {
         conversion: &Conversion,
         source: Source<'_>,
     ) -> Result<()> {
-        self.located(|| {
-            self.change(|state| self.write_selection(state, selection, conversion, source))
+        self.located(|| match self.data.virtual_data() {
+            Some(data) => self.write_virtual(data, selection, conversion, source),
+            None => self.change(|state| self.write_selection(state, selection, conversion, source)),
         })
     }
 
@@ -87,11 +89,15 @@ impl DatasetNode {
                     fetcher.fetch(run.index, &mut bytes[run.bytes(size)])
                 })
             }
+            _ if let Some(external) = self.external_data() => {
+                let extent = external.extent(file, Purpose::Write);
+                contiguous::write(&extent, state.space.shape(), size, request, provider)
+            }
             &mut Layout::Contiguous { address: Some(address), .. } => {
                 let block = Block { store: &file.store, address, in_commit: self.indirect };
                 contiguous::write(&block, state.space.shape(), size, request, provider)
             }
-            _ => Err(no_virtual_data()),
+            _ => Err(Error::invalid("the dataset has no storage of its own")),
         }
     }
 
@@ -105,6 +111,7 @@ impl DatasetNode {
     ) -> Result<()> {
         let size = total_size(&state.space, &self.datatype)?;
         match &mut state.layout {
+            _ if self.elsewhere.is_some() => {}
             Layout::Compact(bytes) => self.fill_zeroed(file, bytes)?,
             Layout::Contiguous { address: address @ None, .. } if size > 0 => {
                 *address = Some(self.new_block(file, size, !overwritten)?);
@@ -180,9 +187,14 @@ impl DatasetNode {
             return Ok(());
         }
         let space = self.reshaped(file, state, shape)?;
+        if let (Layout::Contiguous { size, .. }, Some(_)) = (&mut state.layout, &self.elsewhere) {
+            *size = Some(total_size(&space, &self.datatype)?);
+            (state.space, state.resized) = (space, true);
+            return Ok(());
+        }
         let shrinks = shape.iter().zip(state.space.shape()).any(|(new, old)| new < old);
         let Some(mut writer) = state.chunk_writer(file, self) else {
-            return Err(Error::invalid("only a chunked dataset can change its shape"));
+            return Err(Error::invalid("only a chunked or external dataset can change its shape"));
         };
         let moves_edges = shrinks || (writer.layout.unfiltered_edges && !self.pipeline.is_empty());
         if moves_edges {

@@ -108,11 +108,12 @@ impl File {
     pub fn sync(&self) -> Result<()> {
         let sync = || {
             let was_durable = self.store().make_durable()?;
+            self.0.raw_files.sync()?;
             self.0.commit()?;
             self.store().sync()?;
             // A new file's name is in its folder, which has not been synced yet.
             if let Some(folder) =
-                self.absolute_path().and_then(|path| path.parent()).filter(|_| !was_durable)
+                self.0.absolute_path().and_then(|path| path.parent()).filter(|_| !was_durable)
             {
                 std::fs::File::open(folder)?.sync_all()?;
             }

@@ -1,14 +1,13 @@
 //! Finds the other files that external links, virtual datasets and references name.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use quick_cache::sync::Cache;
 
-use super::File;
+use super::{File, OpenFile};
+use crate::file_name::{as_path, confine, own_folders, with_origin};
 use crate::{Error, ErrorKind, Result, printable};
 
 /// How many linked files stay open for their next use.
@@ -45,7 +44,7 @@ impl File {
     /// The file's identity.
     pub fn id(&self) -> FileId {
         let nameless = FileId { device: None, number: self.0.serial };
-        *self.0.id.get_or_init(|| self.absolute_path().and_then(FileId::of).unwrap_or(nameless))
+        *self.0.id.get_or_init(|| self.0.absolute_path().and_then(FileId::of).unwrap_or(nameless))
     }
 
     /// Opens, for reading, the file that this one calls `name`, looking where libhdf5 looks.
@@ -65,18 +64,21 @@ impl File {
 
     fn search(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
         let shown = printable(name);
-        let Some(own) = self.absolute_path() else {
+        let Some(own) = self.0.absolute_path() else {
             let message = format!("a file that is not local cannot reach \"{shown}\"");
             return Err(Error::new(ErrorKind::Forbidden, message));
         };
         let mut refusal = None;
-        for candidate in self.candidates(own, Path::new(OsStr::from_bytes(name)), by) {
+        for candidate in self.candidates(own, as_path(name), by) {
             // Opening a pipe or a device could hang.
             if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 continue;
             }
-            let allowed =
-                if self.0.options.confine_links { self.confine(&candidate) } else { Ok(candidate) };
+            let allowed = if self.0.options.confine_links {
+                confine(&candidate, self.0.allowed_folders())
+            } else {
+                Ok(candidate)
+            };
             match allowed.and_then(|path| Self::open_with(path, &self.0.options)) {
                 Ok(file) => return Ok(file),
                 Err(error) if error.kind() != ErrorKind::NotFound => {
@@ -101,11 +103,7 @@ impl File {
             std::env::split_paths(&from_environment).chain(self.0.options.link_prefix.clone());
         let mut folders: Vec<PathBuf> = prefixes
             .filter(|prefix| !prefix.as_os_str().is_empty())
-            .map(|prefix| {
-                prefix
-                    .strip_prefix("${ORIGIN}")
-                    .map_or(prefix.clone(), |rest| own_folder.join(rest))
-            })
+            .map(|prefix| with_origin(prefix, own))
             .collect();
         folders.extend([own_folder.into(), PathBuf::new()]);
         folders.extend(own.canonicalize().ok().and_then(|real| Some(real.parent()?.into())));
@@ -114,20 +112,12 @@ impl File {
         let as_given = name.is_absolute().then(|| name.into());
         as_given.into_iter().chain(folders.iter().map(|folder| folder.join(relative))).collect()
     }
+}
 
-    /// Resolves `path`, which must lie below this file's folder or one that the caller allowed.
-    pub(crate) fn confine(&self, path: &Path) -> Result<PathBuf> {
-        let real = path.canonicalize()?;
-        let own = self.absolute_path();
-        let real_own = own.and_then(|own| own.canonicalize().ok());
-        let own_folders = [own, real_own.as_deref()].into_iter().flatten().filter_map(Path::parent);
-        let mut folders =
-            own_folders.chain(self.0.options.allowed_folders.iter().map(PathBuf::as_path));
-        if folders.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)))
-        {
-            return Ok(real);
-        }
-        let shown = printable(path.as_os_str().as_bytes());
-        Err(Error::new(ErrorKind::Forbidden, format!("\"{shown}\" is outside the file's folder")))
+impl OpenFile {
+    /// The folders below which the files that this one names may lie: its own, and the caller's.
+    pub(crate) fn allowed_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.absolute_path().into_iter().flat_map(own_folders);
+        own.chain(self.options.allowed_folders.iter().cloned())
     }
 }

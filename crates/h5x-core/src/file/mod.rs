@@ -22,6 +22,7 @@ pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
 pub(crate) use self::messages::nested;
 pub use self::options::{CreateOptions, OpenOptions};
+use crate::external_data::RawFiles;
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedMessages;
 use crate::store::Store;
@@ -48,6 +49,7 @@ pub(crate) struct OpenFile {
     pub cache_user: CacheUser,
     id: OnceLock<FileId>,
     linked: linked::LinkedFiles,
+    pub raw_files: RawFiles,
     /// `None` for a read-only file.
     changes: Option<Box<Changes>>,
 }
@@ -93,12 +95,18 @@ impl OpenFile {
             cache_user: CacheUser::new(serial),
             id: OnceLock::new(),
             linked: linked::LinkedFiles::default(),
+            raw_files: RawFiles::default(),
             changes: None,
         }
     }
 
     pub(crate) fn shared(&self) -> &SharedMessages {
         &self.extension.shared
+    }
+
+    /// The name as it resolved when the file was opened, unless it is not a local file.
+    pub(crate) fn absolute_path(&self) -> Option<&Path> {
+        self.origin.as_ref().map(|origin| origin.absolute.as_deref().unwrap_or(&origin.path))
     }
 
     /// Names this file in `error`.
@@ -150,11 +158,6 @@ impl File {
     /// The name that the file was opened by, unless it is not a local file.
     pub fn path(&self) -> Option<&Path> {
         self.0.origin.as_ref().map(|origin| origin.path.as_path())
-    }
-
-    /// The name as it resolved when the file was opened.
-    pub(crate) fn absolute_path(&self) -> Option<&Path> {
-        self.0.origin.as_ref().map(|origin| origin.absolute.as_deref().unwrap_or(&origin.path))
     }
 
     /// The options that the file was opened with.

@@ -5,7 +5,7 @@ use h5x_format::{BTreeRanks, FileSpaceInfo, FormatVersion, Widths};
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedIndexOptions;
 use crate::store::Alignment;
-use crate::{File, GroupOptions, Result};
+use crate::{File, GroupOptions, Result, VirtualView};
 
 /// How a file reaches the other files that it names.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct OpenOptions {
     pub link_prefix: Option<PathBuf>,
     /// Where large new blocks may start, in a file that is edited. Files do not record this.
     pub alignment: Option<Alignment>,
+    /// How far virtual datasets with unlimited mappings reach.
+    pub virtual_view: VirtualView,
 }
 
 /// The settings of a new file.

@@ -40,7 +40,8 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    fn end(&self) -> u64 {
+    #[inline]
+    pub(crate) fn end(&self) -> u64 {
         self.offset + self.length
     }
 
@@ -51,7 +52,8 @@ impl Run {
     }
 
     /// Cuts off the first `length` elements, or all if there are fewer.
-    fn take(&mut self, length: u64) -> Self {
+    #[inline]
+    pub(crate) fn take(&mut self, length: u64) -> Self {
         let front = Self { length: length.min(self.length), ..*self };
         *self = Self {
             offset: front.end(),

@@ -1,0 +1,180 @@
+//! Transfers for datasets that hold no elements themselves: virtual and external ones.
+//!
+//! No lock of a virtual dataset is held while its sources are used, since it may be one of them.
+
+use std::sync::Arc;
+
+use h5x_format::{Dataspace, ExternalFiles, Layout, Selection, VirtualMapping};
+
+use super::read::selected_count;
+use super::{Dataset, DatasetNode};
+use crate::external_data::{ExternalData, ExternalFile};
+use crate::file::OpenFile;
+use crate::object::State;
+use crate::transfer::{Provider, Receiver, Request, Run, fill_with};
+use crate::virtual_data::{Place, VirtualData};
+use crate::{Conversion, Error, ErrorKind, Policy, Result, Source, Target};
+
+/// Where the elements are, if not in the dataset's own storage.
+pub(super) enum Elsewhere {
+    Virtual(Arc<VirtualData>),
+    External(Box<ExternalData>),
+}
+
+impl Elsewhere {
+    #[inline]
+    pub(super) fn load(file: &OpenFile, state: &State, layout: &Layout) -> Result<Option<Self>> {
+        Ok(match *layout {
+            Layout::Virtual(id) => {
+                Some(Self::Virtual(VirtualData::load(&file.store, state.address(), id)?))
+            }
+            Layout::Contiguous { .. }
+                if let Some(list) = file.message::<ExternalFiles>(state)? =>
+            {
+                Some(Self::External(Box::new(ExternalData::load(&file.store, &list)?)))
+            }
+            _ => None,
+        })
+    }
+}
+
+impl DatasetNode {
+    #[inline]
+    pub(super) fn virtual_data(&self) -> Option<&VirtualData> {
+        let Some(Elsewhere::Virtual(data)) = &self.elsewhere else { return None };
+        Some(data)
+    }
+
+    #[inline]
+    pub(super) fn external_data(&self) -> Option<&ExternalData> {
+        let Some(Elsewhere::External(data)) = &self.elsewhere else { return None };
+        Some(data)
+    }
+}
+
+impl Dataset {
+    /// The mappings of a virtual dataset, and none for any other.
+    pub fn virtual_mappings(&self) -> &[VirtualMapping] {
+        self.data.virtual_data().map_or(&[], VirtualData::mappings)
+    }
+
+    /// The plain files that hold the elements, if any do.
+    pub fn external_files(&self) -> &[ExternalFile] {
+        self.data.external_data().map_or(&[], ExternalData::files)
+    }
+
+    pub(super) fn read_virtual(
+        &self,
+        data: &VirtualData,
+        selection: &Selection,
+        conversion: &Conversion,
+        target: Target<'_>,
+    ) -> Result<()> {
+        let view = data.view(self.file(), &self.stored_space()?, conversion.policy())?;
+        let count = selected_count(selection, view.space())?;
+        target.receive(&self.file().0, self.datatype(), conversion, count, |receiver| {
+            view.route(Request::Selection(selection), &mut |place, runs| {
+                self.read_place(place, runs, receiver)
+            })
+        })
+    }
+
+    fn read_place(
+        &self,
+        place: Place<'_>,
+        runs: &[Run],
+        receiver: &mut Receiver<'_>,
+    ) -> Result<()> {
+        let (Place::Source(source, _) | Place::BeyondSource(source)) = place else {
+            return self.read_fill(runs, receiver);
+        };
+        source.located(|| {
+            receiver.redirect(&source.file().0, source.datatype(), |receiver| match place {
+                Place::Source(_, shape) => source.read_runs(shape, runs, receiver),
+                _ => source.read_fill(runs, receiver),
+            })
+        })
+    }
+
+    fn read_runs(&self, shape: &[u64], runs: &[Run], receiver: &mut Receiver<'_>) -> Result<()> {
+        if let Some(data) = self.data.virtual_data() {
+            let view = data.view(self.file(), &self.stored_space()?, receiver.policy())?;
+            check_unchanged(view.space(), shape)?;
+            return view.route(Request::Runs(runs), &mut |place, runs| {
+                self.read_place(place, runs, receiver)
+            });
+        }
+        let state = self.settled_state()?;
+        check_unchanged(&state.space, shape)?;
+        self.read_stored(&state, Request::Runs(runs), receiver)
+    }
+
+    /// As in libhdf5, the fill time does not matter here, since nothing is allocated.
+    fn read_fill(&self, runs: &[Run], receiver: &mut Receiver<'_>) -> Result<()> {
+        let fill = |_, place: &mut [u8]| {
+            fill_with(place, self.fill().fill.value());
+            Ok(())
+        };
+        receiver.run_alone(|worker| {
+            runs.iter().try_for_each(|run| worker.deliver(run.index, run.length, fill))
+        })
+    }
+
+    pub(super) fn write_virtual(
+        &self,
+        data: &VirtualData,
+        selection: &Selection,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
+        self.file().store().check_writable()?;
+        let view = data.view(self.file(), &self.stored_space()?, Policy::Strict)?;
+        let (count, request) =
+            (selected_count(selection, view.space())?, Request::Selection(selection));
+        source.provide(&self.file().0, self.datatype(), conversion, count, |provider| {
+            // A trial comes first, so that nothing is written unless every element has a place.
+            view.route(request, &mut |place, runs| write_place(place, runs, None))?;
+            view.route(request, &mut |place, runs| write_place(place, runs, Some(provider)))
+        })
+    }
+
+    fn write_runs(
+        &self,
+        shape: &[u64],
+        runs: &[Run],
+        mut provider: Option<&mut Provider<'_>>,
+    ) -> Result<()> {
+        let (file, request) = (&self.file().0, Request::Runs(runs));
+        if let Some(data) = self.data.virtual_data() {
+            let view = data.view(self.file(), &self.stored_space()?, Policy::Strict)?;
+            check_unchanged(view.space(), shape)?;
+            return view.route(request, &mut |place, runs| {
+                write_place(place, runs, provider.as_deref_mut())
+            });
+        }
+        let Some(provider) = provider else { return file.store.check_writable() };
+        self.change(|state| {
+            check_unchanged(&state.space, shape)?;
+            provider.redirect(file, self.datatype(), |provider| {
+                self.data.write_stored(file, state, request, provider)
+            })
+        })
+    }
+}
+
+/// Without a `provider`, only checks that the runs could be written.
+fn write_place(place: Place<'_>, runs: &[Run], provider: Option<&mut Provider<'_>>) -> Result<()> {
+    let Place::Source(source, shape) = place else {
+        let error = Error::invalid("no mapping of the virtual dataset covers it");
+        return Err(error.at_element(runs.first().map_or(0, |run| run.index)));
+    };
+    source.located(|| source.write_runs(shape, runs, provider))
+}
+
+/// Checks that offsets worked out for `shape` still hold, as another thread may resize a source.
+fn check_unchanged(now: &Dataspace, shape: &[u64]) -> Result<()> {
+    if now.shape().get(1..) == shape.get(1..) && now.shape().first() >= shape.first() {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Shape, "the source was resized during the transfer"))
+}

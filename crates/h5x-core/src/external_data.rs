@@ -1,0 +1,272 @@
+//! Contiguous datasets whose bytes lie in plain files outside the HDF5 file.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::{fs, io};
+
+use h5x_format::{Dataspace, ExternalFiles, ExternalSlot, UNLIMITED, Widths, checked_product};
+use parking_lot::Mutex;
+use quick_cache::sync::Cache;
+
+use crate::file::OpenFile;
+use crate::file_name::{as_path, confine, with_origin};
+use crate::heap::local::LocalHeap;
+use crate::store::Store;
+use crate::transfer::contiguous::Extent;
+use crate::{Error, ErrorKind, Result, printable};
+
+/// How many external files stay open for their next use.
+const FILES_KEPT: usize = 16;
+/// No file reaches past this offset.
+const MAX_OFFSET: u64 = i64::MAX as u64;
+/// Slots can share a name, which is copied for each. No path is longer than this.
+const MAX_NAME_LENGTH: usize = 4096;
+
+/// One part of a dataset's bytes, in a plain file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExternalFile {
+    /// The file's name. A relative one counts from the HDF5 file's folder.
+    pub name: Vec<u8>,
+    /// Where the part starts in that file.
+    pub offset: u64,
+    /// The bytes in the part. For the last part it may be [`UNLIMITED`].
+    pub size: u64,
+}
+
+/// The parts of one external dataset.
+#[derive(Debug)]
+pub(crate) struct ExternalData {
+    files: Vec<ExternalFile>,
+    /// Where each part ends among the dataset's bytes.
+    ends: Vec<u64>,
+}
+
+impl ExternalData {
+    pub(crate) fn load(store: &Store, list: &ExternalFiles) -> Result<Self> {
+        let heap = LocalHeap::load(store, list.heap)?;
+        let files = list.slots.iter().map(|&ExternalSlot { name_offset, offset, size }| {
+            let name = heap.string(name_offset)?;
+            if name.len() > MAX_NAME_LENGTH {
+                return Err(Error::corrupt("external file list", list.heap, "a name is too long"));
+            }
+            Ok(ExternalFile { name: name.to_vec(), offset, size })
+        });
+        files.collect::<Result<_>>().map(Self::new)
+    }
+
+    fn new(files: Vec<ExternalFile>) -> Self {
+        let ends = files.iter().scan(0, |end: &mut u64, part| {
+            *end = end.saturating_add(part.size);
+            Some(*end)
+        });
+        Self { ends: ends.collect(), files }
+    }
+
+    /// Checks the parts of a new dataset, and stores their names.
+    pub(crate) fn create(
+        store: &Store,
+        files: &[ExternalFile],
+        space: &Dataspace,
+        element_size: usize,
+    ) -> Result<(Self, ExternalFiles)> {
+        check_parts(files, store.widths())
+            .and(check_room(files, space, element_size))
+            .map_err(Error::invalid)?;
+        let names: Vec<&[u8]> = files.iter().map(|part| &part.name[..]).collect();
+        let (heap, name_offsets) = LocalHeap::create(store, &names)?;
+        let slots = files.iter().zip(name_offsets).map(|(part, name_offset)| ExternalSlot {
+            name_offset,
+            offset: part.offset,
+            size: part.size,
+        });
+        Ok((Self::new(files.into()), ExternalFiles { heap, slots: slots.collect() }))
+    }
+
+    pub(crate) fn files(&self) -> &[ExternalFile] {
+        &self.files
+    }
+
+    /// The dataset's bytes. Past a file's end they are zeros. Writing creates files as needed.
+    pub(crate) fn extent<'a>(&'a self, file: &'a OpenFile, purpose: Purpose) -> impl Extent + 'a {
+        ExternalExtent { data: self, file, purpose }
+    }
+
+    /// Cuts `size` bytes at `offset` into a file's name, an offset there, and a range of the bytes.
+    fn for_parts(
+        &self,
+        offset: u64,
+        size: usize,
+        mut visit: impl FnMut(&[u8], u64, Range<usize>) -> Result<()>,
+    ) -> Result<()> {
+        let damaged = |detail| Error::corrupt("external file list", None, detail);
+        let mut done = 0;
+        while done < size {
+            let position = offset.saturating_add(done as u64);
+            let number = self.ends.partition_point(|&end| end <= position);
+            let part =
+                self.files.get(number).ok_or_else(|| damaged("it ends before the dataset"))?;
+            let within = position - self.ends[..number].last().unwrap_or(&0);
+            let length = (self.ends[number] - position).min((size - done) as u64) as usize;
+            let start = part.offset.saturating_add(within);
+            if start.saturating_add(length as u64) > MAX_OFFSET {
+                return Err(damaged("an offset is out of range"));
+            }
+            visit(&part.name, start, done..done + length).map_err(|e| {
+                e.context(format_args!("external file \"{}\"", printable(&part.name)))
+            })?;
+            done += length;
+        }
+        Ok(())
+    }
+}
+
+struct ExternalExtent<'a> {
+    data: &'a ExternalData,
+    file: &'a OpenFile,
+    purpose: Purpose,
+}
+
+impl ExternalExtent<'_> {
+    fn open(&self, name: &[u8]) -> Result<Arc<fs::File>> {
+        self.file.raw_files.open(self.file, name, self.purpose)
+    }
+}
+
+impl Extent for ExternalExtent<'_> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.data.for_parts(offset, buffer.len(), |name, offset, range| {
+            Ok(read_or_zeros(&*self.open(name)?, offset, &mut buffer[range])?)
+        })
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.data.for_parts(offset, bytes.len(), |name, offset, range| {
+            Ok(self.open(name)?.write_all_at(&bytes[range], offset)?)
+        })
+    }
+}
+
+fn check_parts(files: &[ExternalFile], widths: Widths) -> Result<(), String> {
+    let most = (usize::from(u16::MAX) - 16 - widths.address()) / (3 * widths.length());
+    if !(1..=most).contains(&files.len()) {
+        return Err(format!("an external dataset has from 1 to {most} files"));
+    }
+    let largest = widths.max_length().min(MAX_OFFSET);
+    for (position, ExternalFile { name, offset, size }) in files.iter().enumerate() {
+        if name.is_empty() || name.len() > MAX_NAME_LENGTH || name.contains(&0) {
+            return Err(format!("\"{}\" is not a file's name", printable(name)));
+        }
+        if *size == UNLIMITED && position + 1 < files.len() {
+            return Err("only the last external file can be unlimited".into());
+        }
+        if *offset > largest || (*size > largest && *size != UNLIMITED) {
+            return Err(format!("an external file's offset and size must not pass {largest}"));
+        }
+    }
+    Ok(())
+}
+
+fn check_room(
+    files: &[ExternalFile],
+    space: &Dataspace,
+    element_size: usize,
+) -> Result<(), String> {
+    if space.shape().get(1..) != space.max_shape().get(1..) {
+        return Err("only the first dimension of an external dataset can grow".into());
+    }
+    let most = if space.is_growable() {
+        checked_product(space.max_shape())
+    } else {
+        Some(space.element_count())
+    };
+    let needed = most
+        .and_then(|count| count.checked_mul(element_size as u64))
+        .filter(|&size| size < UNLIMITED);
+    let total = files.iter().map(|part| part.size).fold(0, u64::saturating_add);
+    match needed {
+        None if total < UNLIMITED => {
+            Err("an unlimited dataset needs an unlimited external file".into())
+        }
+        Some(needed) if total < needed => {
+            Err(format!("the external files hold {total} bytes, but the dataset needs {needed}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read_or_zeros(raw: &fs::File, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
+    while !buffer.is_empty() {
+        let count = rustix::io::retry_on_intr(|| rustix::io::pread(raw, &mut *buffer, offset))?;
+        if count == 0 {
+            break;
+        }
+        (offset, buffer) = (offset + count as u64, &mut buffer[count..]);
+    }
+    buffer.fill(0);
+    Ok(())
+}
+
+/// What external files are opened for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Read,
+    Write,
+}
+
+type FilesByName = Cache<(Purpose, Vec<u8>), Arc<fs::File>>;
+
+/// The external files that one HDF5 file has used.
+#[derive(Default)]
+pub(crate) struct RawFiles {
+    open: OnceLock<Box<FilesByName>>,
+    written: Mutex<HashSet<PathBuf>>,
+}
+
+impl RawFiles {
+    fn open(&self, file: &OpenFile, name: &[u8], purpose: Purpose) -> Result<Arc<fs::File>> {
+        let open = self.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
+        open.get_or_insert_with(&(purpose, name.to_vec()), || {
+            let (path, writes) = (locate(file, name)?, purpose == Purpose::Write);
+            let own = file.absolute_path().and_then(|own| own.canonicalize().ok());
+            if writes && own.as_ref() == Some(&path) {
+                return Err(Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself"));
+            }
+            let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(&path)?;
+            if writes {
+                self.written.lock().insert(path);
+            }
+            Ok(Arc::new(raw))
+        })
+    }
+
+    /// Waits until all that was written would survive a power cut.
+    pub(crate) fn sync(&self) -> Result<()> {
+        Ok(self.written.lock().iter().try_for_each(|path| fs::File::open(path)?.sync_data())?)
+    }
+}
+
+/// The file that `name` means: the first that exists and is allowed, or else where it would be made.
+fn locate(file: &OpenFile, name: &[u8]) -> Result<PathBuf> {
+    let Some(own) = file.absolute_path() else {
+        return Err(Error::new(ErrorKind::Forbidden, "a file that is not local cannot reach it"));
+    };
+    let prefix = std::env::var_os("HDF5_EXTFILE_PREFIX").filter(|prefix| !prefix.is_empty());
+    let prefix = prefix.map(|prefix| with_origin(prefix.into(), own));
+
+    let folders: Vec<_> = prefix.into_iter().chain(file.allowed_folders()).collect();
+    // libhdf5 counts from the working directory, so names that it wrote may need that.
+    let candidates =
+        folders.iter().map(|folder| folder.join(as_path(name))).chain([as_path(name).into()]);
+    let confined = candidates.map(|path| confine(&path, folders.iter().cloned()));
+    let mut fallback = None;
+    for path in confined {
+        if path.as_ref().is_ok_and(|path| path.exists()) {
+            return path;
+        }
+        fallback.get_or_insert(path);
+    }
+    fallback.unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::NotFound).into()))
+}

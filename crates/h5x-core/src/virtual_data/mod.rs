@@ -1,0 +1,201 @@
+//! Virtual datasets, whose elements are those of other datasets.
+
+mod box_tree;
+mod cursor;
+mod resolve;
+mod route;
+mod rules;
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping};
+
+use self::resolve::Resolved;
+pub(crate) use self::route::Place;
+use self::route::Router;
+use crate::file::{LinkedBy, OpenFile};
+use crate::store::Store;
+use crate::{Dataset, Error, ErrorKind, File, Policy, Result, heap, printable};
+
+/// How many virtual datasets an element may pass through, which also ends a cycle.
+const MAX_DEPTH: u32 = 32;
+/// About the memory that a mapping takes once it is resolved.
+const MAPPING_WEIGHT: u64 = 1 << 10;
+
+/// How far a virtual dataset with unlimited mappings reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VirtualView {
+    /// To the last element that any source has.
+    LastAvailable {
+        /// How many numbered sources in a row may be missing before the search for more ends.
+        gap: u64,
+    },
+    /// To just before the first element that a source lacks.
+    FirstMissing,
+}
+
+impl Default for VirtualView {
+    fn default() -> Self {
+        Self::LastAvailable { gap: 0 }
+    }
+}
+
+/// The mappings of one virtual dataset.
+#[derive(Debug)]
+pub(crate) struct VirtualData {
+    mappings: Vec<VirtualMapping>,
+    has_unlimited: bool,
+    resolved: OnceLock<Arc<Resolved>>,
+}
+
+impl VirtualData {
+    fn new(mappings: Vec<VirtualMapping>) -> Self {
+        let has_unlimited = mappings.iter().any(|m| m.target.unlimited_dimension().is_some());
+        Self { mappings, has_unlimited, resolved: OnceLock::new() }
+    }
+
+    /// The mappings that the dataset at `header` has in the heap object `id`.
+    pub(crate) fn load(
+        store: &Store,
+        header: Option<Address>,
+        id: Option<GlobalHeapId>,
+    ) -> Result<Arc<Self>> {
+        // A dataset that is the source of another is opened anew for each read.
+        let key = header.filter(|_| !store.is_writable());
+        if let Some(known) = key.and_then(|key| store.recall(key)) {
+            return Ok(known);
+        }
+        let mut mappings = Vec::new();
+        if let Some(id) = id {
+            let bytes = heap::global::read(store, id)?;
+            let mut r = store.reader(&bytes, "list of virtual mappings", id.collection);
+            mappings = VirtualMapping::decode_all(&mut r)?;
+        }
+        let data = Arc::new(Self::new(mappings));
+        if let Some(key) = key {
+            store.remember(key, MAPPING_WEIGHT * data.mappings.len() as u64, data.clone());
+        }
+        Ok(data)
+    }
+
+    /// Checks the mappings of a new dataset, and puts them in the global heap.
+    pub(crate) fn create(
+        file: &OpenFile,
+        mappings: &[VirtualMapping],
+        space: &Dataspace,
+    ) -> Result<(Self, Option<GlobalHeapId>)> {
+        file.require_format(FormatVersion::V110, "a virtual dataset")?;
+        for (number, mapping) in mappings.iter().enumerate() {
+            let invalid = |complaint| Error::invalid(format!("mapping {number}: {complaint}"));
+            rules::check_new(mapping, space).map_err(invalid)?;
+            let needed = mapping.source.format_needed().max(mapping.target.format_needed());
+            file.require_format(needed, "an irregular selection past index 4,294,967,295")?;
+        }
+        let (store, heap, mut id) = (&file.store, &file.changes()?.heap, None);
+        if !mappings.is_empty() {
+            id = Some(
+                heap.insert(store, &store.encode(|w| VirtualMapping::encode_all(mappings, w)))?,
+            );
+            heap.flush(store)?;
+        }
+        Ok((Self::new(mappings.into()), id))
+    }
+
+    pub(crate) fn mappings(&self) -> &[VirtualMapping] {
+        &self.mappings
+    }
+
+    /// The shape that the sources of unlimited mappings give the dataset.
+    pub(crate) fn shape(&self, file: &File, stored: Dataspace) -> Result<Dataspace> {
+        if self.has_unlimited { Ok(self.resolve(file, &stored)?.space.clone()) } else { Ok(stored) }
+    }
+
+    /// The dataset as its sources stand now, for one transfer.
+    pub(crate) fn view<'a>(
+        &self,
+        file: &'a File,
+        stored: &Dataspace,
+        missing: Policy,
+    ) -> Result<Router<'a>> {
+        let resolved = self.resolve(file, stored)?;
+        match &resolved.unmeasured {
+            Some(name) if missing == Policy::Strict => Err(name.missing()),
+            _ => Ok(Router { file, resolved, missing, _nesting: Nesting::enter()? }),
+        }
+    }
+
+    fn resolve(&self, file: &File, stored: &Dataspace) -> Result<Arc<Resolved>> {
+        if let Some(known) = self.resolved.get() {
+            return Ok(known.clone());
+        }
+        let resolved = Arc::new(resolve::resolve(file, &self.mappings, stored)?);
+        // In a file that is being written, sources may appear and grow.
+        if self.has_unlimited && file.is_writable() {
+            return Ok(resolved);
+        }
+        Ok(self.resolved.get_or_init(|| resolved).clone())
+    }
+}
+
+/// Where a source dataset is.
+#[derive(Clone, Debug)]
+struct SourceName {
+    file: Vec<u8>,
+    dataset: Vec<u8>,
+}
+
+impl SourceName {
+    /// Opens the source, unless it or its file is missing.
+    fn find(&self, from: &File) -> Result<Option<Dataset>> {
+        let open = || match &self.file[..] {
+            VirtualMapping::SAME_FILE => from.root()?.dataset(&self.dataset),
+            name => {
+                from.open_linked(name, LinkedBy::VirtualDataset)?.root()?.dataset(&self.dataset)
+            }
+        };
+        match open() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    fn missing(&self) -> Error {
+        Error::new(ErrorKind::NotFound, format!("the source {self} is missing"))
+    }
+}
+
+impl fmt::Display for SourceName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", printable(&self.dataset))?;
+        match &self.file[..] {
+            VirtualMapping::SAME_FILE => Ok(()),
+            file => write!(f, " in \"{}\"", printable(file)),
+        }
+    }
+}
+
+thread_local! {
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Counts, while it lives, one virtual dataset that this thread's transfer is passing through.
+struct Nesting;
+
+impl Nesting {
+    fn enter() -> Result<Self> {
+        if DEPTH.get() == MAX_DEPTH {
+            let message = format!("virtual datasets form a cycle, or nest over {MAX_DEPTH} deep");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        DEPTH.set(DEPTH.get() + 1);
+        Ok(Self)
+    }
+}
+
+impl Drop for Nesting {
+    fn drop(&mut self) {
+        DEPTH.set(DEPTH.get() - 1);
+    }
+}

@@ -1,0 +1,370 @@
+//! Sorts the elements of a request by the source that holds them.
+//!
+//! The request is taken a window of runs at a time. Each part that the window touches is visited
+//! once, later parts first, so that only one source is open at a time.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use h5x_format::{Dataspace, Dims, RunMap, Selection, Span, checked_product};
+
+use super::Nesting;
+use super::box_tree::Bounds;
+use super::cursor::{Cover, Cursor};
+use super::resolve::{Part, Resolved};
+use crate::transfer::{Request, Run};
+use crate::{Dataset, Error, ErrorKind, File, Policy, Result};
+
+/// The most runs that are gathered, from a request or for a source.
+const BATCH_RUNS: usize = 1 << 16;
+
+/// Where some elements of a virtual dataset are.
+#[derive(Clone, Copy)]
+pub(crate) enum Place<'a> {
+    /// In this source, at the runs' offsets in this shape.
+    Source(&'a Dataset, &'a [u64]),
+    /// Mapped to this source, but outside its shape.
+    BeyondSource(&'a Dataset),
+    /// In no source.
+    Unmapped,
+}
+
+/// Receives runs, whose `index` is that of the request.
+pub(crate) type Visit<'a> = dyn FnMut(Place<'_>, &[Run]) -> Result<()> + 'a;
+
+/// Serves one transfer of a virtual dataset.
+pub(crate) struct Router<'a> {
+    pub(super) file: &'a File,
+    pub(super) resolved: Arc<Resolved>,
+    pub(super) missing: Policy,
+    pub(super) _nesting: Nesting,
+}
+
+impl Router<'_> {
+    pub(crate) fn space(&self) -> &Dataspace {
+        &self.resolved.space
+    }
+
+    /// Visits each element of `request` once, with the place where it is.
+    pub(crate) fn route(&self, request: Request<'_>, visit: &mut Visit<'_>) -> Result<()> {
+        // Points stay apart, so that sorting keeps repeats of one in their order.
+        let longest =
+            if matches!(request, Request::Selection(Selection::Points(_))) { 1 } else { u64::MAX };
+        let mut runs = Vec::new();
+        request.for_each_run(self.space().shape(), |mut run| {
+            while run.length > 0 {
+                if runs.len() == BATCH_RUNS {
+                    self.route_window(&Window::new(std::mem::take(&mut runs)), visit)?;
+                }
+                runs.push(run.take(longest));
+            }
+            Ok(())
+        })?;
+        self.route_window(&Window::new(runs), visit)
+    }
+
+    fn route_window(&self, window: &Window, visit: &mut Visit<'_>) -> Result<()> {
+        let (parts, shape) = (&self.resolved.parts, self.resolved.space.shape());
+        let (bounds, mut candidates) = (window.bounds(shape), Vec::new());
+        let wanted: Vec<_> =
+            bounds.sides().map(|(a, b)| Span::range(a, b.saturating_sub(a))).collect();
+        self.resolved.index.search(&bounds, &mut |number| {
+            if !avoids(&parts[number].target, &wanted) {
+                candidates.push(number);
+            }
+        });
+        candidates.sort_unstable();
+        let mut left: u64 = window.runs.iter().map(|run| run.length).sum();
+        let mut served = HashSet::new();
+        while let Some(number) = candidates.pop().filter(|_| left > 0) {
+            let mut hidden = self.hiding(&parts[number], &served);
+            let count = self.route_part(&parts[number], window, &mut hidden, visit)?;
+            if count > 0 {
+                served.insert(number);
+                left -= count;
+            }
+        }
+        if left == 0 {
+            return Ok(());
+        }
+        let mut mapped =
+            Cover::new(served.iter().map(|&n| Cursor::new(&parts[n].target, shape)).collect());
+        let mut unmapped = Batch::default();
+        for run in &window.runs {
+            mapped.gaps(run.offset..run.end(), |gap| {
+                let index = run.index + (gap.start - run.offset);
+                let run = Run { offset: gap.start, index, length: gap.end - gap.start };
+                unmapped.push(run, Place::Unmapped, visit)
+            })?;
+        }
+        unmapped.flush(Place::Unmapped, visit)
+    }
+
+    /// The parts that have been `served` and may overlap `part`.
+    fn hiding(&self, part: &Part, served: &HashSet<usize>) -> Cover<'_> {
+        let (parts, shape) = (&self.resolved.parts, self.resolved.space.shape());
+        let mut cursors = Vec::new();
+        if !served.is_empty() {
+            let spans = part.target.joined_spans(shape).unwrap_or_default();
+            self.resolved.index.search(&part.bounds(shape), &mut |other| {
+                if !avoids(&parts[other].target, &spans) && served.contains(&other) {
+                    cursors.push(Cursor::new(&parts[other].target, shape));
+                }
+            });
+        }
+        Cover::new(cursors)
+    }
+
+    /// Visits the window's elements that `part` has and that are not `hidden`, and counts them.
+    fn route_part(
+        &self,
+        part: &Part,
+        window: &Window,
+        hidden: &mut Cover<'_>,
+        visit: &mut Visit<'_>,
+    ) -> Result<u64> {
+        let mut target = Cursor::new(&part.target, self.resolved.space.shape());
+        // A source is opened, and can be missed, only if one of its elements is wanted.
+        let (mut source, mut count) = (None, 0);
+        window.intersect(&mut target, |run, position| {
+            hidden.gaps(run.offset..run.end(), |gap| {
+                let source = match &mut source {
+                    Some(source) => source,
+                    None => source.insert(self.open(part)?),
+                };
+                let Some(source) = source else { return Ok(()) };
+                let (passed, length) = (gap.start - run.offset, gap.end - gap.start);
+                count += length;
+                source.add(position + passed, run.index + passed, length, visit)
+            })
+        })?;
+        source.flatten().map_or(Ok(()), |mut source| source.flush(visit))?;
+        Ok(count)
+    }
+
+    fn open<'p>(&self, part: &'p Part) -> Result<Option<OpenSource<'p>>> {
+        match (part.name.find(self.file)?, self.missing) {
+            (Some(dataset), _) => OpenSource::new(part, dataset, self.missing).map(Some),
+            (None, Policy::Lenient) => Ok(None),
+            (None, Policy::Strict) => Err(part.name.missing()),
+        }
+    }
+}
+
+/// Whether `selection` plainly has no element within `spans`.
+fn avoids(selection: &Selection, spans: &[Span]) -> bool {
+    matches!(selection, Selection::Hyperslab(own) if own.iter().zip(spans).any(|(a, b)| a.avoids(*b)))
+}
+
+/// Runs of a request, sorted by offset. They overlap if it names an element twice.
+struct Window {
+    runs: Vec<Run>,
+    longest: u64,
+}
+
+impl Window {
+    fn new(mut runs: Vec<Run>) -> Self {
+        runs.sort_by_key(|run| run.offset);
+        Self { longest: runs.iter().map(|run| run.length).max().unwrap_or(0), runs }
+    }
+
+    fn bounds(&self, shape: &[u64]) -> Bounds {
+        let mut bounds = Bounds::empty(shape.len());
+        for run in self.runs.iter().filter(|run| run.length > 0) {
+            let (mut first, mut last) = (run.offset, run.end() - 1);
+            for (dim, &size) in shape.iter().enumerate().rev() {
+                let (low, high) = (first % size, last % size);
+                (first, last) = (first / size, last / size);
+                let (start, end) = if first == last { (low, high + 1) } else { (0, size) };
+                bounds.include(dim, start, end);
+            }
+        }
+        bounds
+    }
+
+    /// Calls `visit` with each stretch that `selection` holds too, and its position there.
+    fn intersect(
+        &self,
+        selection: &mut Cursor<'_>,
+        mut visit: impl FnMut(Run, u64) -> Result<()>,
+    ) -> Result<()> {
+        let mut runs = self.runs.as_slice();
+        while let Some(run) = runs.split_off_first() {
+            let Some(first) = selection.seek(run.offset) else { break };
+            let end = run.end();
+            if first.offset >= end {
+                let ends_before =
+                    |run: &Run| run.offset.saturating_add(self.longest) <= first.offset;
+                if runs.first().is_some_and(ends_before) {
+                    runs = &runs[runs.partition_point(ends_before)..];
+                }
+                continue;
+            }
+            let mut next = Some(first);
+            while let Some(found) = next.filter(|found| found.offset < end) {
+                let length = found.length.min(end - found.offset);
+                let index = run.index + (found.offset - run.offset);
+                visit(Run { offset: found.offset, index, length }, found.index)?;
+                let reached = found.offset + length;
+                next = if reached < end { selection.seek(reached) } else { None };
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs that wait to be visited.
+#[derive(Default)]
+struct Batch(Vec<Run>);
+
+impl Batch {
+    #[inline]
+    fn push(&mut self, run: Run, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
+        self.0.push(run);
+        if self.0.len() < BATCH_RUNS { Ok(()) } else { self.flush(place, visit) }
+    }
+
+    fn flush(&mut self, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
+        if !self.0.is_empty() {
+            visit(place, &self.0)?;
+            self.0.clear();
+        }
+        Ok(())
+    }
+}
+
+/// A part's source dataset, and the runs gathered for it.
+struct OpenSource<'a> {
+    part: &'a Part,
+    dataset: Dataset,
+    missing: Policy,
+    shape: Dims,
+    /// The shape, widened to hold the part's selection. `map` gives offsets in it.
+    room: Dims,
+    map: RunMap<'a>,
+    /// The elements that the source has for the part.
+    count: u64,
+    inside: Batch,
+    outside: Batch,
+}
+
+impl<'a> OpenSource<'a> {
+    fn new(part: &'a Part, dataset: Dataset, missing: Policy) -> Result<Self> {
+        let space = dataset.space()?;
+        let shape = Dims::from_slice(space.shape());
+        let mut room = shape.clone();
+        let ends = part.source.bounds(&shape).unwrap_or_default().1;
+        room.iter_mut().zip(ends).for_each(|(size, end)| *size = end.max(*size));
+        part.source.check(&room).map_err(|complaint| {
+            Error::new(ErrorKind::Shape, format!("in the source {}, {complaint}", part.name))
+        })?;
+        let map = RunMap::new(&part.source, &room);
+        let count = if space.is_null() { 0 } else { map.count() };
+        let (inside, outside) = Default::default();
+        Ok(Self { part, dataset, missing, shape, room, map, count, inside, outside })
+    }
+
+    /// Adds `length` elements from `position` in the part's target on.
+    #[inline]
+    fn add(
+        &mut self,
+        mut position: u64,
+        mut index: u64,
+        length: u64,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        let Some((used, whole)) = self.part.used else {
+            return self.add_selected(position, index, length, visit);
+        };
+        let end = position + length;
+        while position < end {
+            let (within, left) = (position % used, end - position);
+            let (first, length) =
+                ((position / used).saturating_mul(whole), (used - within).min(left));
+            self.add_selected(first.saturating_add(within), index, length, visit)?;
+            (position, index) = (position + length, index + length);
+        }
+        Ok(())
+    }
+
+    /// Adds `length` elements from `position` in the part's source selection on.
+    #[inline]
+    fn add_selected(
+        &mut self,
+        position: u64,
+        mut index: u64,
+        length: u64,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        let present = self.count.saturating_sub(position).min(length);
+        if present < length {
+            self.add_outside(index + present, length - present, visit)?;
+        }
+        let fits = self.shape == self.room;
+        if let Some(start) = self.map.contiguous_start().filter(|_| fits && present > 0) {
+            let run = Run { offset: start + position, index, length: present };
+            return self.inside.push(run, Place::Source(&self.dataset, &self.shape), visit);
+        }
+        for (offset, length) in self.map.runs(position, present) {
+            if fits {
+                self.inside.push(
+                    Run { offset, index, length },
+                    Place::Source(&self.dataset, &self.shape),
+                    visit,
+                )?;
+            } else {
+                self.add_from_room(Run { offset, index, length }, visit)?;
+            }
+            index += length;
+        }
+        Ok(())
+    }
+
+    /// Adds a run whose offset is in `room`, of which the source has only a corner.
+    #[cold]
+    fn add_from_room(&mut self, mut run: Run, visit: &mut Visit<'_>) -> Result<()> {
+        // Dimensions after the last that differs can be taken as one.
+        let last =
+            (0..self.room.len()).rfind(|&dim| self.room[dim] != self.shape[dim]).unwrap_or(0);
+        let [room_row, row] =
+            [&self.room, &self.shape].map(|dims| checked_product(&dims[last..]).unwrap_or(0));
+        while run.length > 0 {
+            let (mut rest, within) = (run.offset / room_row, run.offset % room_row);
+            let (mut offset, mut pitch, mut present) = (within, row, row.saturating_sub(within));
+            for dim in (0..last).rev() {
+                let coordinate = rest % self.room[dim];
+                present *= u64::from(coordinate < self.shape[dim]);
+                (rest, offset) = (rest / self.room[dim], offset + coordinate * pitch);
+                pitch *= self.shape[dim];
+            }
+            let length = run.length.min(if present > 0 { present } else { room_row - within });
+            if present > 0 {
+                let inside = Run { offset, index: run.index, length };
+                self.inside.push(inside, Place::Source(&self.dataset, &self.shape), visit)?;
+            } else {
+                self.add_outside(run.index, length, visit)?;
+            }
+            run.take(length);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn add_outside(&mut self, index: u64, length: u64, visit: &mut Visit<'_>) -> Result<()> {
+        if self.missing == Policy::Strict {
+            let (name, shape) = (&self.part.name, &self.shape[..]);
+            let message = format!("the source {name} has the shape {shape:?}, less than is mapped");
+            return Err(Error::new(ErrorKind::Shape, message));
+        }
+        self.outside.push(
+            Run { offset: 0, index, length },
+            Place::BeyondSource(&self.dataset),
+            visit,
+        )
+    }
+
+    fn flush(&mut self, visit: &mut Visit<'_>) -> Result<()> {
+        self.inside.flush(Place::Source(&self.dataset, &self.shape), visit)?;
+        self.outside.flush(Place::BeyondSource(&self.dataset), visit)
+    }
+}
