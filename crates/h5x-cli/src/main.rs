@@ -1,6 +1,9 @@
 //! The `h5x` command: picks a subcommand, which parses its own arguments.
 
+mod dump;
+mod ls;
 mod report;
+mod stock;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -18,7 +21,10 @@ struct Command {
     run: fn(Vec<OsString>) -> ExitCode,
 }
 
-const COMMANDS: &[Command] = &[];
+const COMMANDS: &[Command] = &[
+    Command { name: "dump", summary: "Print structure and values, as h5dump does", run: dump::run },
+    Command { name: "ls", summary: "List objects, as h5ls does", run: ls::run },
+];
 
 fn main() -> ExitCode {
     let mut args = std::env::args_os().skip(1);

@@ -26,3 +26,8 @@ pub(crate) fn finish(outcome: io::Result<bool>) -> ExitCode {
         }
     }
 }
+
+/// Prints a warning on standard error.
+pub(crate) fn warning(message: impl Display) {
+    error(format_args!("warning: {message}"));
+}

@@ -1,7 +1,9 @@
 //! Editing, committing and abandoning.
 #![allow(clippy::unwrap_used)]
 
-use h5x_core::format::{ByteOrder, Charset, Dataspace, Datatype, FormatVersion, Selection, UNLIMITED};
+use h5x_core::format::{
+    ByteOrder, Charset, Dataspace, Datatype, FormatVersion, Selection, UNLIMITED,
+};
 use h5x_core::storage::{Counting, Memory};
 use h5x_core::{
     Arena, AttributeSpec, Conversion, CreateOptions, Dataset, DatasetSpec, ErrorKind, File, Group,
@@ -29,7 +31,12 @@ fn values(dataset: &Dataset) -> Vec<u8> {
 }
 
 fn names(group: &Group) -> Vec<String> {
-    group.links(Order::Name).unwrap().into_iter().map(|link| String::from_utf8(link.name).unwrap()).collect()
+    group
+        .links(Order::Name)
+        .unwrap()
+        .into_iter()
+        .map(|link| String::from_utf8(link.name).unwrap())
+        .collect()
 }
 
 fn in_memory(format: FormatVersion) -> (Memory, File) {
@@ -46,13 +53,18 @@ fn edit(memory: &Memory) -> File {
 fn links_are_removed_and_moved_in_every_kind_of_storage() {
     for format in FormatVersion::ALL {
         let (memory, file) = in_memory(format);
-        (0..20).for_each(|number| drop(add(&file.root().unwrap(), &format!("old/{number:02}"), &[number])));
+        (0..20).for_each(|number| {
+            drop(add(&file.root().unwrap(), &format!("old/{number:02}"), &[number]))
+        });
         file.close().unwrap();
 
         let root = edit(&memory).root().unwrap();
         (2..20).for_each(|number| root.unlink(format!("old/{number:02}").as_bytes()).unwrap());
         root.move_link(b"old/01", &root, b"new/one").unwrap();
-        assert_eq!(root.move_link(b"new", &root, b"new/below").unwrap_err().kind(), ErrorKind::InvalidArgument);
+        assert_eq!(
+            root.move_link(b"new", &root, b"new/below").unwrap_err().kind(),
+            ErrorKind::InvalidArgument
+        );
         assert_eq!(root.unlink(b"old/01").unwrap_err().kind(), ErrorKind::NotFound);
         drop(root);
 
@@ -110,14 +122,20 @@ fn a_renamed_attribute_keeps_its_text() {
         out.copy_from_slice(&arena.push_bytes(texts[0].as_bytes()));
         Ok(())
     });
-    file.root().unwrap().write_attribute(&AttributeSpec::new(b"unit", &text, &space), &conversion, source).unwrap();
+    file.root()
+        .unwrap()
+        .write_attribute(&AttributeSpec::new(b"unit", &text, &space), &conversion, source)
+        .unwrap();
     file.close().unwrap();
     edit(&memory).root().unwrap().rename_attribute(b"unit", b"units").unwrap();
 
     let root = edit(&memory).root().unwrap();
     assert_eq!(root.attribute_names(Order::Name).unwrap(), [b"units"]);
     let (mut handle, mut arena) = ([0; Arena::HANDLE_SIZE], Arena::default());
-    root.attribute(b"units").unwrap().read(&conversion, Target::bytes(&mut handle).with_heap(&mut arena)).unwrap();
+    root.attribute(b"units")
+        .unwrap()
+        .read(&conversion, Target::bytes(&mut handle).with_heap(&mut arena))
+        .unwrap();
     assert_eq!(arena.bytes(&handle), Some(&b"kelvin"[..]));
 }
 
@@ -126,7 +144,12 @@ fn a_commit_costs_what_changed() {
     for format in [FormatVersion::Earliest, FormatVersion::V18] {
         let (memory, file) = in_memory(format);
         let root = file.root().unwrap();
-        (0..20_000).for_each(|number| drop(root.create_group(format!("{number}").as_bytes(), &GroupOptions::default()).unwrap()));
+        (0..20_000).for_each(|number| {
+            drop(
+                root.create_group(format!("{number}").as_bytes(), &GroupOptions::default())
+                    .unwrap(),
+            )
+        });
         file.close().unwrap();
 
         let storage = Counting::new(memory);
@@ -154,7 +177,10 @@ fn a_reader_keeps_writers_out_and_a_writer_is_shared() {
 
     let reader = File::open(&path).unwrap();
     assert_eq!(File::edit(&path, &OpenOptions::default()).unwrap_err().kind(), ErrorKind::Locked);
-    assert_eq!(File::create(&path, &CreateOptions::default()).unwrap_err().kind(), ErrorKind::Locked);
+    assert_eq!(
+        File::create(&path, &CreateOptions::default()).unwrap_err().kind(),
+        ErrorKind::Locked
+    );
     assert_eq!(names(&reader.root().unwrap()), ["data", "more"]);
 }
 

@@ -1,1 +1,5 @@
 //! The tools of the `h5x` command, as library functions.
+
+pub mod dump;
+pub mod ls;
+pub mod text;

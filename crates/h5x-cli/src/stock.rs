@@ -1,0 +1,178 @@
+//! What `dump` and `ls` share with each other and the stock tools: flags and exit codes.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal, Write};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::process::ExitCode;
+
+use h5x_core::printable;
+use h5x_tools::text::{Defused, Diagnostic};
+
+use crate::report;
+
+/// Whether a flag takes a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Takes {
+    Nothing,
+    Value,
+    /// A value after `=`; or, for the short form, the next argument unless it is the last.
+    Optional,
+}
+
+/// A flag's letter, if it has one, its long name, and what it takes.
+pub(crate) type Flag = (&'static str, &'static str, Takes);
+
+/// Flags that the stock tools have, and that name a driver or connector.
+const CONNECTOR_FLAGS: [&str; 8] = [
+    "endpoint-url",
+    "s3-cred",
+    "hdfs-attrs",
+    "vol-value",
+    "vol-name",
+    "vol-info",
+    "vfd-value",
+    "vfd-info",
+];
+
+/// The drivers whose files are recognised by their names and content.
+const DRIVERS: [&str; 7] = ["sec2", "stdio", "core", "direct", "family", "split", "multi"];
+
+/// Why the arguments do not lead to a listing.
+pub(crate) enum Stop {
+    Help,
+    Version,
+    Mistake(String),
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Mistake(message)
+    }
+}
+
+pub(crate) fn shown(text: &OsStr) -> String {
+    printable(text.as_bytes())
+}
+
+/// Reads flags as the stock tools do: up to the first other argument, and never abbreviated.
+pub(crate) struct Scanner {
+    flags: &'static [Flag],
+    /// The arguments not yet read, last first.
+    rest: Vec<OsString>,
+    /// The letters not yet read of an argument such as `-Hp`.
+    letters: Vec<u8>,
+}
+
+impl Scanner {
+    pub(crate) fn new(flags: &'static [Flag], mut args: Vec<OsString>) -> Self {
+        args.reverse();
+        Self { flags, rest: args, letters: Vec::new() }
+    }
+
+    /// The next flag's long name and value.
+    pub(crate) fn next(&mut self) -> Result<Option<(&'static str, Option<OsString>)>, String> {
+        if self.letters.is_empty() {
+            let Some(arg) = self.rest.pop_if(|arg| matches!(arg.as_bytes(), [b'-', _, ..])) else {
+                return Ok(None);
+            };
+            match arg.as_bytes() {
+                b"--" => return Ok(None),
+                [b'-', b'-', long @ ..] => return self.long(long).map(Some),
+                short => self.letters = short[1..].to_vec(),
+            }
+        }
+        let letter = [self.letters.remove(0)];
+        let found = self.flags.iter().find(|flag| flag.0.as_bytes() == letter);
+        let &(_, name, takes) =
+            found.ok_or_else(|| format!("there is no flag -{}", printable(&letter)))?;
+        let value = match takes {
+            Takes::Nothing => None,
+            Takes::Value if self.letters.is_empty() => Some(self.value(name)?),
+            Takes::Value => Some(OsString::from_vec(std::mem::take(&mut self.letters))),
+            Takes::Optional => {
+                self.letters.clear();
+                let is_last = self.rest.len() < 2;
+                self.rest.pop_if(|arg| !is_last && !arg.as_bytes().starts_with(b"-"))
+            }
+        };
+        Ok(Some((name, value)))
+    }
+
+    fn long(&mut self, text: &[u8]) -> Result<(&'static str, Option<OsString>), String> {
+        let mut parts = text.splitn(2, |&byte| byte == b'=');
+        let name = printable(parts.next().unwrap_or_default());
+        let value = parts.next().map(|value| OsStr::from_bytes(value).to_owned());
+        if CONNECTOR_FLAGS.contains(&&*name) {
+            return Err(unsupported(&name));
+        }
+        let found = self.flags.iter().find(|flag| flag.1 == name);
+        let &(_, name, takes) = found.ok_or_else(|| format!("there is no flag --{name}"))?;
+        match (takes, value) {
+            (Takes::Nothing, Some(_)) => Err(format!("--{name} takes no value")),
+            (Takes::Value, None) => Ok((name, Some(self.value(name)?))),
+            (_, value) => Ok((name, value)),
+        }
+    }
+
+    fn value(&mut self, name: &str) -> Result<OsString, String> {
+        self.rest.pop().ok_or_else(|| format!("--{name} needs a value"))
+    }
+
+    /// The arguments after the flags.
+    pub(crate) fn files(mut self) -> Result<Vec<OsString>, String> {
+        self.rest.reverse();
+        if self.rest.is_empty() { Err("no file is named".to_owned()) } else { Ok(self.rest) }
+    }
+}
+
+pub(crate) fn unsupported(flag: &str) -> String {
+    format!("--{flag} is not supported")
+}
+
+pub(crate) fn check_driver(name: &OsStr) -> Result<(), String> {
+    if DRIVERS.iter().any(|driver| name == *driver) {
+        return Ok(());
+    }
+    Err(format!("the driver \"{}\" is not supported, only {}", shown(name), DRIVERS.join(", ")))
+}
+
+pub(crate) fn number<T: std::str::FromStr>(flag: &str, value: &OsStr) -> Result<T, String> {
+    let parsed = value.to_str().and_then(|text| text.trim().parse().ok());
+    parsed.ok_or_else(|| format!("--{flag} needs a whole number, not \"{}\"", shown(value)))
+}
+
+/// Runs a listing on standard output, or does what its arguments ask for in its place.
+///
+/// As with the stock tools, the exit code is 1 for a mistake in the arguments too.
+pub(crate) fn run<T>(
+    (command, help): (&str, &str),
+    parsed: Result<T, Stop>,
+    list: impl FnOnce(T, &mut dyn Write, &mut dyn FnMut(Diagnostic)) -> io::Result<()>,
+) -> ExitCode {
+    let mut succeeded = true;
+    let mut diagnose = |diagnostic| match diagnostic {
+        Diagnostic::Warning(message) => report::warning(message),
+        Diagnostic::Error(message) => {
+            report::error(message);
+            succeeded = false;
+        }
+    };
+    let mut out = io::stdout().lock();
+    let written = match parsed {
+        Ok(job) if out.is_terminal() => list(job, &mut Defused(out), &mut diagnose),
+        Ok(job) => list(job, &mut out, &mut diagnose),
+        Err(Stop::Help) => out.write_all(help.as_bytes()),
+        Err(Stop::Version) => {
+            writeln!(
+                out,
+                "h5x {command} {}, after h5{command}: Version 2.2.0",
+                env!("CARGO_PKG_VERSION")
+            )
+        }
+        Err(Stop::Mistake(message)) => {
+            diagnose(Diagnostic::Error(format!("{message}; see `h5x {command} --help`")));
+            Ok(())
+        }
+    };
+    report::finish(written.map(|()| succeeded))
+}

@@ -1,0 +1,166 @@
+//! Datasets and attributes of references, which are printed with what they point to.
+
+use h5x_core::format::{Reference, ReferenceTarget, Selection, Span};
+use h5x_core::{Arena, Dataset, ErrorKind, Object, ObjectKind};
+
+use super::data::{Run, subset_runs};
+use super::read::Reader;
+use super::{Flow, Holder, Outcome, Printer, ddl, key, text};
+
+/// The longest chain of datasets of references to datasets of references.
+const MAX_DEPTH: usize = 64;
+
+impl Printer<'_> {
+    pub(crate) fn references(
+        &mut self,
+        flow: &mut Flow,
+        holder: Holder<'_>,
+        subset: Option<&[Span]>,
+    ) -> Outcome {
+        let mut reader = Reader::new(holder, &Arena::memory_type(holder.datatype()))?;
+        let selections: Box<dyn Iterator<Item = Selection>> = match subset {
+            Some(subset @ [_, ..]) => {
+                let inside = self.clip(holder, reader.space.shape(), subset)?;
+                Box::new(
+                    subset_runs(reader.space.shape(), subset, &inside).map(|run| run.selection),
+                )
+            }
+            _ => Box::new(std::iter::once(Selection::All)),
+        };
+        let mut is_first = true;
+        for selection in selections {
+            reader.select(&selection)?;
+            while let Some(block) = reader.next(&mut self.console)? {
+                for handle in block.bytes.chunks_exact(Arena::HANDLE_SIZE) {
+                    match block.arena.reference(handle) {
+                        Some(reference) => {
+                            let printed = self.reference(
+                                &mut flow.restyled(flow.style),
+                                holder,
+                                reference,
+                                is_first,
+                            );
+                            self.console.recover(printed)?;
+                            *flow = Flow::new(flow.style, flow.level);
+                        }
+                        None => flow.line(self.console.out(), "NULL"),
+                    }
+                    is_first = false;
+                    self.console.drain()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn reference(
+        &mut self,
+        flow: &mut Flow,
+        holder: Holder<'_>,
+        reference: &Reference,
+        is_first: bool,
+    ) -> Outcome {
+        let mut name = Vec::new();
+        let target = self.catalogs.push_target(&mut name, holder.file(), reference);
+        flow.line(self.console.out(), name);
+        if let ReferenceTarget::Attribute(name) = &reference.target {
+            return self.attribute_target(flow, target, name);
+        }
+        let Some(target) = target.filter(|target| target.kind() == ObjectKind::Dataset) else {
+            return Ok(());
+        };
+        let dataset = target.into_dataset()?;
+        if let ReferenceTarget::Region(region) = &reference.target {
+            return self.region_target(flow, &dataset, region, is_first);
+        }
+        flow.level += 1;
+        self.expand(flow, &dataset, Holder::Dataset(&dataset))
+    }
+
+    /// Prints a target's values, unless it is among those whose references led to it.
+    fn expand(&mut self, flow: &mut Flow, target: &Object, holder: Holder<'_>) -> Outcome {
+        let attribute =
+            if let Holder::Attribute(a) = holder { Some(a.name().to_vec()) } else { None };
+        let identity = (key(target)?, attribute);
+        if self.expanding.contains(&identity) {
+            return Ok(());
+        }
+        if self.expanding.len() >= MAX_DEPTH {
+            let message = format!("references lead through more than {MAX_DEPTH} datasets");
+            return Err(holder.error(ErrorKind::LimitExceeded, message).into());
+        }
+        self.expanding.push(identity);
+        let printed = self.data_block(flow, holder, None);
+        self.expanding.pop();
+        Ok(printed?)
+    }
+
+    fn attribute_target(&mut self, flow: &mut Flow, owner: Option<Object>, name: &[u8]) -> Outcome {
+        flow.append(self.console.out(), " {");
+        flow.level += 1;
+        match owner.and_then(|owner| owner.attribute(name).ok()) {
+            Some(attribute) => {
+                let holder = Holder::Attribute(&attribute);
+                self.datatype(flow, holder, 1);
+                flow.line(self.console.out(), ddl::dataspace(attribute.space()));
+                if self.regions {
+                    self.expand(flow, attribute.owner(), holder)?;
+                }
+            }
+            None => flow.line(self.console.out(), "NULL"),
+        }
+        flow.close(self.console.out());
+        Ok(())
+    }
+
+    fn region_target(
+        &mut self,
+        flow: &mut Flow,
+        dataset: &Dataset,
+        region: &Selection,
+        is_first: bool,
+    ) -> Outcome {
+        let (holder, space) = (Holder::Dataset(dataset), dataset.space()?);
+        let (opening, kind) = match region {
+            Selection::All | Selection::None => return Ok(()),
+            Selection::Points(_) => ("{", "POINT"),
+            Selection::Hyperslab(_) | Selection::Blocks(_) => (" {", "BLOCK"),
+        };
+        let parts = ddl::region(region, space.shape(), self.style.numbered)
+            .map_err(|e| dataset.locate(e))?;
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let out = self.console.out();
+        if is_first {
+            flow.append(out, opening)
+        } else {
+            flow.append_apart(out, opening)
+        }
+        flow.level += 1;
+        flow.line(out, text!("REGION_TYPE ", kind, "  ", parts));
+        self.datatype(flow, holder, 1);
+        flow.line(self.console.out(), ddl::dataspace(&space));
+        if self.regions {
+            flow.line(self.console.out(), "DATA {");
+            flow.level += 1;
+            let count = region.block_count(space.shape());
+            for ((start, shape), number) in region.blocks(space.shape()).zip(1..) {
+                let mut lines = flow.restyled(flow.style);
+                lines.set_shape(&shape);
+                let run = Run {
+                    selection: Selection::slab(&start, &shape),
+                    position: 0,
+                    is_last: number == count,
+                };
+                let printed = self.runs(&mut lines, holder, [run]);
+                if self.console.recover(printed)?.is_none() {
+                    break;
+                }
+            }
+            flow.close(self.console.out());
+        }
+        flow.close(self.console.out());
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Visits links in the order of the stock tools, without recursion.
+
+use std::collections::HashMap;
+
+use h5x_core::format::{Address, Link, LinkTarget};
+use h5x_core::{Attribute, Group, Object, ObjectKind, Order, Result};
+
+/// The order in which links and attributes are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sorting {
+    /// What they are sorted by.
+    pub order: Order,
+    /// Whether the last comes first.
+    pub descending: bool,
+}
+
+impl Sorting {
+    fn directed<T>(self, mut items: Vec<T>) -> Vec<T> {
+        if self.descending {
+            items.reverse();
+        }
+        items
+    }
+
+    pub(crate) fn links(self, group: &Group) -> Result<Vec<Link>> {
+        group.links(self.order).map(|links| self.directed(links))
+    }
+
+    pub(crate) fn attribute_names(self, object: &Object) -> Result<Vec<Vec<u8>>> {
+        object.attribute_names(self.order).map(|names| self.directed(names))
+    }
+
+    /// Every attribute or its error, so that a damaged one does not hide the others.
+    pub(crate) fn attributes(self, object: &Object) -> Vec<Result<Attribute>> {
+        if let Ok(attributes) = object.attributes(self.order) {
+            return self.directed(attributes).into_iter().map(Ok).collect();
+        }
+        match self.attribute_names(object) {
+            Ok(names) => names.iter().map(|name| object.attribute(name)).collect(),
+            Err(error) => vec![Err(error)],
+        }
+    }
+}
+
+/// The first path to each of some objects, kept as a tree so that depth costs nothing.
+#[derive(Default)]
+pub(crate) struct Paths {
+    root: Vec<u8>,
+    /// Each object's group and name in it. The root has none.
+    places: HashMap<Address, Option<(Address, Vec<u8>)>>,
+}
+
+impl Paths {
+    pub(crate) fn get(&self, address: Address) -> Option<Vec<u8>> {
+        let mut names = Vec::new();
+        let mut place = self.places.get(&address)?;
+        while let Some((group, name)) = place {
+            names.push(name);
+            place = self.places.get(group)?;
+        }
+        let mut path = self.root.clone();
+        names.into_iter().rev().for_each(|name| push_name(&mut path, name));
+        Some(path)
+    }
+}
+
+pub(crate) fn push_name(path: &mut Vec<u8>, name: &[u8]) {
+    if !path.ends_with(b"/") {
+        path.push(b'/');
+    }
+    path.extend_from_slice(name);
+}
+
+/// What a walk finds at [`Walk::path`].
+pub(crate) enum Found {
+    Object(Object),
+    /// An object that was found before, by this path.
+    Again(Object, Vec<u8>),
+    /// A link of this group that is not a hard one.
+    Link(Group, Link),
+}
+
+struct Level {
+    group: Group,
+    address: Address,
+    path_length: usize,
+    links: std::vec::IntoIter<Link>,
+}
+
+/// A depth-first walk below a group, which enters each group once and follows only hard links.
+pub(crate) struct Walk {
+    sorting: Sorting,
+    recursive: bool,
+    /// Whether the path of every object is kept, or only of those that can be found again.
+    keeps_all: bool,
+    paths: Paths,
+    path: Vec<u8>,
+    to_enter: Option<Object>,
+    levels: Vec<Level>,
+}
+
+impl Walk {
+    pub(crate) fn new(group: &Object, path: &[u8], sorting: Sorting, recursive: bool) -> Self {
+        let places = group.address().into_iter().map(|address| (address, None)).collect();
+        Self {
+            sorting,
+            recursive,
+            keeps_all: false,
+            paths: Paths { root: path.to_vec(), places },
+            path: path.to_vec(),
+            to_enter: Some(group.clone()),
+            levels: Vec::new(),
+        }
+    }
+
+    /// The first path to every object that can be read, each of which is shown to `visit`.
+    pub(crate) fn survey(root: &Object, sorting: Sorting, mut visit: impl FnMut(Object)) -> Paths {
+        let mut walk = Self { keeps_all: true, ..Self::new(root, b"/", sorting, true) };
+        for found in &mut walk {
+            if let Ok(Found::Object(object)) = found {
+                visit(object);
+            }
+        }
+        walk.paths
+    }
+
+    /// The path of what was found last.
+    pub(crate) fn path(&self) -> &[u8] {
+        &self.path
+    }
+
+    fn advance(&mut self) -> Result<Option<Found>> {
+        if let Some(object) = self.to_enter.take() {
+            let group = object.into_group()?;
+            let links = self.sorting.links(&group)?.into_iter();
+            self.levels.push(Level {
+                address: group.address()?,
+                path_length: self.path.len(),
+                links,
+                group,
+            });
+        }
+        while let Some(level) = self.levels.last_mut() {
+            let Some(link) = level.links.next() else {
+                self.levels.pop();
+                continue;
+            };
+            self.path.truncate(level.path_length);
+            push_name(&mut self.path, &link.name);
+            let LinkTarget::Hard(address) = link.target else {
+                return Ok(Some(Found::Link(level.group.clone(), link)));
+            };
+            let object = level.group.follow(&link)?;
+            // A damaged link count must not hide a cycle, so groups are always remembered.
+            let is_group = object.kind() == ObjectKind::Group;
+            if is_group || self.keeps_all || object.info().link_count > 1 {
+                if let Some(first) = self.paths.get(address) {
+                    return Ok(Some(Found::Again(object, first)));
+                }
+                self.paths.places.insert(address, Some((level.address, link.name)));
+            }
+            self.to_enter = (is_group && self.recursive).then(|| object.clone());
+            return Ok(Some(Found::Object(object)));
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Walk {
+    /// After an error, the walk goes on with the next link.
+    type Item = Result<Found>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.advance().transpose()
+    }
+}
