@@ -15,6 +15,7 @@ use crate::file::OpenFile;
 use crate::file_name::{as_path, confine, with_origin};
 use crate::heap::local::LocalHeap;
 use crate::store::Store;
+use crate::transfer::Purpose;
 use crate::transfer::contiguous::Extent;
 use crate::{Error, ErrorKind, Result, printable};
 
@@ -207,13 +208,6 @@ fn read_or_zeros(raw: &fs::File, mut offset: u64, mut buffer: &mut [u8]) -> io::
     }
     buffer.fill(0);
     Ok(())
-}
-
-/// What external files are opened for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Purpose {
-    Read,
-    Write,
 }
 
 type FilesByName = Cache<(Purpose, Vec<u8>), Arc<fs::File>>;

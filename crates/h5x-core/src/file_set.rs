@@ -12,6 +12,8 @@ use crate::{Error, ErrorKind, Result, printable};
 
 /// The largest address, of which libhdf5 gives each member an equal share.
 const ADDRESS_SPACE: u64 = u64::MAX - 1;
+const SUPERBLOCK_MEMBER: &str = "%s-s.h5";
+const HEADER_MEMBER: &str = "%s-o.h5";
 const SPLIT_MEMBER_OF: [u8; 6] = [0, 0, 1, 1, 0, 0];
 
 /// How a file is spread over several.
@@ -122,11 +124,32 @@ pub(crate) fn complete(
 pub(crate) fn reach_extension(
     path: &Path,
     extension: Address,
-) -> Option<(Box<dyn Storage>, Regions)> {
-    let members = [("%s-s.h5", 0), ("%s-o.h5", extension.0)];
+) -> Result<(Box<dyn Storage>, Regions)> {
+    let members = [(SUPERBLOCK_MEMBER, 0), (HEADER_MEMBER, extension.0)];
     let members = members.map(|(name, start)| SetMember { name: name.into(), start }).into();
     let layout = MultiLayout { member_of: [0, 0, 0, 0, 0, 1], members };
-    open_multi(path, &layout, &[u64::MAX; 2], None).ok()
+    let unreachable = || {
+        let detail =
+            "it is past the end of the file; a multi set needs its members NAME-s.h5 and NAME-o.h5";
+        Error::corrupt("superblock extension", extension, detail)
+    };
+    layout.check().map_err(|_| unreachable())?;
+    open_multi(path, &layout, &[u64::MAX; 2], None).map_err(|_| unreachable())
+}
+
+/// Where a new file's superblock extension goes: among the object headers, where libhdf5 needs it,
+/// unless [`reach_extension`] would not find it there.
+pub(crate) fn extension_kind(set: &FileSet) -> BlockKind {
+    let findable = set.layout().is_some_and(|MultiLayout { member_of, members }| {
+        let headers = &members[usize::from(member_of[BlockKind::ObjectHeader as usize])];
+        members[0].name == SUPERBLOCK_MEMBER.as_bytes() && headers.name == HEADER_MEMBER.as_bytes()
+    });
+    if findable { BlockKind::ObjectHeader } else { BlockKind::Superblock }
+}
+
+/// Whether `path` seems to be the first member of a family that does not say so, as old ones do not.
+pub(crate) fn may_start_family(path: &Path) -> bool {
+    family_from_first(path).is_some()
 }
 
 /// Creates the empty members of a set.

@@ -11,7 +11,7 @@ use super::{Dataset, DatasetNode};
 use crate::external_data::{ExternalData, ExternalFile};
 use crate::file::OpenFile;
 use crate::object::State;
-use crate::transfer::{Provider, Receiver, Request, Run, fill_with};
+use crate::transfer::{Provider, Purpose, Receiver, Request, Run, fill_with};
 use crate::virtual_data::{Place, VirtualData};
 use crate::{Conversion, Error, ErrorKind, Policy, Result, Source, Target};
 
@@ -70,7 +70,8 @@ impl Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
-        let view = data.view(self.file(), &self.stored_space()?, conversion.policy())?;
+        let view =
+            data.view(self.file(), &self.stored_space()?, conversion.policy(), Purpose::Read)?;
         let count = selected_count(selection, view.space())?;
         target.receive(&self.file().0, self.datatype(), conversion, count, |receiver| {
             view.route(Request::Selection(selection), &mut |place, runs| {
@@ -98,7 +99,8 @@ impl Dataset {
 
     fn read_runs(&self, shape: &[u64], runs: &[Run], receiver: &mut Receiver<'_>) -> Result<()> {
         if let Some(data) = self.data.virtual_data() {
-            let view = data.view(self.file(), &self.stored_space()?, receiver.policy())?;
+            let view =
+                data.view(self.file(), &self.stored_space()?, receiver.policy(), Purpose::Read)?;
             check_unchanged(view.space(), shape)?;
             return view.route(Request::Runs(runs), &mut |place, runs| {
                 self.read_place(place, runs, receiver)
@@ -128,7 +130,7 @@ impl Dataset {
         source: Source<'_>,
     ) -> Result<()> {
         self.file().store().check_writable()?;
-        let view = data.view(self.file(), &self.stored_space()?, Policy::Strict)?;
+        let view = data.view(self.file(), &self.stored_space()?, Policy::Strict, Purpose::Write)?;
         let (count, request) =
             (selected_count(selection, view.space())?, Request::Selection(selection));
         source.provide(&self.file().0, self.datatype(), conversion, count, |provider| {
@@ -146,7 +148,8 @@ impl Dataset {
     ) -> Result<()> {
         let (file, request) = (&self.file().0, Request::Runs(runs));
         if let Some(data) = self.data.virtual_data() {
-            let view = data.view(self.file(), &self.stored_space()?, Policy::Strict)?;
+            let view =
+                data.view(self.file(), &self.stored_space()?, Policy::Strict, Purpose::Write)?;
             check_unchanged(view.space(), shape)?;
             return view.route(request, &mut |place, runs| {
                 write_place(place, runs, provider.as_deref_mut())

@@ -5,9 +5,8 @@ use parking_lot::RwLockReadGuard;
 
 use super::Dataset;
 use super::node::DataState;
-use crate::external_data::Purpose;
 use crate::transfer::contiguous::{self, Block};
-use crate::transfer::{ChunkView, ReadAhead, Receiver, Request};
+use crate::transfer::{ChunkView, Purpose, ReadAhead, Receiver, Request};
 use crate::{Conversion, Error, ErrorKind, Policy, Result, Target};
 
 /// A dataset up to this size that is already in memory is copied without a plan.

@@ -50,6 +50,8 @@ pub enum LayoutSpec {
     /// In plain files, one after another. Only the first dimension can grow.
     External(Vec<ExternalFile>),
     /// In other datasets. Where mappings overlap, the later one counts.
+    ///
+    /// Each write opens the files of its sources for editing, and commits its changes to them.
     Virtual(Vec<VirtualMapping>),
 }
 

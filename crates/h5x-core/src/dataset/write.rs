@@ -8,11 +8,10 @@ use super::create::total_size;
 use super::node::DataState;
 use super::read::selected_count;
 use super::{Dataset, DatasetNode};
-use crate::external_data::Purpose;
 use crate::file::OpenFile;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::{self, Block};
-use crate::transfer::{Provider, Request};
+use crate::transfer::{Provider, Purpose, Request};
 use crate::{Conversion, Error, ErrorKind, Result, Source, buffer};
 
 /// New storage is filled this many bytes at a time.

@@ -87,6 +87,14 @@ impl OpenFile {
         changes.further_opens.fetch_add(1, Ordering::Relaxed);
         !self.store.is_closed()
     }
+
+    /// Takes back one further open, if there is any.
+    pub(super) fn undo_open_again(&self) -> bool {
+        let leave = |opens: usize| opens.checked_sub(1);
+        self.changes.as_ref().is_some_and(|changes| {
+            changes.further_opens.fetch_update(Ordering::Relaxed, Ordering::Relaxed, leave).is_ok()
+        })
+    }
 }
 
 impl Drop for OpenFile {
@@ -126,11 +134,7 @@ impl File {
     ///
     /// A file that was opened several times is released by as many closes.
     pub fn close(&self) -> Result<()> {
-        let leave = |opens: usize| opens.checked_sub(1);
-        let further_opens = self.0.changes.as_ref().map(|changes| &changes.further_opens);
-        if further_opens.is_some_and(|opens| {
-            opens.fetch_update(Ordering::Relaxed, Ordering::Relaxed, leave).is_ok()
-        }) {
+        if self.0.undo_open_again() {
             return self.flush();
         }
         self.0.close().map_err(|error| self.0.locate(error))

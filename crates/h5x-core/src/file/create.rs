@@ -66,6 +66,9 @@ impl CreateOptions {
             require((512..=1 << 30).contains(&page_size), "a page must have 512 bytes to 1 GiB")?;
             require(block.is_multiple_of(page_size), "the user block must be whole pages")?;
         }
+        let by_kind = matches!(self.set, FileSet::Split { .. } | FileSet::Multi { .. });
+        require(!by_kind || block == 0, "a split or multi set cannot have a user block")?;
+        require(!by_kind || self.page_size().is_none(), "a split or multi set cannot be paged")?;
         let imaged = self.cache_image && self.format < FormatVersion::V110;
         require(!imaged, "a cache image needs a lower format bound of 1.10")?;
         let managed = self.space_info().is_some();
@@ -181,9 +184,9 @@ impl OpenFile {
             self.extension.shared = shared;
         }
         if header.messages().len() > 0 {
-            // A split or multi set finds its other members through this header.
+            let kind = file_set::extension_kind(&options.set);
             let node = Node::new(ObjectKind::Datatype, header);
-            self.superblock.extension = Some(node.place(&self.store, BlockKind::Superblock, 0)?);
+            self.superblock.extension = Some(node.place(&self.store, kind, 0)?);
             node.write(&self.store)?;
         }
         Ok(())

@@ -2,11 +2,11 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, Weak};
 
 use quick_cache::sync::Cache;
 
-use super::{File, OpenFile};
+use super::{File, OpenFile, OpenOptions};
 use crate::file_name::{as_path, confine, own_folders, with_origin};
 use crate::{Error, ErrorKind, Result, printable};
 
@@ -27,10 +27,23 @@ pub(crate) enum LinkedBy {
     VirtualDataset,
 }
 
-type FilesByName = Cache<(LinkedBy, Vec<u8>), File>;
+/// Files by the serial number of the file that names them, and the name.
+type FilesByName = Cache<(u64, LinkedBy, Vec<u8>), File>;
 
+/// Files that were reached through others use the cache of the first, which bounds the
+/// descriptors of them all.
 #[derive(Default)]
-pub(super) struct LinkedFiles(OnceLock<Box<FilesByName>>);
+pub(super) struct LinkedFiles {
+    own: OnceLock<Arc<FilesByName>>,
+    inherited: OnceLock<Weak<FilesByName>>,
+}
+
+impl LinkedFiles {
+    fn cache(&self) -> Arc<FilesByName> {
+        let own = || self.own.get_or_init(|| Arc::new(Cache::new(FILES_KEPT))).clone();
+        self.inherited.get().and_then(Weak::upgrade).unwrap_or_else(own)
+    }
+}
 
 impl FileId {
     pub(super) fn of(path: &Path) -> Option<Self> {
@@ -49,20 +62,36 @@ impl File {
 
     /// Opens, for reading, the file that this one calls `name`, looking where libhdf5 looks.
     pub(crate) fn open_linked(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
-        let files = self.0.linked.0.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
-        let key = (by, name.to_vec());
+        let (files, key) = (self.0.linked.cache(), (self.0.serial, by, name.to_vec()));
         if let Some(file) = files.get(&key) {
             return Ok(file);
         }
-        let file = self.search(name, by).map_err(|error| self.0.locate(error))?;
-        if file.id() == self.id() {
+        let file = self.search(name, by, Self::open_with).map_err(|error| self.0.locate(error))?;
+        if file.is_writable() {
+            // Its writer decides when it closes, and two writers must not keep each other alive.
+            file.0.undo_open_again();
+        } else if file.id() == self.id() {
             return Ok(self.clone());
+        } else {
+            file.0.linked.inherited.get_or_init(|| Arc::downgrade(&files));
+            files.insert(key, file.clone());
         }
-        files.insert(key, file.clone());
         Ok(file)
     }
 
-    fn search(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
+    /// Like [`File::open_linked`], for changing. The caller closes the file.
+    pub(crate) fn edit_linked(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
+        // A kept reader's lock would be in the way, whatever name it was opened by.
+        self.0.linked.cache().clear();
+        self.search(name, by, Self::edit).map_err(|error| self.0.locate(error))
+    }
+
+    fn search(
+        &self,
+        name: &[u8],
+        by: LinkedBy,
+        open: fn(PathBuf, &OpenOptions) -> Result<Self>,
+    ) -> Result<Self> {
         let shown = printable(name);
         let Some(own) = self.0.absolute_path() else {
             let message = format!("a file that is not local cannot reach \"{shown}\"");
@@ -79,7 +108,7 @@ impl File {
             } else {
                 Ok(candidate)
             };
-            match allowed.and_then(|path| Self::open_with(path, &self.0.options)) {
+            match allowed.and_then(|path| open(path, &self.0.options)) {
                 Ok(file) => return Ok(file),
                 Err(error) if error.kind() != ErrorKind::NotFound => {
                     refusal = refusal.or(Some(error))

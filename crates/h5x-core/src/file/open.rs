@@ -180,10 +180,14 @@ impl Opener<'_> {
             // A writer that never closed the file has not recorded its end.
             None if is_unclosed(&superblock) => Regions::single(actual, actual),
             None if actual < stated => {
-                let message = format!(
+                let mut message = format!(
                     "the file is truncated: it has {size} of its {} bytes",
                     base.saturating_add(stated)
                 );
+                if set == FileSet::Single && self.path.is_some_and(file_set::may_start_family) {
+                    message +=
+                        "; if it starts a family, name that by a pattern such as data%05d.h5";
+                }
                 return Err(Error::new(ErrorKind::Truncated, message));
             }
             None => Regions::single(
@@ -208,7 +212,8 @@ impl Opener<'_> {
         let elsewhere = self
             .path
             .filter(|_| store.available(address) == 0)
-            .and_then(|path| file_set::reach_extension(path, address));
+            .map(|path| file_set::reach_extension(path, address))
+            .transpose()?;
         let elsewhere = elsewhere.map(|(storage, regions)| {
             Store::read_only(storage, store.geometry, regions, Bytes::new())
         });

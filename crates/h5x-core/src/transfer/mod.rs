@@ -64,6 +64,13 @@ impl Run {
     }
 }
 
+/// What other files are opened for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Read,
+    Write,
+}
+
 /// The elements of a dataset to transfer. They lie inside it, and no two have the same index.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request<'a> {

@@ -5,9 +5,10 @@ mod cursor;
 mod resolve;
 mod route;
 mod rules;
+mod source;
 
 use std::cell::Cell;
-use std::fmt;
+
 use std::sync::{Arc, OnceLock};
 
 use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping};
@@ -15,9 +16,10 @@ use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping
 use self::resolve::Resolved;
 pub(crate) use self::route::Place;
 use self::route::Router;
-use crate::file::{LinkedBy, OpenFile};
+use crate::file::OpenFile;
 use crate::store::Store;
-use crate::{Dataset, Error, ErrorKind, File, Policy, Result, heap, printable};
+use crate::transfer::Purpose;
+use crate::{Error, ErrorKind, File, Policy, Result, heap};
 
 /// How many virtual datasets an element may pass through, which also ends a cycle.
 const MAX_DEPTH: u32 = 32;
@@ -118,11 +120,12 @@ impl VirtualData {
         file: &'a File,
         stored: &Dataspace,
         missing: Policy,
+        purpose: Purpose,
     ) -> Result<Router<'a>> {
         let resolved = self.resolve(file, stored)?;
         match &resolved.unmeasured {
             Some(name) if missing == Policy::Strict => Err(name.missing()),
-            _ => Ok(Router { file, resolved, missing, _nesting: Nesting::enter()? }),
+            _ => Ok(Router { file, resolved, missing, purpose, _nesting: Nesting::enter()? }),
         }
     }
 
@@ -136,43 +139,6 @@ impl VirtualData {
             return Ok(resolved);
         }
         Ok(self.resolved.get_or_init(|| resolved).clone())
-    }
-}
-
-/// Where a source dataset is.
-#[derive(Clone, Debug)]
-struct SourceName {
-    file: Vec<u8>,
-    dataset: Vec<u8>,
-}
-
-impl SourceName {
-    /// Opens the source, unless it or its file is missing.
-    fn find(&self, from: &File) -> Result<Option<Dataset>> {
-        let open = || match &self.file[..] {
-            VirtualMapping::SAME_FILE => from.root()?.dataset(&self.dataset),
-            name => {
-                from.open_linked(name, LinkedBy::VirtualDataset)?.root()?.dataset(&self.dataset)
-            }
-        };
-        match open() {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            found => found.map(Some),
-        }
-    }
-
-    fn missing(&self) -> Error {
-        Error::new(ErrorKind::NotFound, format!("the source {self} is missing"))
-    }
-}
-
-impl fmt::Display for SourceName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{}\"", printable(&self.dataset))?;
-        match &self.file[..] {
-            VirtualMapping::SAME_FILE => Ok(()),
-            file => write!(f, " in \"{}\"", printable(file)),
-        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use h5x_format::{Dataspace, Dims, Selection, Span, UNLIMITED, VirtualMapping};
 
+use super::VirtualView;
 use super::box_tree::{Bounds, BoxTree};
 use super::rules::{self, Checked, Endless, Reach};
-use super::{SourceName, VirtualView};
+use super::source::SourceName;
 use crate::{Error, ErrorKind, File, Result};
 
 /// The most blocks that are listed, along one dimension, for an unlimited selection that ends

@@ -6,14 +6,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use h5x_format::{Dataspace, Dims, RunMap, Selection, Span, checked_product};
+use h5x_format::{Dataspace, Selection, Span};
 
 use super::Nesting;
 use super::box_tree::Bounds;
 use super::cursor::{Cover, Cursor};
 use super::resolve::{Part, Resolved};
-use crate::transfer::{Request, Run};
-use crate::{Dataset, Error, ErrorKind, File, Policy, Result};
+use super::source::OpenSource;
+use crate::transfer::{Purpose, Request, Run};
+use crate::{Dataset, File, Policy, Result};
 
 /// The most runs that are gathered, from a request or for a source.
 const BATCH_RUNS: usize = 1 << 16;
@@ -37,6 +38,7 @@ pub(crate) struct Router<'a> {
     pub(super) file: &'a File,
     pub(super) resolved: Arc<Resolved>,
     pub(super) missing: Policy,
+    pub(super) purpose: Purpose,
     pub(super) _nesting: Nesting,
 }
 
@@ -138,13 +140,13 @@ impl Router<'_> {
                 source.add(position + passed, run.index + passed, length, visit)
             })
         })?;
-        source.flatten().map_or(Ok(()), |mut source| source.flush(visit))?;
+        source.flatten().map_or(Ok(()), |source| source.finish(visit))?;
         Ok(count)
     }
 
     fn open<'p>(&self, part: &'p Part) -> Result<Option<OpenSource<'p>>> {
-        match (part.name.find(self.file)?, self.missing) {
-            (Some(dataset), _) => OpenSource::new(part, dataset, self.missing).map(Some),
+        match (part.name.open(self.file, self.purpose)?, self.missing) {
+            (Some(opened), _) => OpenSource::new(part, opened, self.missing).map(Some),
             (None, Policy::Lenient) => Ok(None),
             (None, Policy::Strict) => Err(part.name.missing()),
         }
@@ -215,156 +217,20 @@ impl Window {
 
 /// Runs that wait to be visited.
 #[derive(Default)]
-struct Batch(Vec<Run>);
+pub(super) struct Batch(Vec<Run>);
 
 impl Batch {
     #[inline]
-    fn push(&mut self, run: Run, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
+    pub(super) fn push(&mut self, run: Run, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
         self.0.push(run);
         if self.0.len() < BATCH_RUNS { Ok(()) } else { self.flush(place, visit) }
     }
 
-    fn flush(&mut self, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
+    pub(super) fn flush(&mut self, place: Place<'_>, visit: &mut Visit<'_>) -> Result<()> {
         if !self.0.is_empty() {
             visit(place, &self.0)?;
             self.0.clear();
         }
         Ok(())
-    }
-}
-
-/// A part's source dataset, and the runs gathered for it.
-struct OpenSource<'a> {
-    part: &'a Part,
-    dataset: Dataset,
-    missing: Policy,
-    shape: Dims,
-    /// The shape, widened to hold the part's selection. `map` gives offsets in it.
-    room: Dims,
-    map: RunMap<'a>,
-    /// The elements that the source has for the part.
-    count: u64,
-    inside: Batch,
-    outside: Batch,
-}
-
-impl<'a> OpenSource<'a> {
-    fn new(part: &'a Part, dataset: Dataset, missing: Policy) -> Result<Self> {
-        let space = dataset.space()?;
-        let shape = Dims::from_slice(space.shape());
-        let mut room = shape.clone();
-        let ends = part.source.bounds(&shape).unwrap_or_default().1;
-        room.iter_mut().zip(ends).for_each(|(size, end)| *size = end.max(*size));
-        part.source.check(&room).map_err(|complaint| {
-            Error::new(ErrorKind::Shape, format!("in the source {}, {complaint}", part.name))
-        })?;
-        let map = RunMap::new(&part.source, &room);
-        let count = if space.is_null() { 0 } else { map.count() };
-        let (inside, outside) = Default::default();
-        Ok(Self { part, dataset, missing, shape, room, map, count, inside, outside })
-    }
-
-    /// Adds `length` elements from `position` in the part's target on.
-    #[inline]
-    fn add(
-        &mut self,
-        mut position: u64,
-        mut index: u64,
-        length: u64,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
-        let Some((used, whole)) = self.part.used else {
-            return self.add_selected(position, index, length, visit);
-        };
-        let end = position + length;
-        while position < end {
-            let (within, left) = (position % used, end - position);
-            let (first, length) =
-                ((position / used).saturating_mul(whole), (used - within).min(left));
-            self.add_selected(first.saturating_add(within), index, length, visit)?;
-            (position, index) = (position + length, index + length);
-        }
-        Ok(())
-    }
-
-    /// Adds `length` elements from `position` in the part's source selection on.
-    #[inline]
-    fn add_selected(
-        &mut self,
-        position: u64,
-        mut index: u64,
-        length: u64,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
-        let present = self.count.saturating_sub(position).min(length);
-        if present < length {
-            self.add_outside(index + present, length - present, visit)?;
-        }
-        let fits = self.shape == self.room;
-        if let Some(start) = self.map.contiguous_start().filter(|_| fits && present > 0) {
-            let run = Run { offset: start + position, index, length: present };
-            return self.inside.push(run, Place::Source(&self.dataset, &self.shape), visit);
-        }
-        for (offset, length) in self.map.runs(position, present) {
-            if fits {
-                self.inside.push(
-                    Run { offset, index, length },
-                    Place::Source(&self.dataset, &self.shape),
-                    visit,
-                )?;
-            } else {
-                self.add_from_room(Run { offset, index, length }, visit)?;
-            }
-            index += length;
-        }
-        Ok(())
-    }
-
-    /// Adds a run whose offset is in `room`, of which the source has only a corner.
-    #[cold]
-    fn add_from_room(&mut self, mut run: Run, visit: &mut Visit<'_>) -> Result<()> {
-        // Dimensions after the last that differs can be taken as one.
-        let last =
-            (0..self.room.len()).rfind(|&dim| self.room[dim] != self.shape[dim]).unwrap_or(0);
-        let [room_row, row] =
-            [&self.room, &self.shape].map(|dims| checked_product(&dims[last..]).unwrap_or(0));
-        while run.length > 0 {
-            let (mut rest, within) = (run.offset / room_row, run.offset % room_row);
-            let (mut offset, mut pitch, mut present) = (within, row, row.saturating_sub(within));
-            for dim in (0..last).rev() {
-                let coordinate = rest % self.room[dim];
-                present *= u64::from(coordinate < self.shape[dim]);
-                (rest, offset) = (rest / self.room[dim], offset + coordinate * pitch);
-                pitch *= self.shape[dim];
-            }
-            let length = run.length.min(if present > 0 { present } else { room_row - within });
-            if present > 0 {
-                let inside = Run { offset, index: run.index, length };
-                self.inside.push(inside, Place::Source(&self.dataset, &self.shape), visit)?;
-            } else {
-                self.add_outside(run.index, length, visit)?;
-            }
-            run.take(length);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn add_outside(&mut self, index: u64, length: u64, visit: &mut Visit<'_>) -> Result<()> {
-        if self.missing == Policy::Strict {
-            let (name, shape) = (&self.part.name, &self.shape[..]);
-            let message = format!("the source {name} has the shape {shape:?}, less than is mapped");
-            return Err(Error::new(ErrorKind::Shape, message));
-        }
-        self.outside.push(
-            Run { offset: 0, index, length },
-            Place::BeyondSource(&self.dataset),
-            visit,
-        )
-    }
-
-    fn flush(&mut self, visit: &mut Visit<'_>) -> Result<()> {
-        self.inside.flush(Place::Source(&self.dataset, &self.shape), visit)?;
-        self.outside.flush(Place::BeyondSource(&self.dataset), visit)
     }
 }
