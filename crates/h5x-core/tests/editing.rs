@@ -207,3 +207,33 @@ fn threads_write_while_others_read() {
     });
     assert_eq!(values(&shared), [50; 400]);
 }
+
+#[test]
+fn replaced_and_cut_off_strings_give_their_space_back() {
+    let text = Datatype::var_string(Charset::Utf8);
+    let conversion = Conversion::new(&Arena::memory_type(&text), &text, Policy::Strict).unwrap();
+    for layout in [LayoutSpec::Compact, LayoutSpec::Contiguous, LayoutSpec::chunked(&[3])] {
+        let (memory, file) = in_memory(FormatVersion::default());
+        let chunked = matches!(layout, LayoutSpec::Chunked { .. });
+        let spec = DatasetSpec {
+            layout,
+            ..DatasetSpec::new(text.clone(), Dataspace::fixed(&[4]).unwrap())
+        };
+        let dataset = file.root().unwrap().create_dataset(b"texts", &spec).unwrap();
+        for round in 0..30 {
+            let source = Source::generated(4, |_, arena, out| {
+                for handle in out.chunks_mut(Arena::HANDLE_SIZE) {
+                    handle.copy_from_slice(&arena.push_bytes(&[b'a' + round; 10_000]));
+                }
+                Ok(())
+            });
+            dataset.write(&Selection::All, &conversion, source).unwrap();
+            if chunked {
+                dataset.resize(&[1]).unwrap();
+                dataset.resize(&[4]).unwrap();
+            }
+            file.flush().unwrap();
+        }
+        assert!(memory.to_vec().len() < 4 * 40_000, "{:?}", spec.layout);
+    }
+}

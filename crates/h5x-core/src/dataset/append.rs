@@ -5,7 +5,7 @@ use h5x_format::{Dataspace, Dims, Layout, Selection, checked_product};
 use super::node::DataState;
 use super::{Dataset, DatasetNode};
 use crate::file::OpenFile;
-use crate::transfer::{Provider, Request};
+use crate::transfer::{Provider, Request, beyond};
 use crate::{Conversion, Error, ErrorKind, Result, Source};
 
 /// How many bytes of rows gather before they are written.
@@ -56,9 +56,7 @@ fn longer(shape: &[u64], rows: u64) -> Dims {
 
 /// The last `rows` rows of `shape`.
 fn last_rows(shape: &[u64], rows: u64) -> Selection {
-    let (mut start, mut count) = (Dims::from_elem(0, shape.len()), Dims::from_slice(shape));
-    (start[0], count[0]) = (shape[0] - rows, rows);
-    Selection::slab(&start, &count)
+    beyond(shape, 0, shape[0] - rows)
 }
 
 impl Dataset {

@@ -7,6 +7,7 @@ use crate::file::OpenFile;
 use crate::file_heap::FileHeap;
 use crate::heap::local::LocalHeap;
 use crate::object::Node;
+use crate::transfer::contiguous::{Block, Extent};
 use crate::{Result, buffer};
 
 /// Contiguous elements are searched for heap objects this many bytes at a time.
@@ -44,22 +45,35 @@ impl DatasetNode {
     }
 
     /// Removes the heap objects of the stored elements `old`, except those that `new` keeps.
-    pub(crate) fn release_elements(
+    ///
+    /// Those of a damaged element stay where they are, so that it can still be overwritten.
+    pub(crate) fn release_elements(&self, file: &OpenFile, old: &[u8], new: Option<&[u8]>) {
+        let Some(changes) = file.changes().ok().filter(|_| self.indirect) else { return };
+        let (size, fill) = (self.datatype.size, self.fill.fill.value());
+        let step = if fill.is_some() { size } else { old.len().max(1) };
+        // The heap objects of an element that merely repeats the fill value are not its own.
+        for (position, part) in old.chunks(step).enumerate().filter(|(_, part)| Some(*part) != fill)
+        {
+            let new = new.and_then(|new| new.get(position * step..)?.get(..part.len()));
+            let _leaked = FileHeap::release(&file.store, &changes.heap, &self.datatype, part, new);
+        }
+    }
+
+    /// Lets `write` change stored elements, and removes the heap objects that they lose.
+    #[inline]
+    pub(crate) fn replace_elements(
         &self,
         file: &OpenFile,
-        old: &[u8],
-        new: Option<&[u8]>,
+        elements: &mut [u8],
+        write: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<()> {
-        let (size, heap) = (self.datatype.size, &file.changes()?.heap);
-        let Some(fill) = self.fill.fill.value() else {
-            return FileHeap::release(&file.store, heap, &self.datatype, old, new);
-        };
-        // An element that was never written reads as the fill value, whose objects are not its own.
-        let written = old.chunks_exact(size).enumerate().filter(|(_, element)| *element != fill);
-        written.into_iter().try_for_each(|(position, element)| {
-            let new = new.and_then(|new| new.get(position * size..)?.get(..size));
-            FileHeap::release(&file.store, heap, &self.datatype, element, new)
-        })
+        if !self.indirect || elements.iter().all(|&byte| byte == 0) {
+            return write(elements);
+        }
+        let old = elements.to_vec();
+        write(elements).inspect_err(|_| elements.copy_from_slice(&old))?;
+        self.release_elements(file, &old, Some(elements));
+        Ok(())
     }
 
     /// Removes every heap object of the dataset, which has no pending changes.
@@ -69,7 +83,7 @@ impl DatasetNode {
         match &state.layout {
             Layout::Virtual(Some(mappings)) => heap.remove(store, *mappings)?,
             _ if !self.indirect => return Ok(()),
-            Layout::Compact(elements) => self.release_elements(file, elements, None)?,
+            Layout::Compact(elements) => self.release_elements(file, elements, None),
             Layout::Contiguous { address: Some(address), .. } => {
                 let size = state.space.element_count() * self.datatype.size as u64;
                 let step = STEP.next_multiple_of(self.datatype.size as u64);
@@ -79,16 +93,19 @@ impl DatasetNode {
                         step.min(size - offset),
                         "block of elements",
                     )?;
-                    self.release_elements(file, &elements, None)?;
+                    self.release_elements(file, &elements, None);
                 }
             }
             _ => {}
         }
         if let Some(view) = state.chunk_view(file, self) {
             view.index().visit(&mut |cell, record| {
-                let mut chunk = buffer::zeroed(view.chunk_size())?;
-                view.load(cell, record, &mut chunk, &mut Default::default())?;
-                self.release_elements(file, &chunk, None)
+                self.release_elements(
+                    file,
+                    &view.loaded(cell, record, &mut Default::default())?,
+                    None,
+                );
+                Ok(())
             })?;
         }
         FileHeap::release(
@@ -98,5 +115,26 @@ impl DatasetNode {
             self.fill.fill.value().unwrap_or_default(),
             None,
         )
+    }
+}
+
+/// A block of elements that releases the heap objects of those that are overwritten.
+pub(super) struct Releasing<'a> {
+    pub block: Block<'a>,
+    pub file: &'a OpenFile,
+    pub dataset: &'a DatasetNode,
+}
+
+impl Extent for Releasing<'_> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.block.read_at(offset, buffer)
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        let mut old = buffer::zeroed(bytes.len() as u64)?;
+        self.block.read_at(offset, &mut old)?;
+        self.block.write_at(offset, bytes)?;
+        self.dataset.release_elements(self.file, &old, Some(bytes));
+        Ok(())
     }
 }

@@ -7,11 +7,12 @@ use h5x_format::{
 use super::create::total_size;
 use super::node::DataState;
 use super::read::selected_count;
+use super::release::Releasing;
 use super::{Dataset, DatasetNode};
 use crate::file::OpenFile;
 use crate::store::BlockKind;
-use crate::transfer::contiguous::{self, Block};
-use crate::transfer::{Provider, Purpose, Request};
+use crate::transfer::contiguous::{self, Block, Extent};
+use crate::transfer::{Provider, Purpose, Request, beyond};
 use crate::{Conversion, Error, ErrorKind, Result, Source, buffer};
 
 /// New storage is filled this many bytes at a time.
@@ -73,6 +74,8 @@ impl DatasetNode {
         provider: &mut Provider<'_>,
     ) -> Result<()> {
         let size = self.datatype.size as u64;
+        let is_new = matches!(state.layout, Layout::Contiguous { address: None, .. });
+        let is_blank = is_new && self.fill_value().is_none() && request.is_distinct();
         if !matches!(state.layout, Layout::Compact(_)) {
             let overwritten =
                 matches!(request, Request::Selection(Selection::All)) && provider.is_plain_copy();
@@ -85,7 +88,9 @@ impl DatasetNode {
             Layout::Compact(bytes) => {
                 let mut fetcher = provider.fetcher();
                 request.for_each_run(state.space.shape(), |run| {
-                    fetcher.fetch(run.index, &mut bytes[run.bytes(size)])
+                    self.replace_elements(file, &mut bytes[run.bytes(size)], |place| {
+                        fetcher.fetch(run.index, place)
+                    })
                 })
             }
             _ if let Some(external) = self.external_data() => {
@@ -94,7 +99,10 @@ impl DatasetNode {
             }
             &mut Layout::Contiguous { address: Some(address), .. } => {
                 let block = Block { store: &file.store, address, in_commit: self.indirect };
-                contiguous::write(&block, state.space.shape(), size, request, provider)
+                let releasing = Releasing { block, file, dataset: self };
+                let extent: &dyn Extent =
+                    if self.indirect && !is_blank { &releasing } else { &releasing.block };
+                contiguous::write(extent, state.space.shape(), size, request, provider)
             }
             _ => Err(Error::invalid("the dataset has no storage of its own")),
         }
@@ -217,9 +225,7 @@ impl DatasetNode {
             _ => {}
         }
         for axis in (0..shape.len()).filter(|&axis| shape[axis] > old.shape()[axis]) {
-            let (mut start, mut grown) = (Dims::from_elem(0, shape.len()), Dims::from_slice(shape));
-            (start[axis], grown[axis]) = (old.shape()[axis], shape[axis] - old.shape()[axis]);
-            writer.allocate(&Selection::slab(&start, &grown))?;
+            writer.allocate(&beyond(shape, axis, old.shape()[axis]))?;
         }
         Ok(())
     }

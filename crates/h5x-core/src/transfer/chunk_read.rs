@@ -109,7 +109,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Decodes a stored chunk into `out`.
-    pub(crate) fn load(
+    pub(super) fn load(
         self,
         cell: &[u64],
         record: ChunkRecord,

@@ -6,19 +6,18 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
-use h5x_format::{ChunkIndexKind, ChunkedLayout, Dataspace, Dims, Selection};
+use h5x_format::{ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
 
-use super::chunk_plan::{Batch, Piece, for_each_batch};
+use super::chunk_plan::{Batch, for_each_batch};
 use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
 use super::contiguous::{Block, Extent};
 use super::scratch::Buffer;
-use super::source::Fetcher;
 use super::{Provider, Request, fill_with};
 use crate::chunk_index::ChunkRecord;
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
 use crate::store::BlockKind;
-use crate::{Error, ErrorKind, Result, buffer, parallel};
+use crate::{Error, ErrorKind, Result, parallel};
 
 /// The most memory that a file's partly written chunks take.
 pub(crate) const BUFFERED_CHUNK_BUDGET: u64 = 256 << 20;
@@ -61,10 +60,10 @@ impl ChunkChanges {
 }
 
 /// Takes a chunk's decoded bytes.
-type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+pub(super) type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// A chunk to store, and where it was stored before.
-type Slot<'a> = (&'a [u64], Option<ChunkRecord>);
+pub(super) type Slot<'a> = (&'a [u64], Option<ChunkRecord>);
 
 pub(crate) struct ChunkWriter<'a> {
     pub file: &'a OpenFile,
@@ -80,14 +79,14 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// A view that does not borrow this writer, over a copy of its layout.
-    fn view_with<'v>(&self, layout: &'v ChunkedLayout) -> ChunkView<'v>
+    pub(super) fn view_with<'v>(&self, layout: &'v ChunkedLayout) -> ChunkView<'v>
     where
         'a: 'v,
     {
         ChunkView { file: self.file, dataset: self.dataset, space: self.space, layout }
     }
 
-    fn chunks_per_batch(&self) -> usize {
+    pub(super) fn chunks_per_batch(&self) -> usize {
         (BATCH_SIZE / self.view().chunk_size()).clamp(2, CHUNKS_PER_BATCH as u64 / 2) as usize
     }
 
@@ -124,9 +123,7 @@ impl<'a> ChunkWriter<'a> {
         let layout = self.layout.clone();
         let view = self.view_with(&layout);
         let (size, chunk_size) = (view.element_size(), view.chunk_size());
-        let gather = |piece: &Piece<'_>, fetcher: &mut Fetcher<'_>, chunk: &mut [u8]| {
-            piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))
-        };
+
         let covers = |number: usize, shape: &[u64]| {
             distinct
                 && !source.keeps_background()
@@ -153,7 +150,7 @@ impl<'a> ChunkWriter<'a> {
                 if piece.count() * size < chunk_size {
                     fill_with(chunk, view.dataset.fill_value().filter(|_| !view.dataset.indirect));
                 }
-                gather(&piece, fetcher, chunk)?;
+                piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))?;
                 emit(chunk)
             })?;
             // Even a covered chunk is loaded, so that a write which fails halfway loses nothing.
@@ -169,7 +166,11 @@ impl<'a> ChunkWriter<'a> {
         for number in 0..batch.len() {
             if let Some(buffer) = self.changes.buffers.get_mut(batch.cell(number)) {
                 let piece = batch.piece(number);
-                gather(&piece, &mut fetcher, &mut buffer.bytes)?;
+                piece.for_each_run(|run| {
+                    let place = &mut buffer.bytes[run.bytes(size)];
+                    view.dataset
+                        .replace_elements(view.file, place, |place| fetcher.fetch(run.index, place))
+                })?;
                 self.changes.full_buffers +=
                     u64::from((1..=piece.count()).contains(&buffer.missing));
                 buffer.missing = buffer.missing.saturating_sub(piece.count());
@@ -183,11 +184,8 @@ impl<'a> ChunkWriter<'a> {
         let parallel = view.is_worth_threads(slots.len(), 1) && !view.dataset.indirect;
         let chunks = parallel::map(slots.len(), parallel, Tools::default, |tools, position| {
             let (cell, old) = slots[position];
-            let mut bytes = buffer::zeroed(view.chunk_size())?;
-            match old {
-                Some(record) => view.load(cell, record, &mut bytes, tools)?,
-                None => view.dataset.fill_zeroed(view.file, &mut bytes)?,
-            }
+            let bytes =
+                old.map_or_else(|| view.blank(), |record| view.loaded(cell, record, tools))?;
             Ok((
                 Dims::from_slice(cell),
                 ChunkBuffer { bytes, missing: view.elements_within(cell, view.space.max_shape()) },
@@ -223,7 +221,7 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// Filters the chunks that `produce` emits, in parallel, and stores them in order.
-    fn store_chunks<L>(
+    pub(super) fn store_chunks<L>(
         &mut self,
         slots: &[Slot<'_>],
         local: impl Fn() -> L + Sync,
@@ -310,7 +308,7 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// Points the index at `new`, and frees the chunk that it replaces.
-    fn record(&mut self, (cell, old): Slot<'_>, new: Option<ChunkRecord>) -> Result<()> {
+    pub(super) fn record(&mut self, (cell, old): Slot<'_>, new: Option<ChunkRecord>) -> Result<()> {
         self.changes.records.insert(Dims::from_slice(cell), new);
         if let Some(old) = old {
             self.file.cache_user.remove(old.address);
@@ -344,86 +342,5 @@ impl<'a> ChunkWriter<'a> {
         }
         let old = self.view().lookup(self.changes, cell)?.pop().flatten();
         self.place((cell, old), bytes, filter_mask)
-    }
-
-    /// Stores a chunk of fill values wherever `selection` touches none.
-    pub(crate) fn allocate(&mut self, selection: &Selection) -> Result<()> {
-        let (file, dataset, chunk_size) = (self.file, self.dataset, self.view().chunk_size());
-        let (shape, chunk) = (self.space.shape(), self.layout.shape.clone());
-        if selection.count(shape) == 0 {
-            return Ok(());
-        }
-        for_each_batch(
-            Request::Selection(selection),
-            shape,
-            &chunk,
-            self.chunks_per_batch(),
-            &mut |batch| {
-                let records = self.view().lookup(self.changes, &batch.cells)?;
-                let missing = (0..batch.len()).filter(|&number| records[number].is_none());
-                let slots: Vec<Slot<'_>> =
-                    missing.map(|number| (batch.cell(number), None)).collect();
-                if dataset.pipeline.is_empty() && dataset.fill_value().is_none() {
-                    return slots.into_iter().try_for_each(|slot| {
-                        let address = file.store.allocate_zeroed(BlockKind::RawData, chunk_size)?;
-                        self.record(
-                            slot,
-                            Some(ChunkRecord { address, size: chunk_size, filter_mask: 0 }),
-                        )
-                    });
-                }
-                self.store_chunks(
-                    &slots,
-                    || (),
-                    |(), _, emit| {
-                        let mut chunk = buffer::zeroed(chunk_size)?;
-                        dataset.fill_zeroed(file, &mut chunk)?;
-                        emit(&chunk)
-                    },
-                )
-            },
-        )
-    }
-
-    /// Brings finished chunks in line with a shape that was `old`: drops those now outside, blanks
-    /// what was cut off others, and refilters those that became or stopped being edges.
-    pub(crate) fn reshape(&mut self, old: &Dataspace) -> Result<()> {
-        let layout = self.layout.clone();
-        let after = self.view_with(&layout);
-        let before = ChunkView { space: old, ..after };
-        let kept: Dims =
-            old.shape().iter().zip(self.space.shape()).map(|(old, new)| *old.min(new)).collect();
-        let (mut dropped, mut rewritten) = (Vec::new(), Vec::new());
-        before.index().visit(&mut |cell, record| {
-            let remaining = after.elements_within(cell, &kept);
-            if remaining == 0 && layout.index != ChunkIndexKind::Implicit {
-                dropped.push((Dims::from_slice(cell), record));
-            } else if remaining < before.elements_within(cell, old.shape())
-                || before.is_filtered(cell) != after.is_filtered(cell)
-            {
-                rewritten.push((Dims::from_slice(cell), record));
-            }
-            Ok(())
-        })?;
-        dropped.iter().try_for_each(|(cell, record)| self.record((cell, Some(*record)), None))?;
-        let slots: Vec<Slot<'_>> =
-            rewritten.iter().map(|(cell, record)| (&cell[..], Some(*record))).collect();
-        let (size, chunk_size) = (after.element_size(), after.chunk_size());
-        self.store_chunks(&slots, Tools::default, |tools, position, emit| {
-            let (cell, record) = &rewritten[position];
-            let (mut stored, mut chunk) =
-                (buffer::zeroed(chunk_size)?, buffer::zeroed(chunk_size)?);
-            before.load(cell, *record, &mut stored, tools)?;
-            after.dataset.fill_zeroed(after.file, &mut chunk)?;
-            let dims = cell.iter().zip(&layout.shape).zip(&kept);
-            let inside: Dims =
-                dims.map(|((cell, &dim), kept)| kept.saturating_sub(cell * dim).min(dim)).collect();
-            let inside = Selection::slab(&Dims::from_elem(0, inside.len()), &inside);
-            Request::Selection(&inside).for_each_run(&layout.shape, |run| {
-                chunk[run.bytes(size)].copy_from_slice(&stored[run.bytes(size)]);
-                Ok(())
-            })?;
-            emit(&chunk)
-        })
     }
 }

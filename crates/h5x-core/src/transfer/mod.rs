@@ -6,6 +6,7 @@
 pub(crate) mod cache;
 mod chunk_plan;
 mod chunk_read;
+mod chunk_resize;
 mod chunk_write;
 pub(crate) mod contiguous;
 mod disjoint;
@@ -18,6 +19,7 @@ mod target;
 use h5x_format::Selection;
 
 pub(crate) use self::chunk_read::ChunkView;
+pub(crate) use self::chunk_resize::beyond;
 pub(crate) use self::chunk_write::{BUFFERED_CHUNK_BUDGET, ChunkChanges, ChunkWriter};
 pub(crate) use self::read_ahead::ReadAhead;
 pub(crate) use self::source::Provider;
@@ -80,7 +82,7 @@ pub(crate) enum Request<'a> {
 
 impl Request<'_> {
     /// Whether no element can occur twice.
-    fn is_distinct(self) -> bool {
+    pub(crate) fn is_distinct(self) -> bool {
         matches!(self, Self::Selection(selection) if !matches!(selection, Selection::Points(_)))
     }
 
