@@ -34,7 +34,7 @@ mod virtual_data;
 pub use arena::Arena;
 pub use attribute::{Attribute, AttributeSpec};
 pub use chunk_index::ChunkRecord;
-pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe};
+pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe, in_member, text};
 pub use dataset::{BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, automatic_chunk_shape};
 pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;

@@ -37,13 +37,13 @@ pub enum Value {
 
 impl Value {
     /// The value of `element`, whose type is an [`Arena::memory_type`].
-    pub fn decode(datatype: &Datatype, element: &[u8], arena: &Arena) -> Result<Self> {
+    pub fn from_element(datatype: &Datatype, element: &[u8], arena: &Arena) -> Result<Self> {
         let element = element.get(..datatype.size).ok_or_else(short_element)?;
         let all = |base: &Datatype, elements: &[u8]| -> Result<Vec<Self>> {
             let elements = elements.chunks_exact(base.size.max(1));
             let mut values = buffer::with_capacity(elements.len() as u64)?;
             for element in elements {
-                values.push(Self::decode(base, element, arena)?);
+                values.push(Self::from_element(base, element, arena)?);
             }
             Ok(values)
         };
@@ -58,13 +58,13 @@ impl Value {
             Class::Compound(members) => {
                 let member = |member: &Member| {
                     let field = element.get(member.offset..).unwrap_or(&[]);
-                    Ok((lossy(&member.name), Self::decode(&member.datatype, field, arena)?))
+                    Ok((lossy(&member.name), Self::from_element(&member.datatype, field, arena)?))
                 };
                 Self::Compound(members.iter().map(member).collect::<Result<_>>()?)
             }
             Class::Enum(enumeration) => {
                 let variant = enumeration.variants.iter().find(|variant| variant.value == element);
-                match (variant, Self::decode(&enumeration.base, element, arena)?) {
+                match (variant, Self::from_element(&enumeration.base, element, arena)?) {
                     (Some(variant), Self::Integer(value)) => {
                         Self::Enum(lossy(&variant.name), value)
                     }
@@ -108,7 +108,7 @@ impl Value {
     /// Writes this value as `element`, whose type is an [`Arena::memory_type`].
     ///
     /// A compound needs every member. Bytes between members stay as they are.
-    pub fn encode(
+    pub fn to_element(
         &self,
         datatype: &Datatype,
         element: &mut [u8],
@@ -151,7 +151,7 @@ impl Value {
             }
             (Class::Complex(_), Self::Integer(_) | Self::Float(_)) => {
                 let real = self.as_f64().ok_or_else(mismatch)?;
-                Self::Complex(real, 0.0).encode(datatype, element, arena, policy)
+                Self::Complex(real, 0.0).to_element(datatype, element, arena, policy)
             }
             (_, Self::Bytes(bytes)) if bytes.len() == element.len() && !datatype.is_indirect() => {
                 element.copy_from_slice(bytes);
@@ -178,7 +178,7 @@ impl Value {
         policy: Policy,
     ) -> Result<()> {
         let Some((&length, inner)) = shape.split_first() else {
-            return self.encode(base, elements, arena, policy);
+            return self.to_element(base, elements, arena, policy);
         };
         let values = self.as_list().filter(|values| values.len() as u64 == length);
         let values =
@@ -196,7 +196,7 @@ impl Value {
         policy: Policy,
     ) -> Result<()> {
         let (Self::Enum(name, _) | Self::String(name)) = self else {
-            return self.encode(&enumeration.base, element, arena, policy);
+            return self.to_element(&enumeration.base, element, arena, policy);
         };
         let mut variants = enumeration.variants.iter().filter(|v| v.value.len() == element.len());
         let variant = variants.find(|variant| lossy(&variant.name) == *name).ok_or_else(|| {
@@ -229,16 +229,9 @@ impl Value {
                 let value = value.to_le_bytes()[..base.size].to_vec();
                 Datatype::enumeration(base, vec![Variant { name: name.clone().into(), value }])
             }
-            Self::Compound(values) => {
-                let mut size = 0;
-                let member = |(name, value): &(String, Self)| {
-                    let (offset, datatype) = (size, value.datatype());
-                    size += datatype.size;
-                    Member { name: name.clone().into(), offset, datatype }
-                };
-                let members: Vec<Member> = values.iter().map(member).collect();
-                Datatype::compound(size, members)
-            }
+            Self::Compound(values) => Datatype::packed(
+                values.iter().map(|(name, value)| (name.as_str(), value.datatype())),
+            ),
             Self::List(values) => {
                 Datatype::sequence(values.first().unwrap_or(&Self::Integer(0)).datatype())
             }
@@ -328,7 +321,7 @@ fn encode_members(
         let field = element.get_mut(member.offset..).unwrap_or(&mut []);
         value
             .ok_or_else(|| refusal("the value lacks it"))
-            .and_then(|(_, value)| value.encode(&member.datatype, field, arena, policy))
+            .and_then(|(_, value)| value.to_element(&member.datatype, field, arena, policy))
             .map_err(|error| in_member(error, &member.name))?;
     }
     if values.len() > members.len() && policy == Policy::Strict {

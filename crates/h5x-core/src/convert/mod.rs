@@ -11,7 +11,7 @@ pub(crate) mod number;
 mod plan;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
+pub mod text;
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ use self::column::Columns;
 use self::compile::Compiler;
 pub use self::describe::describe;
 pub use self::heap::{HeapSink, HeapSource};
-pub(crate) use self::plan::in_member;
+pub use self::plan::in_member;
 use self::plan::{Heaps, Plan};
 use crate::{Error, ErrorKind, Result};
 

@@ -166,8 +166,9 @@ impl Record {
     }
 }
 
+/// Names the member of a compound in `error`.
 #[cold]
-pub(crate) fn in_member(error: Error, name: &[u8]) -> Error {
+pub fn in_member(error: Error, name: &[u8]) -> Error {
     if name.is_empty() { error } else { error.context(format!("member \"{}\"", printable(name))) }
 }
 

@@ -32,16 +32,6 @@ fn convert<T: Pod>(
     Ok(target)
 }
 
-fn packed(members: &[(&str, Datatype)]) -> Datatype {
-    let mut size = 0;
-    let place = |(name, datatype): &(&str, Datatype)| {
-        size += datatype.size;
-        Member { name: (*name).into(), offset: size - datatype.size, datatype: datatype.clone() }
-    };
-    let members: Vec<Member> = members.iter().map(place).collect();
-    Datatype::compound(size, members)
-}
-
 fn named(variants: &[(&str, u8)]) -> Datatype {
     let variant = |&(name, value): &(&str, u8)| Variant { name: name.into(), value: vec![value] };
     Datatype::enumeration(U8, variants.iter().map(variant).collect())
@@ -102,7 +92,7 @@ fn small_floats_follow_ieee_rules() {
 
 #[test]
 fn strict_errors_name_element_member_and_value() {
-    let (from, to) = (packed(&[("a", F64), ("b", F64)]), packed(&[("b", I8)]));
+    let (from, to) = (Datatype::packed([("a", F64), ("b", F64)]), Datatype::packed([("b", I8)]));
     let mut rows = vec![[0.5, 1.0]; 5000];
     rows[4321][1] = 300.0;
     let error = convert(&from, &to, Strict, &rows).unwrap_err();
@@ -114,7 +104,7 @@ fn strict_errors_name_element_member_and_value() {
 
 #[test]
 fn only_the_stored_side_may_have_more_members() {
-    let (whole, part) = (packed(&[("a", U8), ("b", U8)]), packed(&[("b", U8)]));
+    let (whole, part) = (Datatype::packed([("a", U8), ("b", U8)]), Datatype::packed([("b", U8)]));
     assert!(Conversion::new(&part, &whole, Strict).is_err());
     assert!(Conversion::for_writing(&whole, &part, Strict).is_err());
     assert!(Conversion::for_writing(&part, &whole, Strict).unwrap().keeps_background());
@@ -123,7 +113,7 @@ fn only_the_stored_side_may_have_more_members() {
 
 #[test]
 fn reordered_members_are_copied_and_gaps_cleared() {
-    let from = packed(&[("a", U8), ("b", U8)]);
+    let from = Datatype::packed([("a", U8), ("b", U8)]);
     let reversed: Vec<Member> = from.members().iter().rev().cloned().collect();
     let same = Datatype::compound(2, reversed.clone());
     assert!(Conversion::new(&from, &same, Strict).unwrap().is_identity());
@@ -154,7 +144,7 @@ fn strings_are_padded_and_cut_only_on_request() {
 
 #[test]
 fn complex_numbers_meet_compounds_and_reals() {
-    let (complex, pair) = (Datatype::complex(F32), packed(&[("i", F32), ("r", F32)]));
+    let (complex, pair) = (Datatype::complex(F32), Datatype::packed([("i", F32), ("r", F32)]));
     let bytes = |values: &[f32]| bytemuck::cast_slice(values).to_vec();
     assert_eq!(convert(&pair, &complex, Strict, &[1f32, 2.0]).unwrap(), bytes(&[2.0, 1.0]));
     assert_eq!(convert(&I32, &complex, Strict, &[3]).unwrap(), bytes(&[3.0, 0.0]));
@@ -177,7 +167,7 @@ fn nested_values_pass_through_a_file_and_are_released() {
         (Arena::memory_type(&value.datatype()), value.datatype().for_file(store.widths()));
     let (heap, mut arena) = (GlobalHeap::default(), Arena::new());
     let (mut element, mut in_file) = (vec![0; memory.size], vec![0; stored.size]);
-    value.encode(&memory, &mut element, &mut arena, Strict).unwrap();
+    value.to_element(&memory, &mut element, &mut arena, Strict).unwrap();
     let write = Conversion::for_writing(&memory, &stored, Strict).unwrap();
     write.run(&element, &mut in_file, &mut &arena, &mut FileHeap::writer(&store, &heap)).unwrap();
     heap.flush(&store).unwrap();
@@ -185,7 +175,7 @@ fn nested_values_pass_through_a_file_and_are_released() {
     let mut read = || {
         let (read, mut arena) = (Conversion::new(&stored, &memory, Strict)?, Arena::new());
         read.run(&in_file, &mut element, &mut FileHeap::reader(&store), &mut arena)?;
-        Value::decode(&memory, &element, &arena)
+        Value::from_element(&memory, &element, &arena)
     };
     assert_eq!(read().unwrap(), value);
     FileHeap::release(&store, &heap, &stored, &in_file, None).unwrap();

@@ -79,7 +79,7 @@ fn trim_end(text: &[u8], padding: u8) -> &[u8] {
 
 /// The text in a field of fixed size.
 #[inline]
-pub(crate) fn unpad(field: &[u8], padding: StringPadding, policy: Policy) -> &[u8] {
+pub fn unpad(field: &[u8], padding: StringPadding, policy: Policy) -> &[u8] {
     match (padding, policy) {
         (StringPadding::NullTerminated, _) | (StringPadding::NullPadded, Policy::Lenient) => {
             &field[..memchr::memchr(0, field).unwrap_or(field.len())]
@@ -95,15 +95,10 @@ pub(crate) fn unpad(field: &[u8], padding: StringPadding, policy: Policy) -> &[u
 ///
 /// Where libhdf5 gives up the last byte for a terminator, the strict policy keeps the text whole.
 #[inline]
-pub(crate) fn pad(
-    text: &[u8],
-    padding: StringPadding,
-    policy: Policy,
-    field: &mut [u8],
-) -> Result<()> {
+pub fn pad(text: &[u8], padding: StringPadding, policy: Policy, field: &mut [u8]) -> Result<()> {
     let terminated = padding == StringPadding::NullTerminated;
     let length = match policy {
-        Policy::Lenient => text.len().min(field.len() - usize::from(terminated)),
+        Policy::Lenient => text.len().min(field.len().saturating_sub(terminated.into())),
         Policy::Strict if text.len() > field.len() => return Err(too_long(text, field.len())),
         Policy::Strict if terminated && has_nul(text) => return Err(holds_nul(text)),
         Policy::Strict => text.len(),
@@ -114,7 +109,8 @@ pub(crate) fn pad(
     Ok(())
 }
 
-fn excerpt(text: &[u8]) -> String {
+/// The start of `text`, quoted for a message.
+pub fn excerpt(text: &[u8]) -> String {
     const SHOWN: usize = 60;
     let more = if text.len() > SHOWN { "..." } else { "" };
     format!("\"{}{more}\"", printable(&text[..text.len().min(SHOWN)]))

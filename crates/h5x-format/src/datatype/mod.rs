@@ -171,6 +171,18 @@ impl Datatype {
         Self { size, class: Class::Compound(members.into()) }
     }
 
+    /// A record of these members, in this order and without gaps.
+    pub fn packed(members: impl IntoIterator<Item = (impl Into<Vec<u8>>, Self)>) -> Self {
+        let mut size = 0usize;
+        let members = members.into_iter().map(|(name, datatype)| {
+            let offset = size;
+            size = size.saturating_add(datatype.size);
+            Member { name: name.into(), offset, datatype }
+        });
+        let members: Arc<[Member]> = members.collect();
+        Self::compound(size, members)
+    }
+
     /// An enumeration over the integer type `base`.
     pub fn enumeration(base: Self, variants: Vec<Variant>) -> Self {
         Self { size: base.size, class: Class::Enum(Arc::new(Enumeration { base, variants })) }

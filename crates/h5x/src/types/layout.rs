@@ -1,0 +1,92 @@
+//! Transfers straight to and from the memory of values.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::mem::{ManuallyDrop, MaybeUninit};
+
+use h5x_core::{Result, buffer};
+
+use super::H5Type;
+
+/// How values of `T` relate to the elements of its [memory type](H5Type::memory_type).
+#[derive(Debug)]
+pub struct Layout<T> {
+    pub(super) kind: Kind,
+    owner: PhantomData<fn(T) -> T>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Encoded,
+    /// Any bytes are a value, but a value's padding may be uninitialised.
+    Padded,
+    /// Any bytes are a value, and any value is bytes.
+    Packed,
+}
+
+impl<T> Layout<T> {
+    /// Each value is decoded and encoded.
+    pub const ENCODED: Self = Self { kind: Kind::Encoded, owner: PhantomData };
+
+    /// # Safety
+    /// `kind` must be true of `T`.
+    pub(super) const unsafe fn new(kind: Kind) -> Self {
+        Self { kind, owner: PhantomData }
+    }
+
+    pub(crate) const fn is_plain(&self) -> bool {
+        !matches!(self.kind, Kind::Encoded)
+    }
+
+    pub(crate) const fn is_packed(&self) -> bool {
+        matches!(self.kind, Kind::Packed)
+    }
+}
+
+impl<T: bytemuck::Pod> Layout<T> {
+    /// A value's bytes are its element.
+    pub const PLAIN: Self = Self { kind: Kind::Packed, owner: PhantomData };
+}
+
+impl<T: H5Type, const N: usize> Layout<[T; N]> {
+    // SAFETY: an array adds no byte to those of its elements.
+    pub(super) const OF_ARRAY: Self = unsafe { Self::new(T::LAYOUT.kind) };
+}
+
+/// The elements of `values`, if those are their own bytes.
+#[inline]
+pub(crate) fn bytes_of<T: H5Type>(values: &[T]) -> Option<&[u8]> {
+    // SAFETY: every byte of a packed type is initialised.
+    let view =
+        || unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) };
+    T::LAYOUT.is_packed().then(view)
+}
+
+/// The elements of `values`, if those are their own bytes.
+#[inline]
+pub(crate) fn bytes_of_mut<T: H5Type>(values: &mut [T]) -> Option<&mut [u8]> {
+    let (start, size) = (values.as_mut_ptr().cast(), size_of_val(values));
+    // SAFETY: every byte of a packed type is initialised, and any bytes are a value of it.
+    T::LAYOUT.is_packed().then(|| unsafe { std::slice::from_raw_parts_mut(start, size) })
+}
+
+/// `count` new values, which `fill_bytes` sets if it can, and otherwise `fill_values`.
+#[inline]
+pub(crate) fn read_new<T: H5Type>(
+    count: u64,
+    fill_bytes: impl FnOnce(&mut [u8]) -> Result<()>,
+    fill_values: impl FnOnce(&mut [T]) -> Result<()>,
+) -> Result<Vec<T>> {
+    if !T::LAYOUT.is_plain() {
+        let mut values = buffer::with_capacity(count)?;
+        values.resize_with(count as usize, T::placeholder);
+        return fill_values(&mut values).map(|()| values);
+    }
+    let mut memory = buffer::zeroed::<MaybeUninit<T>>(count)?;
+    let (start, size) = (memory.as_mut_ptr().cast(), size_of_val(memory.as_slice()));
+    // SAFETY: the memory was allocated as zeros, and no value has been written to it.
+    fill_bytes(unsafe { std::slice::from_raw_parts_mut(start, size) })?;
+    let mut memory = ManuallyDrop::new(memory);
+    // SAFETY: any bytes are a value of a plain type, whose layout `MaybeUninit` shares.
+    Ok(unsafe { Vec::from_raw_parts(memory.as_mut_ptr().cast(), memory.len(), memory.capacity()) })
+}
