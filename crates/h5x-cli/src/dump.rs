@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::process::ExitCode;
 
-use h5x_core::Order;
 use h5x_core::format::ByteOrder;
+use h5x_core::{Order, VirtualView};
 use h5x_tools::dump::{Contents, Destination, Options, Request, Subset, dump};
 use h5x_tools::text::{BinaryForm, BitRange, FloatFormat};
 
@@ -134,6 +134,10 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
         }
     }
     let Parser { mut options, output, .. } = parser;
+    // As in `h5dump`, the view is chosen only for reading values.
+    if !options.dataset_values {
+        options.access.virtual_view = VirtualView::default();
+    }
     if options.binary.is_some() {
         let file = output.filter(|output| *output != Destination::Nowhere);
         options.dataset_output = file.ok_or_else(|| "--binary needs --output=FILE".to_owned())?;
@@ -211,6 +215,13 @@ impl Parser {
             "ddl" => options.structure_output = destination(),
             "binary" => {
                 options.binary = Some(binary_form(given.as_deref().unwrap_or("NATIVE".as_ref()))?)
+            }
+            "vds-view-first-missing" => options.access.virtual_view = VirtualView::FirstMissing,
+            "vds-gap-size" => {
+                let size = number(flag, value)?;
+                if let VirtualView::LastAvailable { gap } = &mut options.access.virtual_view {
+                    *gap = size;
+                }
             }
             "allow-folder" => options.access.allowed_folders.push(value.into()),
             "filedriver" | "vfd-name" => stock::check_driver(value)?,

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use h5x_core::Object;
 use h5x_core::format::{LinkTarget, SpaceStrategy};
+use h5x_core::{Object, Order};
 
 use super::{Contents, Dumper};
 use crate::text::walk::{Found, Walk, push_name};
@@ -85,9 +85,12 @@ impl Dumper<'_, '_> {
         let console = &mut self.printer.console;
         entry(console.out(), object.kind(), path, None);
         if contents == Contents::WithAttributes {
-            for name in
-                console.recover(self.options.sorting.attribute_names(object))?.unwrap_or_default()
-            {
+            // Only here does stored order stand in for a creation order that is not tracked.
+            let mut sorting = self.options.sorting;
+            if sorting.order == Order::Creation && !object.options().attribute_order.is_tracked() {
+                sorting.order = Order::Stored;
+            }
+            for name in console.recover(sorting.attribute_names(object))?.unwrap_or_default() {
                 let mut path = path.to_vec();
                 push_name(&mut path, &name);
                 entry(console.out(), "attribute", &path, None);

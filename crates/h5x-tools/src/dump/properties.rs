@@ -47,7 +47,7 @@ impl Dumper<'_, '_> {
     }
 
     fn layout(&mut self, dataset: &Dataset, space: &Dataspace) -> Outcome {
-        let stored = dataset.storage_size()?;
+        let stored = self.printer.storage_size(dataset)?;
         let mut size = text!("SIZE ", stored);
         match dataset.layout() {
             Layout::Compact(_) => {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use h5x_core::format::{Address, ChunkIndexKind, Class, Dataspace, Datatype, Layout, UNLIMITED};
+use h5x_core::format::{Address, Class, Dataspace, Datatype, Layout, UNLIMITED};
 use h5x_core::{Attribute, Dataset, File, Object, ObjectKind};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -11,8 +11,8 @@ use super::Lister;
 use super::datatype::{Counted, Description};
 use crate::text::native::{as_opened, filter_name, logical_size};
 use crate::text::{
-    Bare, Flow, Holder, Joined, LineStyle, Outcome, Piece, Quotable, Sorting, Spaces, is_byte, put,
-    text,
+    Bare, Flow, Holder, Joined, Label, LineStyle, Outcome, Piece, Quotable, Sorting, Spaces,
+    is_byte, put, text,
 };
 
 /// The name of a line of details, in its column.
@@ -107,8 +107,7 @@ impl Lister<'_, '_> {
         space: &Dataspace,
     ) -> io::Result<()> {
         if self.options.verbose {
-            let printed = self.storage(dataset, space);
-            self.printer.console.recover(printed)?;
+            self.storage(dataset, space)?;
             self.datatype(dataset.file(), dataset.datatype(), dataset.committed_type());
             if self.options.addresses {
                 let printed = self.addresses(dataset);
@@ -118,8 +117,8 @@ impl Lister<'_, '_> {
         self.values(Holder::Dataset(dataset))
     }
 
-    fn storage(&mut self, dataset: &Dataset, space: &Dataspace) -> Outcome {
-        let stored = dataset.storage_size()?;
+    fn storage(&mut self, dataset: &Dataset, space: &Dataspace) -> io::Result<()> {
+        let stored = self.printer.storage_size(dataset)?;
         let (out, datatype) = (self.printer.console.out(), dataset.datatype());
         if let Layout::Chunked(layout) = dataset.layout() {
             let size = logical_size(
@@ -201,14 +200,13 @@ impl Lister<'_, '_> {
             "           Flags    Bytes     Address          Logical Offset\n",
             "        ========== ======== ========== ==============================\n",
         ));
-        // Only the oldest index stores an offset within the element, which is always zero.
-        let last = if layout.index == ChunkIndexKind::BTree1 { ", 0" } else { ", 0" };
+
         let mut written = Ok(());
         let visited = dataset.visit_chunks(|offset, chunk| {
             let (mask, size, address) = (chunk.filter_mask, chunk.size, chunk.address.0);
             put!(console.out(), heading.take().unwrap_or_default());
             put!(console.out(), format_args!("        {mask:#010x} {size:8} {address:10} ["));
-            put!(console.out(), Joined(offset, ", "), last, "]\n");
+            put!(console.out(), Joined(offset, ", "), ", 0]\n");
             written = console.drain();
             written
                 .as_ref()
@@ -228,7 +226,8 @@ impl Lister<'_, '_> {
         let style = self.line_style(is_attribute, as_text);
         let mut flow = Flow::at_line_start(style, if is_attribute { 3 } else { 1 });
         put!(self.printer.console.out(), if is_attribute { "    " } else { "" }, "    Data:\n");
-        let printed = if let Class::Reference(_) = holder.datatype().class {
+        let is_reference = matches!(holder.datatype().class, Class::Reference(_));
+        let printed = if is_reference {
             let printed = self.printer.references(&mut flow, holder, None);
             printed.map(|()| put!(self.printer.console.out(), "\n"))
         } else {
@@ -236,7 +235,8 @@ impl Lister<'_, '_> {
             self.printer.values(&mut flow, holder, None)
         };
         self.printer.style.characters = false;
-        if self.printer.console.recover(printed)?.is_none() {
+        let is_null = matches!(holder, Holder::Attribute(attribute) if attribute.space().is_null());
+        if self.printer.console.recover(printed)?.is_none() || (is_null && !is_reference) {
             flow.append(self.printer.console.out(), "        Unable to print data.");
         }
         put!(self.printer.console.out(), "\n");
@@ -256,11 +256,7 @@ impl Lister<'_, '_> {
             terminator: if simple { " " } else { "," },
             ..LineStyle::DDL
         };
-        if as_text {
-            LineStyle { label: crate::text::Label::Quote, ..style.quoted() }
-        } else {
-            style
-        }
+        if as_text { LineStyle { label: Label::Quote, ..style.quoted() } } else { style }
     }
 }
 

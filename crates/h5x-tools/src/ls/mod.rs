@@ -10,10 +10,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use h5x_core::format::{Dataspace, Link, LinkTarget, UNLIMITED};
-use h5x_core::{Error, ErrorKind, File, FileSet, Group, Object, ObjectKind, OpenOptions, Result};
+use h5x_core::{
+    Error, ErrorKind, File, FileSet, Group, Object, ObjectKind, OpenOptions, Result, printable,
+};
 
 use crate::text::walk::{Found, Walk};
-use crate::text::{Bare, Catalogs, Console, Diagnostic, Printer, Sorting, Spaces, ValueStyle, put};
+use crate::text::{
+    Bare, Catalogs, Console, Diagnostic, Printer, Sorting, Spaces, ValueStyle, put, text,
+};
 
 /// The most followed links below one another, as in libhdf5.
 const MAX_LINK_DEPTH: usize = 16;
@@ -148,8 +152,8 @@ struct Lister<'a, 'out> {
     group_prefix: usize,
     /// How much of each path is left out at present.
     hidden_prefix: usize,
-    /// The file, if another, and the path of each link followed so far.
-    followed: HashSet<(Option<Vec<u8>>, Vec<u8>)>,
+    /// Whether each link followed so far is external, and its path. The stock tool ignores its file.
+    followed: HashSet<(bool, Vec<u8>)>,
     link_depth: usize,
 }
 
@@ -259,53 +263,55 @@ impl Lister<'_, '_> {
     }
 
     fn link(&mut self, group: &Group, link: &Link, path: &[u8]) -> io::Result<()> {
-        self.name(path, "");
-        let out = self.printer.console.out();
-        let (follow, destination) = match &link.target {
-            LinkTarget::Soft(path) => {
-                put!(out, "Soft Link {", path, "}");
-                (self.options.follow_soft_links, (None, path))
-            }
+        let (description, followed) = match &link.target {
+            LinkTarget::Soft(path) => (
+                text!("Soft Link {", path, "}"),
+                self.options.follow_soft_links.then(|| (false, path.clone())),
+            ),
             LinkTarget::External { file, path } => {
-                put!(
-                    out,
-                    "External Link {",
-                    file,
-                    if path.starts_with(b"/") { "/" } else { "//" },
-                    path,
-                    "}"
-                );
-                (self.options.follow_external_links, (Some(file), path))
+                let slashes = if path.starts_with(b"/") { "/" } else { "//" };
+                (
+                    text!("External Link {", file, slashes, path, "}"),
+                    self.options.follow_external_links.then(|| (true, path.clone())),
+                )
             }
             LinkTarget::Hard(_) | LinkTarget::UserDefined { .. } => {
-                put!(out, "UD Link {cannot follow UD links}\n");
-                return Ok(());
+                (text!("UD Link {cannot follow UD links}"), None)
             }
         };
-        if !follow {
-            put!(out, "\n");
+        let Some(followed) = followed else {
+            self.name(path, "");
+            put!(self.printer.console.out(), description, "\n");
             return Ok(());
-        }
+        };
         let target =
             group.follow(link).and_then(|target| match self.link_depth {
                 ..MAX_LINK_DEPTH => Ok(target),
                 _ => Err(target
                     .locate(Error::new(ErrorKind::LimitExceeded, "it lies below too many links"))),
             });
-        let is_new = self.followed.insert((destination.0.cloned(), destination.1.clone()));
-        match target {
-            Ok(target) if is_new => self.link_target(&target, path),
-            Ok(_) => Ok(put!(out, " {Already Visited}\n")),
-            Err(error) => {
-                put!(out, if is_new { " {**NOT FOUND**}\n" } else { " {Already Visited}\n" });
-                match error.kind() {
-                    ErrorKind::NotFound if self.options.refuse_dangling_links => {
-                        self.printer.console.error(error)
-                    }
-                    ErrorKind::NotFound => Ok(()),
-                    _ => self.printer.console.warn(error),
-                }
+        let is_listed =
+            target.as_ref().err().is_none_or(|error| merely_dangles(group, link, error));
+        if is_listed {
+            self.name(path, "");
+            let is_new = self.followed.insert(followed);
+            let out = self.printer.console.out();
+            put!(out, description);
+            match &target {
+                _ if !is_new => put!(out, " {Already Visited}\n"),
+                Ok(target) => self.link_target(target, path)?,
+                Err(_) => put!(out, " {**NOT FOUND**}\n"),
             }
+        }
+        let Err(error) = target else { return Ok(()) };
+        let (path, console) = (printable(path), &mut self.printer.console);
+        let message = format!("the link {path} leads nowhere: {error}");
+        if self.options.refuse_dangling_links {
+            console.error(message)
+        } else if is_listed && error.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            console.warn(message)
         }
     }
 
@@ -320,6 +326,13 @@ impl Lister<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// The stock tool leaves out a soft link that fails before the last name of its path.
+fn merely_dangles(group: &Group, link: &Link, error: &Error) -> bool {
+    let LinkTarget::Soft(path) = &link.target else { return true };
+    let parent = &path[..path.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)];
+    error.kind() == ErrorKind::NotFound && group.open(parent).is_ok()
 }
 
 /// What is at `path`, without following a link that it ends in.

@@ -3,7 +3,7 @@
 use std::io;
 
 use h5x_core::format::{ByteOrder, Class, Datatype, Dims, Selection, Span};
-use h5x_core::{Arena, Blocks, ErrorKind};
+use h5x_core::{Arena, Blocks, Dataset, ErrorKind};
 
 use super::flow::push_mark;
 use super::native::{as_opened, native};
@@ -78,6 +78,13 @@ impl<'a> Printer<'a> {
         flow.append(self.console.out(), line);
     }
 
+    /// The bytes that a dataset takes. The stock tools say 0 if they cannot tell.
+    pub(crate) fn storage_size(&mut self, dataset: &Dataset) -> io::Result<u64> {
+        dataset.storage_size().or_else(|error| {
+            self.console.warn(format_args!("{error}; its size is shown as 0")).map(|()| 0)
+        })
+    }
+
     /// Prints `DATA { ... }`, with all the elements or those of a subset.
     pub(crate) fn data_block(
         &mut self,
@@ -95,7 +102,7 @@ impl<'a> Printer<'a> {
             lines.style.label = if self.indices { Label::Quote } else { Label::FirstQuote };
             lines.begin_line(self.console.out());
             lines.style = lines.style.quoted();
-            closing.style = LineStyle { hanging: self.indices, line_end: "\"", ..flow.style };
+            closing.style = flow.style.quoted();
         }
         let printed = if let Class::Reference(_) = holder.datatype().class {
             lines = flow.restyled(flow.style);
@@ -161,10 +168,8 @@ impl<'a> Printer<'a> {
         runs: impl IntoIterator<Item = Run>,
     ) -> Outcome {
         let stored = holder.datatype();
-        if stored.contains(&|class| matches!(class, Class::Time(_))) {
-            let warning =
-                holder.error(ErrorKind::Unsupported, "values that hold a time are not shown");
-            return Ok(self.console.warn(warning)?);
+        if !self.style.colons && !self.is_printable(holder)? {
+            return Ok(());
         }
         let in_c = match self.binary {
             Some(BinaryForm::File) => as_opened(stored),
@@ -201,6 +206,15 @@ impl<'a> Printer<'a> {
             flow.end_line();
         }
         Ok(())
+    }
+
+    /// The format gives times no meaning, so the stock tools leave out whatever holds one.
+    fn is_printable(&mut self, holder: Holder<'_>) -> io::Result<bool> {
+        if !holder.datatype().contains(&|class| matches!(class, Class::Time(_))) {
+            return Ok(true);
+        }
+        let warning = holder.error(ErrorKind::Unsupported, "values that hold a time are not shown");
+        self.console.warn(warning).map(|()| false)
     }
 
     fn binary_block(&mut self, memory: &Datatype, block: &Block<'_>) -> io::Result<()> {
@@ -262,7 +276,9 @@ impl<'a> Printer<'a> {
         let mut reader = Reader::new(holder, &memory)?;
         reader.select(&Selection::All)?;
         let mut text = Vec::new();
-        if let Some(Block { bytes, arena }) = reader.next(&mut self.console)? {
+        if self.is_printable(holder)?
+            && let Some(Block { bytes, arena }) = reader.next(&mut self.console)?
+        {
             let (style, catalogs) = (&self.style, &mut self.catalogs);
             let form = Form::new(&memory, style);
             Renderer { style, arena, file: holder.file(), catalogs }

@@ -42,8 +42,11 @@ pub(crate) fn dataspace(space: &Dataspace) -> Vec<u8> {
     text!("DATASPACE  SIMPLE { ( ", shape, " ) / ( ", limits, " ) }")
 }
 
-/// Lists a selection's points, or the corners of its blocks.
+/// Lists a selection's points, or the corners of its blocks; nothing if it has no end.
 pub(crate) fn region(selection: &Selection, shape: &[u64], numbered: bool) -> Result<Vec<u8>> {
+    if selection.unlimited_dimension().is_some() {
+        return Ok(Vec::new());
+    }
     if selection.block_count(shape) > MAX_REGION_PARTS {
         let message = format!("a selection of more than {MAX_REGION_PARTS} parts is not listed");
         return Err(Error::new(ErrorKind::LimitExceeded, message));

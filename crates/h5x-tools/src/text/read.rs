@@ -160,6 +160,7 @@ impl<'a> Reader<'a> {
     /// The next block. Values that libhdf5 would change or make up are read as it reads them,
     /// with one warning.
     pub(super) fn next(&mut self, console: &mut Console<'_>) -> Outcome<Option<Block<'_>>> {
+        let mut objection = None;
         while let Some(parts) = self.pending.last_mut() {
             let Some(part) = parts.next() else {
                 self.pending.pop();
@@ -178,18 +179,22 @@ impl<'a> Reader<'a> {
                 target = target.with_heap(&mut self.heap);
             }
             let Err(error) = self.holder.read(&part, &self.conversion, target) else {
+                if let Some(objection) = objection {
+                    console.warn(format_args!("{objection}; it is shown as libhdf5 reads it"))?;
+                }
                 return Ok(Some(Block {
                     bytes: &self.buffer[..size as usize],
                     arena: &self.heap.arena,
                 }));
             };
-            let tolerated = matches!(error.kind(), ErrorKind::Conversion | ErrorKind::NotFound);
+            let tolerated = matches!(
+                error.kind(),
+                ErrorKind::Conversion | ErrorKind::NotFound | ErrorKind::Corrupt
+            );
             let again = match part {
                 Selection::Hyperslab(spans) if self.heap.is_full() => divide(&spans, count / 8),
                 _ if tolerated && self.conversion.policy() == Policy::Strict => {
-                    let warning = self.holder.error(error.kind(), error.message());
-                    console
-                        .warn(format_args!("{warning}; what libhdf5 puts in its place is shown"))?;
+                    objection = Some(self.holder.error(error.kind(), error.message()));
                     let (from, to) = (self.conversion.from(), self.conversion.to());
                     self.conversion = Conversion::new(from, to, Policy::Lenient)?;
                     Box::new(std::iter::once(part))

@@ -5,7 +5,7 @@ use h5x_core::{Arena, Dataset, ErrorKind, Object, ObjectKind};
 
 use super::data::{Run, subset_runs};
 use super::read::Reader;
-use super::{Flow, Holder, Outcome, Printer, ddl, key, text};
+use super::{Flow, Holder, LineStyle, Outcome, Printer, ddl, key, text};
 
 /// The longest chain of datasets of references to datasets of references.
 const MAX_DEPTH: usize = 64;
@@ -27,24 +27,21 @@ impl Printer<'_> {
             }
             _ => Box::new(std::iter::once(Selection::All)),
         };
-        let mut is_first = true;
+        let (mut is_first, mut name_width) = (true, LineStyle::DDL.width);
         for selection in selections {
             reader.select(&selection)?;
             while let Some(block) = reader.next(&mut self.console)? {
                 for handle in block.bytes.chunks_exact(Arena::HANDLE_SIZE) {
-                    match block.arena.reference(handle) {
-                        Some(reference) => {
-                            let printed = self.reference(
-                                &mut flow.restyled(flow.style),
-                                holder,
-                                reference,
-                                is_first,
-                            );
-                            self.console.recover(printed)?;
-                            *flow = Flow::new(flow.style, flow.level);
-                        }
-                        None => flow.line(self.console.out(), "NULL"),
-                    }
+                    let mut lines = flow.restyled(flow.style);
+                    let printed = self.reference(
+                        &mut lines,
+                        holder,
+                        block.arena.reference(handle),
+                        is_first,
+                        &mut name_width,
+                    );
+                    self.console.recover(printed)?;
+                    *flow = Flow::new(flow.style, flow.level);
                     is_first = false;
                     self.console.drain()?;
                 }
@@ -53,18 +50,33 @@ impl Printer<'_> {
         Ok(())
     }
 
+    /// `name_width` is the stock tools' default width until they have met a region.
     fn reference(
         &mut self,
         flow: &mut Flow,
         holder: Holder<'_>,
-        reference: &Reference,
+        reference: Option<&Reference>,
         is_first: bool,
+        name_width: &mut usize,
     ) -> Outcome {
         let mut name = Vec::new();
-        let target = self.catalogs.push_target(&mut name, holder.file(), reference);
-        flow.line(self.console.out(), name);
-        if let ReferenceTarget::Attribute(name) = &reference.target {
-            return self.attribute_target(flow, target, name);
+        let target = reference.and_then(|r| self.catalogs.push_target(&mut name, holder.file(), r));
+        flow.line(
+            self.console.out(),
+            match reference {
+                _ if self.style.colons => &[b':'; 63],
+                Some(_) => &name[..],
+                None => b"NULL",
+            },
+        );
+        let Some(reference) = reference else { return Ok(()) };
+        match &reference.target {
+            ReferenceTarget::Object => {}
+            ReferenceTarget::Region(_) => *name_width = flow.style.width,
+            ReferenceTarget::Attribute(name) => {
+                self.open_after_name(flow, " {", false, *name_width);
+                return self.attribute_target(flow, target, name);
+            }
         }
         let Some(target) = target.filter(|target| target.kind() == ObjectKind::Dataset) else {
             return Ok(());
@@ -75,6 +87,19 @@ impl Printer<'_> {
         }
         flow.level += 1;
         self.expand(flow, &dataset, Holder::Dataset(&dataset))
+    }
+
+    /// Opens a block after a target's name, or on a line without a margin.
+    fn open_after_name(&mut self, flow: &mut Flow, brace: &str, apart: bool, width: usize) {
+        let (style, out) = (flow.style, self.console.out());
+        flow.style = LineStyle { width, margin: "", ..style };
+        if apart {
+            flow.append_apart(out, brace)
+        } else {
+            flow.append(out, brace)
+        }
+        flow.style = style;
+        flow.level += 1;
     }
 
     /// Prints a target's values, unless it is among those whose references led to it.
@@ -96,8 +121,6 @@ impl Printer<'_> {
     }
 
     fn attribute_target(&mut self, flow: &mut Flow, owner: Option<Object>, name: &[u8]) -> Outcome {
-        flow.append(self.console.out(), " {");
-        flow.level += 1;
         match owner.and_then(|owner| owner.attribute(name).ok()) {
             Some(attribute) => {
                 let holder = Holder::Attribute(&attribute);
@@ -131,14 +154,8 @@ impl Printer<'_> {
         if parts.is_empty() {
             return Ok(());
         }
-        let out = self.console.out();
-        if is_first {
-            flow.append(out, opening)
-        } else {
-            flow.append_apart(out, opening)
-        }
-        flow.level += 1;
-        flow.line(out, text!("REGION_TYPE ", kind, "  ", parts));
+        self.open_after_name(flow, opening, !is_first, flow.style.width);
+        flow.line(self.console.out(), text!("REGION_TYPE ", kind, "  ", parts));
         self.datatype(flow, holder, 1);
         flow.line(self.console.out(), ddl::dataspace(&space));
         if self.regions {
