@@ -1,8 +1,8 @@
 //! Strings, sequences and references as a file stores them.
 
 use h5x_format::{
-    Class, CollectionLayout, Datatype, GlobalHeapId, Reference, ReferenceKind, ReferenceTarget,
-    RevisedReference, Writer,
+    Address, Class, CollectionLayout, Datatype, GlobalHeapId, Reference, ReferenceKind,
+    ReferenceTarget, RevisedReference, Writer,
 };
 
 use crate::convert::refusal;
@@ -81,7 +81,11 @@ impl HeapSource for FileSource<'_> {
         let store = self.store;
         let mut r = store.reader(field, REFERENCE, None);
         Ok(match kind {
-            ReferenceKind::Object => r.address()?.filter(|at| at.0 != 0).map(Reference::object),
+            // As in libhdf5, only zero is null: the undefined address dangles.
+            ReferenceKind::Object => match r.address()? {
+                Some(Address(0)) => None,
+                address => Some(Reference::object(address.unwrap_or(Address::NOWHERE))),
+            },
             ReferenceKind::Region => match GlobalHeapId::decode(&mut r)? {
                 Some(id) => {
                     let mut r = store.reader(self.objects.object(id)?, REFERENCE, id.collection);

@@ -9,6 +9,9 @@ use crate::{Reader, Result, Writer};
 pub struct Address(pub u64);
 
 impl Address {
+    /// Beyond the end of any file: where a dangling reference points.
+    pub const NOWHERE: Self = Self(u64::MAX);
+
     /// The address `bytes` further on. It saturates, so that overflow fails when it is read.
     #[must_use]
     #[inline]

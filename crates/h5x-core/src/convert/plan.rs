@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use h5x_format::{Reference, ReferenceKind, ReferenceTarget};
+use h5x_format::{Address, Reference, ReferenceKind, ReferenceTarget, Selection};
 
 use super::cast::Cast;
 use super::column::Columns;
@@ -10,7 +10,7 @@ use super::enumeration::EnumMap;
 use super::number::NumberFormat;
 use super::text::TextStep;
 use super::{HeapSink, HeapSource, Policy, refusal};
-use crate::{Error, Result, buffer, printable};
+use crate::{Error, ErrorKind, Result, buffer, printable};
 
 /// The bytes of source and target that stay in the first-level cache while each member is done.
 const TILE_SIZE: usize = 16 << 10;
@@ -124,7 +124,8 @@ impl Plan {
             Self::Array(count, elements) => elements.run_arrays(*count, columns, heaps),
             Self::Sequence(sizes, elements) => elements.run_sequences(*sizes, columns, heaps),
             Self::Reference(sizes, step) => columns.each(sizes.from, sizes.to, |source, target| {
-                let reference = heaps.from.reference(source, step.from)?;
+                let reference =
+                    heaps.from.reference(source, step.from).or_else(|e| step.excuse(e))?;
                 let reference = reference.map(|reference| step.fit(reference)).transpose()?;
                 heaps.to.put_reference(reference, step.to, target)
             }),
@@ -229,6 +230,19 @@ impl Elements {
 }
 
 impl ReferenceStep {
+    /// libhdf5 copies an original region reference unread, so a damaged one merely dangles.
+    fn excuse(&self, error: Error) -> Result<Option<Reference>> {
+        let is_excused = self.policy == Policy::Lenient
+            && self.from == ReferenceKind::Region
+            && error.kind() == ErrorKind::Corrupt;
+        let target = ReferenceTarget::Region(Selection::None);
+        if is_excused {
+            Ok(Some(Reference { target, ..Reference::object(Address::NOWHERE) }))
+        } else {
+            Err(error)
+        }
+    }
+
     /// `reference` as the target's kind can hold it.
     fn fit(&self, mut reference: Reference) -> Result<Reference> {
         match (self.to, &reference.target) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use h5x_format::{
     BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
-    SharedTableInfo, SpaceStrategy, Superblock,
+    SharedTableInfo, SpaceStrategy, Superblock, message_flags,
 };
 use h5x_storage::{Access, LocalFile, ReadOnlyMemory, Storage};
 
@@ -242,7 +242,11 @@ impl OpenFile {
         if let Some(table) = self.message::<SharedTableInfo>(&extension)? {
             self.extension.shared = SharedMessages::load(&self.store, table)?;
         }
-        self.extension.space = self.message::<FileSpaceInfo>(&extension)?.map(Box::new);
+        // A writer that did not know the message has left it out of date.
+        let space = extension.header.first(FileSpaceInfo::KIND);
+        if space.is_some_and(|message| message.flags & message_flags::WAS_UNKNOWN == 0) {
+            self.extension.space = self.message::<FileSpaceInfo>(&extension)?.map(Box::new);
+        }
         Ok(())
     }
 }
