@@ -131,6 +131,7 @@ impl<'a> Printer<'a> {
         flow.set_shape(space.shape());
         if let Some(subset) = subset.filter(|spans| !spans.is_empty()) {
             let inside = self.clip(holder, space.shape(), subset)?;
+            flow.end_line();
             return self.runs(flow, holder, subset_runs(space.shape(), subset, &inside));
         }
         let whole = Run { selection: Selection::All, position: 0, is_last: true };
