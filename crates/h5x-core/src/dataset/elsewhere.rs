@@ -12,8 +12,11 @@ use crate::external_data::{ExternalData, ExternalFile};
 use crate::file::OpenFile;
 use crate::object::State;
 use crate::transfer::{Provider, Purpose, Receiver, Request, Run, fill_with};
-use crate::virtual_data::{Place, VirtualData};
+use crate::virtual_data::{Place, Router, VirtualData};
 use crate::{Conversion, Error, ErrorKind, Policy, Result, Source, Target};
+
+/// How many virtual datasets an element may pass through, which also ends a cycle.
+const MAX_DEPTH: u32 = 32;
 
 /// Where the elements are, if not in the dataset's own storage.
 pub(super) enum Elsewhere {
@@ -63,6 +66,21 @@ impl Dataset {
         self.data.external_data().map_or(&[], ExternalData::files)
     }
 
+    /// This virtual dataset, which a transfer has reached through `depth` others.
+    fn router(
+        &self,
+        data: &VirtualData,
+        missing: Policy,
+        purpose: Purpose,
+        depth: u32,
+    ) -> Result<Router<'_>> {
+        if depth >= MAX_DEPTH {
+            let message = format!("virtual datasets form a cycle, or nest over {MAX_DEPTH} deep");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        data.router(self.file(), &self.stored_space()?, missing, purpose)
+    }
+
     pub(super) fn read_virtual(
         &self,
         data: &VirtualData,
@@ -70,41 +88,50 @@ impl Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
-        let view =
-            data.view(self.file(), &self.stored_space()?, conversion.policy(), Purpose::Read)?;
-        let count = selected_count(selection, view.space())?;
+        let router = self.router(data, conversion.policy(), Purpose::Read, 0)?;
+        let count = selected_count(selection, router.space())?;
         target.receive(&self.file().0, self.datatype(), conversion, count, |receiver| {
-            view.route(Request::Selection(selection), &mut |place, runs| {
-                self.read_place(place, runs, receiver)
-            })
+            self.read_routed(&router, Request::Selection(selection), receiver, 0)
         })
     }
 
-    fn read_place(
+    fn read_routed(
         &self,
-        place: Place<'_>,
+        router: &Router<'_>,
+        request: Request<'_>,
+        receiver: &mut Receiver<'_>,
+        depth: u32,
+    ) -> Result<()> {
+        let read = |place: Place<'_>, runs: &[Run], receiver: &mut Receiver<'_>| {
+            let (Place::Source(source, _) | Place::BeyondSource(source)) = place else {
+                return self.read_fill(runs, receiver);
+            };
+            source.located(|| {
+                receiver.redirect(&source.file().0, source.datatype(), |receiver| match place {
+                    Place::Source(_, shape) => source.read_runs(shape, runs, receiver, depth + 1),
+                    _ => source.read_fill(runs, receiver),
+                })
+            })
+        };
+        let shared = receiver
+            .fork()
+            .map(|fork| move |place: Place<'_>, runs: &[Run]| read(place, runs, &mut fork()));
+        router.route(request, shared.as_ref().map(|shared| shared as _), &mut |place, runs| {
+            read(place, runs, receiver)
+        })
+    }
+
+    fn read_runs(
+        &self,
+        shape: &[u64],
         runs: &[Run],
         receiver: &mut Receiver<'_>,
+        depth: u32,
     ) -> Result<()> {
-        let (Place::Source(source, _) | Place::BeyondSource(source)) = place else {
-            return self.read_fill(runs, receiver);
-        };
-        source.located(|| {
-            receiver.redirect(&source.file().0, source.datatype(), |receiver| match place {
-                Place::Source(_, shape) => source.read_runs(shape, runs, receiver),
-                _ => source.read_fill(runs, receiver),
-            })
-        })
-    }
-
-    fn read_runs(&self, shape: &[u64], runs: &[Run], receiver: &mut Receiver<'_>) -> Result<()> {
         if let Some(data) = self.data.virtual_data() {
-            let view =
-                data.view(self.file(), &self.stored_space()?, receiver.policy(), Purpose::Read)?;
-            check_unchanged(view.space(), shape)?;
-            return view.route(Request::Runs(runs), &mut |place, runs| {
-                self.read_place(place, runs, receiver)
-            });
+            let router = self.router(data, receiver.policy(), Purpose::Read, depth)?;
+            check_unchanged(router.space(), shape)?;
+            return self.read_routed(&router, Request::Runs(runs), receiver, depth);
         }
         let state = self.settled_state()?;
         check_unchanged(&state.space, shape)?;
@@ -130,13 +157,15 @@ impl Dataset {
         source: Source<'_>,
     ) -> Result<()> {
         self.file().store().check_writable()?;
-        let view = data.view(self.file(), &self.stored_space()?, Policy::Strict, Purpose::Write)?;
+        let router = self.router(data, Policy::Strict, Purpose::Write, 0)?;
         let (count, request) =
-            (selected_count(selection, view.space())?, Request::Selection(selection));
+            (selected_count(selection, router.space())?, Request::Selection(selection));
         source.provide(&self.file().0, self.datatype(), conversion, count, |provider| {
             // A trial comes first, so that nothing is written unless every element has a place.
-            view.route(request, &mut |place, runs| write_place(place, runs, None))?;
-            view.route(request, &mut |place, runs| write_place(place, runs, Some(provider)))
+            router.route(request, None, &mut |place, runs| write_place(place, runs, None, 0))?;
+            router.route(request, None, &mut |place, runs| {
+                write_place(place, runs, Some(provider), 0)
+            })
         })
     }
 
@@ -145,14 +174,14 @@ impl Dataset {
         shape: &[u64],
         runs: &[Run],
         mut provider: Option<&mut Provider<'_>>,
+        depth: u32,
     ) -> Result<()> {
         let (file, request) = (&self.file().0, Request::Runs(runs));
         if let Some(data) = self.data.virtual_data() {
-            let view =
-                data.view(self.file(), &self.stored_space()?, Policy::Strict, Purpose::Write)?;
-            check_unchanged(view.space(), shape)?;
-            return view.route(request, &mut |place, runs| {
-                write_place(place, runs, provider.as_deref_mut())
+            let router = self.router(data, Policy::Strict, Purpose::Write, depth)?;
+            check_unchanged(router.space(), shape)?;
+            return router.route(request, None, &mut |place, runs| {
+                write_place(place, runs, provider.as_deref_mut(), depth)
             });
         }
         let Some(provider) = provider else { return file.store.check_writable() };
@@ -166,12 +195,17 @@ impl Dataset {
 }
 
 /// Without a `provider`, only checks that the runs could be written.
-fn write_place(place: Place<'_>, runs: &[Run], provider: Option<&mut Provider<'_>>) -> Result<()> {
+fn write_place(
+    place: Place<'_>,
+    runs: &[Run],
+    provider: Option<&mut Provider<'_>>,
+    depth: u32,
+) -> Result<()> {
     let Place::Source(source, shape) = place else {
         let error = Error::invalid("no mapping of the virtual dataset covers it");
         return Err(error.at_element(runs.first().map_or(0, |run| run.index)));
     };
-    source.located(|| source.write_runs(shape, runs, provider))
+    source.located(|| source.write_runs(shape, runs, provider, depth + 1))
 }
 
 /// Checks that offsets worked out for `shape` still hold, as another thread may resize a source.

@@ -170,7 +170,7 @@ pub(crate) struct Receiver<'r> {
     heap: Option<&'r mut dyn HeapSink>,
 }
 
-impl Receiver<'_> {
+impl<'r> Receiver<'r> {
     pub(crate) fn policy(&self) -> Policy {
         self.binding.conversion.policy()
     }
@@ -194,6 +194,13 @@ impl Receiver<'_> {
         let conversion = &*between(self.binding.conversion, Some(stored), None)?;
         let binding = Binding { store: &file.store, conversion, ..self.binding };
         read(&mut Receiver { binding, heap: self.heap.as_mut().map(|heap| &mut **heap as _) })
+    }
+
+    /// A maker of receivers for other threads, which must deliver different indexes, unless the target
+    /// must be filled by this thread.
+    pub(crate) fn fork(&self) -> Option<impl Fn() -> Self + Sync + use<'r>> {
+        let binding = self.binding;
+        (!binding.serial && self.heap.is_none()).then_some(move || Self { binding, heap: None })
     }
 
     fn worker(&mut self) -> Worker<'_> {

@@ -7,22 +7,18 @@ mod route;
 mod rules;
 mod source;
 
-use std::cell::Cell;
-
 use std::sync::{Arc, OnceLock};
 
 use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping};
 
 use self::resolve::Resolved;
-pub(crate) use self::route::Place;
-use self::route::Router;
+pub(crate) use self::route::{Place, Router};
+
 use crate::file::OpenFile;
 use crate::store::Store;
 use crate::transfer::Purpose;
-use crate::{Error, ErrorKind, File, Policy, Result, heap};
+use crate::{Error, File, Policy, Result, heap};
 
-/// How many virtual datasets an element may pass through, which also ends a cycle.
-const MAX_DEPTH: u32 = 32;
 /// About the memory that a mapping takes once it is resolved.
 const MAPPING_WEIGHT: u64 = 1 << 10;
 
@@ -115,7 +111,7 @@ impl VirtualData {
     }
 
     /// The dataset as its sources stand now, for one transfer.
-    pub(crate) fn view<'a>(
+    pub(crate) fn router<'a>(
         &self,
         file: &'a File,
         stored: &Dataspace,
@@ -125,7 +121,7 @@ impl VirtualData {
         let resolved = self.resolve(file, stored)?;
         match &resolved.unmeasured {
             Some(name) if missing == Policy::Strict => Err(name.missing()),
-            _ => Ok(Router { file, resolved, missing, purpose, _nesting: Nesting::enter()? }),
+            _ => Ok(Router { file, resolved, missing, purpose }),
         }
     }
 
@@ -139,29 +135,5 @@ impl VirtualData {
             return Ok(resolved);
         }
         Ok(self.resolved.get_or_init(|| resolved).clone())
-    }
-}
-
-thread_local! {
-    static DEPTH: Cell<u32> = const { Cell::new(0) };
-}
-
-/// Counts, while it lives, one virtual dataset that this thread's transfer is passing through.
-struct Nesting;
-
-impl Nesting {
-    fn enter() -> Result<Self> {
-        if DEPTH.get() == MAX_DEPTH {
-            let message = format!("virtual datasets form a cycle, or nest over {MAX_DEPTH} deep");
-            return Err(Error::new(ErrorKind::LimitExceeded, message));
-        }
-        DEPTH.set(DEPTH.get() + 1);
-        Ok(Self)
-    }
-}
-
-impl Drop for Nesting {
-    fn drop(&mut self) {
-        DEPTH.set(DEPTH.get() - 1);
     }
 }

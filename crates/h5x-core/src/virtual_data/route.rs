@@ -1,23 +1,26 @@
 //! Sorts the elements of a request by the source that holds them.
 //!
 //! The request is taken a window of runs at a time. Each part that the window touches is visited
-//! once, later parts first, so that only one source is open at a time.
+//! once, later parts first, so that a thread has only one source open at a time.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use h5x_format::{Dataspace, Selection, Span};
 
-use super::Nesting;
 use super::box_tree::Bounds;
 use super::cursor::{Cover, Cursor};
 use super::resolve::{Part, Resolved};
 use super::source::OpenSource;
 use crate::transfer::{Purpose, Request, Run};
-use crate::{Dataset, File, Policy, Result};
+use crate::{Dataset, File, Policy, Result, parallel};
 
 /// The most runs that are gathered, from a request or for a source.
 const BATCH_RUNS: usize = 1 << 16;
+/// Threads take a source each if there are this many elements to share among them.
+const PARALLEL_ELEMENTS: u64 = 1 << 14;
+/// A source that gives this many elements keeps the threads busy by itself.
+const LARGE_PART: u64 = 1 << 20;
 
 /// Where some elements of a virtual dataset are.
 #[derive(Clone, Copy)]
@@ -33,13 +36,15 @@ pub(crate) enum Place<'a> {
 /// Receives runs, whose `index` is that of the request.
 pub(crate) type Visit<'a> = dyn FnMut(Place<'_>, &[Run]) -> Result<()> + 'a;
 
+/// Like [`Visit`], on any thread.
+pub(crate) type SharedVisit<'a> = dyn Fn(Place<'_>, &[Run]) -> Result<()> + Sync + 'a;
+
 /// Serves one transfer of a virtual dataset.
 pub(crate) struct Router<'a> {
     pub(super) file: &'a File,
     pub(super) resolved: Arc<Resolved>,
     pub(super) missing: Policy,
     pub(super) purpose: Purpose,
-    pub(super) _nesting: Nesting,
 }
 
 impl Router<'_> {
@@ -47,8 +52,14 @@ impl Router<'_> {
         &self.resolved.space
     }
 
-    /// Visits each element of `request` once, with the place where it is.
-    pub(crate) fn route(&self, request: Request<'_>, visit: &mut Visit<'_>) -> Result<()> {
+    /// Visits each element of `request` once, with the place where it is. If there is a `shared`
+    /// visitor, several sources may be visited at once through it.
+    pub(crate) fn route(
+        &self,
+        request: Request<'_>,
+        shared: Option<&SharedVisit<'_>>,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
         // Points stay apart, so that sorting keeps repeats of one in their order.
         let longest =
             if matches!(request, Request::Selection(Selection::Points(_))) { 1 } else { u64::MAX };
@@ -56,30 +67,56 @@ impl Router<'_> {
         request.for_each_run(self.space().shape(), |mut run| {
             while run.length > 0 {
                 if runs.len() == BATCH_RUNS {
-                    self.route_window(&Window::new(std::mem::take(&mut runs)), visit)?;
+                    self.route_window(&Window::new(std::mem::take(&mut runs)), shared, visit)?;
                 }
                 runs.push(run.take(longest));
             }
             Ok(())
         })?;
-        self.route_window(&Window::new(runs), visit)
+        self.route_window(&Window::new(runs), shared, visit)
     }
 
-    fn route_window(&self, window: &Window, visit: &mut Visit<'_>) -> Result<()> {
+    fn route_window(
+        &self,
+        window: &Window,
+        shared: Option<&SharedVisit<'_>>,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
         let (parts, shape) = (&self.resolved.parts, self.resolved.space.shape());
-        let (bounds, mut candidates) = (window.bounds(shape), Vec::new());
+        let bounds = window.bounds(shape);
         let wanted: Vec<_> =
             bounds.sides().map(|(a, b)| Span::range(a, b.saturating_sub(a))).collect();
-        self.resolved.index.search(&bounds, &mut |number| {
-            if !avoids(&parts[number].target, &wanted) {
-                candidates.push(number);
-            }
-        });
-        candidates.sort_unstable();
+        let mut candidates = self.parts_meeting(&bounds, &wanted);
         let mut left: u64 = window.runs.iter().map(|run| run.length).sum();
         let mut served = HashSet::new();
+        let worth_threads = PARALLEL_ELEMENTS..LARGE_PART.saturating_mul(candidates.len() as u64);
+        if let Some(shared) =
+            shared.filter(|_| candidates.len() > 1 && worth_threads.contains(&left))
+        {
+            let alone: Vec<_> =
+                candidates.extract_if(.., |&mut n| self.overlapping(&parts[n]) == [n]).collect();
+            let counts = parallel::map(
+                alone.len(),
+                true,
+                || shared,
+                |mut visit, turn| {
+                    self.route_part(
+                        &parts[alone[turn]],
+                        window,
+                        &mut Cover::new(Vec::new()),
+                        &mut visit,
+                    )
+                },
+            )?;
+            left -= counts.iter().sum::<u64>();
+            served.extend(
+                alone.into_iter().zip(counts).filter(|(_, count)| *count > 0).map(|(n, _)| n),
+            );
+        }
         while let Some(number) = candidates.pop().filter(|_| left > 0) {
-            let mut hidden = self.hiding(&parts[number], &served);
+            let rivals =
+                if served.is_empty() { Vec::new() } else { self.overlapping(&parts[number]) };
+            let mut hidden = self.cover(rivals.into_iter().filter(|rival| served.contains(rival)));
             let count = self.route_part(&parts[number], window, &mut hidden, visit)?;
             if count > 0 {
                 served.insert(number);
@@ -89,8 +126,7 @@ impl Router<'_> {
         if left == 0 {
             return Ok(());
         }
-        let mut mapped =
-            Cover::new(served.iter().map(|&n| Cursor::new(&parts[n].target, shape)).collect());
+        let mut mapped = self.cover(served);
         let mut unmapped = Batch::default();
         for run in &window.runs {
             mapped.gaps(run.offset..run.end(), |gap| {
@@ -102,19 +138,30 @@ impl Router<'_> {
         unmapped.flush(Place::Unmapped, visit)
     }
 
-    /// The parts that have been `served` and may overlap `part`.
-    fn hiding(&self, part: &Part, served: &HashSet<usize>) -> Cover<'_> {
+    /// The parts that may have an element within both `bounds` and `spans`, in order.
+    fn parts_meeting(&self, bounds: &Bounds, spans: &[Span]) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.resolved.index.search(bounds, &mut |number| {
+            if !avoids(&self.resolved.parts[number].target, spans) {
+                found.push(number);
+            }
+        });
+        found.sort_unstable();
+        found
+    }
+
+    /// The parts that may overlap `part`, itself among them.
+    fn overlapping(&self, part: &Part) -> Vec<usize> {
+        let shape = self.resolved.space.shape();
+        self.parts_meeting(
+            &part.bounds(shape),
+            &part.target.joined_spans(shape).unwrap_or_default(),
+        )
+    }
+
+    fn cover(&self, numbers: impl IntoIterator<Item = usize>) -> Cover<'_> {
         let (parts, shape) = (&self.resolved.parts, self.resolved.space.shape());
-        let mut cursors = Vec::new();
-        if !served.is_empty() {
-            let spans = part.target.joined_spans(shape).unwrap_or_default();
-            self.resolved.index.search(&part.bounds(shape), &mut |other| {
-                if !avoids(&parts[other].target, &spans) && served.contains(&other) {
-                    cursors.push(Cursor::new(&parts[other].target, shape));
-                }
-            });
-        }
-        Cover::new(cursors)
+        Cover::new(numbers.into_iter().map(|n| Cursor::new(&parts[n].target, shape)).collect())
     }
 
     /// Visits the window's elements that `part` has and that are not `hidden`, and counts them.

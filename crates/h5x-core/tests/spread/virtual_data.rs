@@ -175,6 +175,19 @@ fn a_request_of_many_windows_is_read_whole() {
 }
 
 #[test]
+fn sources_read_side_by_side_keep_overlaps_and_gaps() {
+    let (file, length) = (File::create_in_memory(&CreateOptions::default()).unwrap(), 3000);
+    let (mut model, mut mappings) = (vec![FILL; 40_000], Vec::new());
+    for (number, start) in (0..).zip([0, 3000, 7000, 9000, 8000, 20_000, 23_000, 37_000]) {
+        add_values(&file, &number.to_string(), &[length], &vec![number; length as usize]);
+        mappings.push(whole(".", &number.to_string(), start, length));
+        model[start as usize..][..length as usize].fill(number);
+    }
+    mappings.push(whole(".", "missing", 30_000, length));
+    assert!(lenient(&add_virtual(&file, "v", &[40_000], mappings)) == model);
+}
+
+#[test]
 fn mappings_that_make_no_sense_are_refused() {
     let file = File::create_in_memory(&CreateOptions::default()).unwrap();
     let point = Selection::Points(Points::new(1, vec![0]).unwrap());
