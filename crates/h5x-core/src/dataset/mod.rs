@@ -69,7 +69,10 @@ impl Dataset {
     /// The dataset's shape. That of a virtual dataset with unlimited mappings follows its sources.
     pub fn space(&self) -> Result<Dataspace> {
         self.located(|| match self.data.virtual_data() {
-            Some(data) => data.shape(self.file(), self.stored_space()?),
+            Some(data) => {
+                let space = data.shape(self.file(), self.stored_space()?)?;
+                create::total_size(&space, self.datatype()).map(|_| space)
+            }
             None => self.stored_space(),
         })
     }

@@ -176,6 +176,10 @@ impl Opener<'_> {
         }
         let actual = size.saturating_sub(base);
         let regions = match regions {
+            Some(_) if base > 0 => {
+                let message = "a split or multi set cannot have a user block";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
             Some(regions) => regions,
             // A writer that never closed the file has not recorded its end.
             None if is_unclosed(&superblock) => Regions::single(actual, actual),
@@ -211,7 +215,7 @@ impl Opener<'_> {
         let Some(address) = superblock.extension else { return Ok(None) };
         let elsewhere = self
             .path
-            .filter(|_| store.available(address) == 0)
+            .filter(|_| store.available(address) == 0 && store.geometry.base == 0)
             .map(|path| file_set::reach_extension(path, address))
             .transpose()?;
         let elsewhere = elsewhere.map(|(storage, regions)| {

@@ -8,8 +8,8 @@ use super::rules::{self, Checked, Endless, Reach};
 use super::source::SourceName;
 use crate::{Error, ErrorKind, File, Result};
 
-/// The most blocks that are listed, along one dimension, for an unlimited selection that ends
-/// within a block.
+/// An unlimited selection that ends within a block is irregular, and so its blocks are listed. This
+/// bounds the lists of all of a dataset's mappings.
 const MAX_CUT_BLOCKS: u64 = 1 << 22;
 
 /// A virtual dataset as its sources stand now.
@@ -61,8 +61,9 @@ pub(super) fn resolve(
     let surveyed = mappings.iter().map(survey).collect::<Result<Vec<_>>>()?;
     let space = extent(&surveyed, stored, file.open_options().virtual_view)?;
     let (mut parts, shape) = (Vec::with_capacity(mappings.len()), space.shape());
+    let mut listed = 0;
     for surveyed in surveyed.iter().filter(|_| space.element_count() > 0) {
-        surveyed.add_parts(shape, &mut parts)?;
+        surveyed.add_parts(shape, &mut parts, &mut listed)?;
     }
     parts.retain(|part| part.target.count(shape) > 0);
     let mut boxes: Vec<_> = parts.iter().map(|part| part.bounds(shape)).enumerate().collect();
@@ -160,7 +161,7 @@ impl<'a> Surveyed<'a> {
         Ok(())
     }
 
-    fn add_parts(&self, shape: &[u64], parts: &mut Vec<Part>) -> Result<()> {
+    fn add_parts(&self, shape: &[u64], parts: &mut Vec<Part>, listed: &mut u64) -> Result<()> {
         let VirtualMapping { source: from, target: to, .. } = self.mapping;
         let mut add = |number, source, target: Selection, used| {
             target.check(shape).map_err(damaged)?;
@@ -171,7 +172,8 @@ impl<'a> Surveyed<'a> {
             Reach::Fixed => add(0, from.clone(), to.clone(), None),
             Reach::Growing { source, target } => {
                 let slices = target.span.len_below(shape[target.dim]).min(self.slices.unwrap_or(0));
-                add(0, first_slices(from, source, slices)?, first_slices(to, target, slices)?, None)
+                let source = first_slices(from, source, slices, listed)?;
+                add(0, source, first_slices(to, target, slices, listed)?, None)
             }
             Reach::Numbered { target } => self.numbers.iter().try_for_each(|&number| {
                 let (start, whole) = (target.span.block_start(number), target.span.block);
@@ -188,7 +190,12 @@ impl<'a> Surveyed<'a> {
 }
 
 /// What an unlimited selection holds in its first `slices` coordinates along the unlimited dimension.
-fn first_slices(selection: &Selection, endless: Endless, slices: u64) -> Result<Selection> {
+fn first_slices(
+    selection: &Selection,
+    endless: Endless,
+    slices: u64,
+    listed: &mut u64,
+) -> Result<Selection> {
     let span = endless.span;
     if slices <= span.block || span.stride == span.block {
         return Ok(endless.replace(selection, Span::range(span.start, slices)));
@@ -199,8 +206,10 @@ fn first_slices(selection: &Selection, endless: Endless, slices: u64) -> Result<
         return Ok(whole);
     }
     let cut = endless.replace(selection, Span::range(span.block_start(count), rest));
-    if whole.joined_spans(&[]).into_iter().flatten().any(|span| span.count > MAX_CUT_BLOCKS) {
-        let message = "an unlimited mapping that ends within a block has over 4,194,304 blocks";
+    let counts = whole.joined_spans(&[]).into_iter().flatten().map(|span| span.count);
+    *listed = counts.fold(*listed, u64::saturating_add);
+    if *listed > MAX_CUT_BLOCKS {
+        let message = "unlimited mappings that end within a block have over 4,194,304 blocks";
         return Err(Error::new(ErrorKind::LimitExceeded, message));
     }
     whole.union(&cut, &cut.bounds(&[]).unwrap_or_default().1).map_err(damaged)
