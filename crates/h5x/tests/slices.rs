@@ -63,6 +63,7 @@ fn arrays_of_any_layout_are_written_and_filled() -> Result<()> {
 }
 
 #[test]
+#[allow(clippy::reversed_empty_ranges)]
 fn selections_combine_in_the_file_and_in_memory() -> Result<()> {
     let dataset = cube_dataset()?;
     let ends = Selection::from(s![0, 1, ..]) - s![.., .., 1..-1];

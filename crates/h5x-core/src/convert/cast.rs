@@ -166,8 +166,8 @@ macro_rules! casts {
 }
 
 casts!([i8, i16, i32, i64, u8, u16, u32, u64] => [i8, i16, i32, i64, u8, u16, u32, u64], |value| {
-    let low = Self::try_from(Target::MIN).unwrap_or(Self::MIN);
-    let high = Self::try_from(Target::MAX).unwrap_or(Self::MAX);
+    let low = (Target::MIN as i128).max(Self::MIN as i128) as Self;
+    let high = (Target::MAX as i128).min(Self::MAX as i128) as Self;
     let clamped = value.max(low).min(high);
     (clamped as Target, clamped == value)
 });
