@@ -127,17 +127,28 @@ pub struct ChunkKey<'a> {
     /// The filters that the chunk skipped.
     pub filter_mask: u32,
     offsets: &'a [[u8; 8]],
+    within_element: u64,
 }
 
 impl<'a> ChunkKey<'a> {
     /// Decodes a key that fills `bytes`.
     #[inline]
     pub fn decode(bytes: &'a [u8]) -> Result<Self> {
-        let [head, offsets @ .., _within_element] = bytes.as_chunks::<8>().0 else {
+        let [head, offsets @ .., within_element] = bytes.as_chunks::<8>().0 else {
             return Err(Error::corrupt(BTree1Node::NAME, "a key is too short"));
         };
         let head = u64::from_le_bytes(*head);
-        Ok(Self { size: head as u32, filter_mask: (head >> 32) as u32, offsets })
+        Ok(Self {
+            size: head as u32,
+            filter_mask: (head >> 32) as u32,
+            offsets,
+            within_element: u64::from_le_bytes(*within_element),
+        })
+    }
+
+    /// The order of two keys in their tree.
+    pub fn compare(&self, other: &Self) -> std::cmp::Ordering {
+        self.offsets().cmp(other.offsets()).then(self.within_element.cmp(&other.within_element))
     }
 
     /// The coordinates of the chunk's first element.

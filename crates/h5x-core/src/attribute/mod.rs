@@ -1,6 +1,7 @@
 //! Attributes: small named arrays that describe an object.
 
 mod storage;
+mod survey;
 mod write;
 
 use h5x_format::{Address, AttributeMessage, Charset, Dataspace, Datatype};

@@ -30,7 +30,7 @@ pub(super) struct Attributes<'a, S> {
 }
 
 impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
-    fn info(&self) -> Result<StorageInfo> {
+    pub(super) fn info(&self) -> Result<StorageInfo> {
         let fresh =
             StorageInfo { order: self.state.header.attribute_order, ..StorageInfo::default() };
         if self.state.header.version == 1 {
@@ -40,7 +40,7 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
     }
 
     #[inline]
-    fn parse<'b>(&self, message: &'b [u8]) -> Result<AttributeMessage<'b>> {
+    pub(super) fn parse<'b>(&self, message: &'b [u8]) -> Result<AttributeMessage<'b>> {
         Ok(AttributeMessage::decode(&mut self.file.store.reader(
             message,
             KIND.name(),
@@ -50,7 +50,7 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
 
     /// Passes on an attribute of the header, which may be a pointer.
     #[inline]
-    fn open_compact<T>(
+    pub(super) fn open_compact<T>(
         &self,
         message: Message<'_>,
         f: impl FnOnce(AttributeMessage<'_>) -> Result<T>,

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod invariants;
+mod survey;
 mod update;
 
 use std::cmp::Ordering;
@@ -10,6 +11,7 @@ use std::ops::Range;
 use h5x_format::{Address, BTree1Node, BTree1Shape};
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use self::survey::Surveyor;
 pub(crate) use self::update::{Batch, Entry, Key, Split};
 use crate::fetch::{Access, Budget, Fetcher};
 use crate::store::Store;

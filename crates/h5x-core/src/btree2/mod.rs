@@ -1,6 +1,7 @@
 //! Version 2 B-trees of any kind. Records are bytes, which the caller compares and encodes.
 
 mod edit;
+mod survey;
 #[cfg(test)]
 mod tests;
 

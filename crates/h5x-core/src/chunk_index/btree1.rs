@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use h5x_format::{Address, BTree1Node, BTree1Shape, ChunkKey, Dims};
 
+use super::survey::{Ascending, Sink};
 use super::{ChunkIndex, ChunkRecord, Visitor};
-use crate::btree1::{Batch, Entry, Key, Targets, Tree, partition_point};
+use crate::btree1::{Batch, Entry, Key, Surveyor, Targets, Tree, partition_point};
 use crate::fetch::Access;
+use crate::survey::Survey;
 use crate::{Error, Result};
 
 fn shape(index: &ChunkIndex<'_>) -> BTree1Shape {
@@ -49,19 +51,75 @@ pub(super) fn visit(index: &ChunkIndex<'_>, root: Address, visit: Visitor<'_>) -
     let mut cell = Dims::new();
     tree(index, root).walk(&mut |address, node| {
         for position in (0..node.count).take_while(|_| node.position.level == 0) {
-            cell.clear();
-            let offsets = ChunkKey::decode(node.key(position))?.offsets();
-            for (offset, &dim) in offsets.zip(&index.layout.shape) {
-                if !offset.is_multiple_of(dim) {
-                    let detail = "a chunk does not start on the grid";
-                    return Err(Error::corrupt(BTree1Node::NAME, address, detail));
-                }
-                cell.push(offset / dim);
-            }
+            decode_cell(index, address, node.key(position), &mut cell)?;
             visit(&cell, record(node, position)?)?;
         }
         Ok(())
     })
+}
+
+/// Sets `cell` from a key of the leaf at `address`.
+#[inline]
+fn decode_cell(
+    index: &ChunkIndex<'_>,
+    address: Address,
+    key: &[u8],
+    cell: &mut Dims,
+) -> Result<()> {
+    cell.clear();
+    for (offset, &dim) in ChunkKey::decode(key)?.offsets().zip(&index.layout.shape) {
+        if !offset.is_multiple_of(dim) {
+            let detail = "a chunk does not start on the grid";
+            return Err(Error::corrupt(BTree1Node::NAME, address, detail));
+        }
+        cell.push(offset / dim);
+    }
+    Ok(())
+}
+
+pub(super) fn survey(index: &ChunkIndex<'_>, root: Address, survey: &mut Survey, sink: Sink<'_>) {
+    tree(index, root).survey(survey, &mut Leaves { index, sink, order: Ascending::default() });
+}
+
+struct Leaves<'a, 's> {
+    index: &'a ChunkIndex<'a>,
+    sink: Sink<'s>,
+    order: Ascending,
+}
+
+impl Leaves<'_, '_> {
+    /// No checksum tells which of two keys that are out of order is wrong, so neither is trusted.
+    fn chunk(
+        &mut self,
+        address: Address,
+        leaf: &BTree1Node<'_>,
+        at: usize,
+    ) -> Result<(Dims, ChunkRecord)> {
+        let mut cell = Dims::new();
+        decode_cell(self.index, address, leaf.key(at), &mut cell)?;
+        let ascends = |at| self.compare(leaf.key(at), leaf.key(at + 1)).map(Ordering::is_lt);
+        if !((at == 0 || ascends(at - 1)?) && ascends(at)? && self.order.accept(&cell)) {
+            return Err(Error::corrupt(BTree1Node::NAME, address, "a chunk is out of order"));
+        }
+        Ok((cell, record(leaf, at)?))
+    }
+}
+
+impl Surveyor for Leaves<'_, '_> {
+    fn compare(&self, a: &[u8], b: &[u8]) -> Result<Ordering> {
+        Ok(ChunkKey::decode(a)?.compare(&ChunkKey::decode(b)?))
+    }
+
+    fn leaf(&mut self, survey: &mut Survey, address: Address, leaf: &BTree1Node<'_>) {
+        for position in 0..leaf.count {
+            let chunk = survey.read(self.chunk(address, leaf, position));
+            (self.sink)(survey, chunk.as_ref().map(|(cell, record)| (&cell[..], *record)));
+        }
+    }
+
+    fn gap(&mut self, survey: &mut Survey) {
+        (self.sink)(survey, None);
+    }
 }
 
 pub(super) fn apply(

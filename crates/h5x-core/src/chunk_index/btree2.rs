@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use h5x_format::btree2::{ChunkEntry, Parameters, TreeKind};
 use h5x_format::{Address, ArrayElement, ChunkIndexKind, Dims};
 
+use super::survey::{Ascending, Sink};
 use super::{ChunkIndex, ChunkRecord, Visitor};
 use crate::btree2::BTree;
+use crate::survey::Survey;
 use crate::{Error, Result};
 
 struct ChunkTree<'a> {
@@ -78,6 +80,30 @@ pub(super) fn visit(index: &ChunkIndex<'_>, address: Address, visit: Visitor<'_>
             chunks.decode(record)?.map_or(Ok(()), |chunk| visit(&cell, chunk))
         })
     })
+}
+
+pub(super) fn survey(
+    index: &ChunkIndex<'_>,
+    address: Address,
+    survey: &mut Survey,
+    sink: Sink<'_>,
+) -> Result<()> {
+    let (chunks, tree) = ChunkTree::open(index, address)?;
+    let mut order = Ascending::default();
+    tree.survey(survey, &mut |survey, record| {
+        let Some(record) = record else { return sink(survey, None) };
+        let cell: Dims = chunks.entry.cell(record).collect();
+        let chunk = if order.accept(&cell) {
+            chunks.decode(record)
+        } else {
+            Err(tree.corrupt("its records are out of order"))
+        };
+        match survey.read(chunk) {
+            Some(None) => {}
+            chunk => sink(survey, chunk.flatten().map(|chunk| (&cell[..], chunk))),
+        }
+    });
+    Ok(())
 }
 
 pub(super) fn apply(

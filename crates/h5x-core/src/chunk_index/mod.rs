@@ -8,6 +8,7 @@ mod array;
 mod btree1;
 mod btree2;
 mod grid;
+mod survey;
 #[cfg(test)]
 mod tests;
 

@@ -10,6 +10,7 @@ mod raw_chunks;
 mod read;
 mod release;
 mod spec;
+mod survey;
 mod write;
 
 use std::ops::Deref;
@@ -22,6 +23,7 @@ pub use self::chunk_shape::automatic_chunk_shape;
 pub(crate) use self::create::new_node;
 pub(crate) use self::node::DatasetNode;
 pub use self::spec::{DatasetSpec, LayoutSpec};
+pub(crate) use self::survey::{CHUNK, ELEMENTS};
 use crate::{Object, ObjectKind, Result};
 
 /// An array of elements. It is cheap to clone.

@@ -13,6 +13,7 @@ use crate::Result;
 use crate::change::{AttributeChange, StoredAttribute};
 use crate::shared_messages::SharedMessages;
 use crate::store::Store;
+use crate::survey::Survey;
 
 const ID_SIZE: u16 = 8;
 
@@ -123,4 +124,24 @@ pub(crate) fn blocks(
     block: &mut dyn FnMut(Address, u64),
 ) -> Result<()> {
     super::blocks::<Attributes<'_>>(store, storage, block)
+}
+
+/// Verifies the heap and the indexes, and hands on the attributes that can be read.
+pub(crate) fn survey(
+    store: &Store,
+    shared: &SharedMessages,
+    storage: DenseStorage,
+    survey: &mut Survey,
+    visit: &mut dyn FnMut(&mut Survey, StoredAttribute),
+) -> Result<()> {
+    super::survey::survey(
+        store,
+        storage,
+        Attributes(shared),
+        survey,
+        &mut |survey, record, message| {
+            visit(survey, StoredAttribute { message, ..without_message(record) });
+            Some(record.order)
+        },
+    )
 }

@@ -12,6 +12,7 @@ use crate::Result;
 use crate::change::LinkChange;
 use crate::shared_messages::SharedMessages;
 use crate::store::Store;
+use crate::survey::Survey;
 
 const ID_SIZE: u16 = 7;
 
@@ -99,4 +100,21 @@ pub(crate) fn blocks(
     block: &mut dyn FnMut(Address, u64),
 ) -> Result<()> {
     super::blocks::<Links>(store, storage, block)
+}
+
+/// Verifies the heap and the indexes, and returns the links that can be read.
+pub(crate) fn survey(
+    store: &Store,
+    storage: DenseStorage,
+    survey: &mut Survey,
+) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    super::survey::survey(store, storage, Links, survey, &mut |survey, _, message| {
+        let link = Link::decode(&mut store.reader(&message, Link::KIND.name(), storage.heap));
+        let link = survey.read(link.map_err(Into::into))?;
+        let place = link.creation_order.unwrap_or(0);
+        links.push(link);
+        Some(place)
+    })?;
+    Ok(links)
 }

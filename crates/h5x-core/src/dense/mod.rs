@@ -3,6 +3,7 @@
 pub(crate) mod attributes;
 mod batch;
 pub(crate) mod links;
+mod survey;
 #[cfg(test)]
 mod tests;
 

@@ -74,6 +74,11 @@ impl Changes {
         Self { max_format, ..Self::default() }
     }
 
+    /// Keeps other threads from changing the file.
+    pub(crate) fn hold_still(&self) -> impl Sized + '_ {
+        self.gate.write()
+    }
+
     /// Takes the unlinked objects that are to be deleted: at closing all, and before then those
     /// that lost their links and have no handle.
     fn take_doomed(&self, occasion: Occasion) -> Vec<Arc<Node>> {

@@ -47,6 +47,8 @@ pub(crate) struct OpenFile {
     /// Unique in the process.
     pub serial: u64,
     pub cache_user: CacheUser,
+    /// Whether it is read as if a commit that was cut short had been finished.
+    pub was_interrupted: bool,
     id: OnceLock<FileId>,
     linked: linked::LinkedFiles,
     pub raw_files: RawFiles,
@@ -93,6 +95,7 @@ impl OpenFile {
             options: options.clone(),
             serial,
             cache_user: CacheUser::new(serial),
+            was_interrupted: false,
             id: OnceLock::new(),
             linked: linked::LinkedFiles::default(),
             raw_files: RawFiles::default(),

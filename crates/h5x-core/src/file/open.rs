@@ -92,11 +92,12 @@ impl Opener<'_> {
     }
 
     fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
-        let mut located = self.locate(storage, None)?;
+        let (mut located, mut was_interrupted) = (self.locate(storage, None)?, false);
         if let Some(end) = located.trailing_end
             && let Some(interrupted) = Interrupted::find(&*located.storage, end)?
         {
             located = self.recover(located, &interrupted)?;
+            was_interrupted = self.access == Access::Read;
         }
         let Located { storage, superblock, geometry, regions, head, set, trailing_end } = located;
         let store = match self.access {
@@ -108,7 +109,7 @@ impl Opener<'_> {
             _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
         };
         let mut file = OpenFile::new(store, superblock, self.path, self.options);
-        file.extension.set = set;
+        (file.extension.set, file.was_interrupted) = (set, was_interrupted);
         file.load_extension()?;
         if self.access == Access::Read {
             return Ok(File(Arc::new(file)));

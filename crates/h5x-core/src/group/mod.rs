@@ -4,6 +4,7 @@ mod create;
 mod edit;
 mod path;
 mod storage;
+mod survey;
 
 use std::ops::Deref;
 
@@ -13,6 +14,7 @@ pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
 pub use self::path::MAX_LINK_HOPS;
 pub(crate) use self::storage::{PendingLinks, list as list_links, store_changes};
+pub(crate) use self::survey::survey;
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};
 
 /// A container of links. Paths start at it, or with a slash at the root of its file.

@@ -30,7 +30,7 @@ pub(crate) struct PendingLink {
 /// The links made, and with `None` removed, since the group was last encoded.
 pub(crate) type PendingLinks = BTreeMap<Vec<u8>, Option<PendingLink>>;
 
-enum Storage {
+pub(super) enum Storage {
     /// A new group gets its table when it is first encoded.
     Table(Option<SymbolTable>),
     Compact(StorageInfo),
@@ -38,7 +38,7 @@ enum Storage {
 }
 
 #[inline]
-fn storage(file: &OpenFile, state: &State) -> Result<Storage> {
+pub(super) fn storage(file: &OpenFile, state: &State) -> Result<Storage> {
     Ok(match file.message::<LinkInfo>(state)? {
         Some(LinkInfo(info @ StorageInfo { dense: Some(dense), .. })) => {
             Storage::Dense(info, dense)

@@ -24,6 +24,20 @@ pub(crate) fn read(store: &Store, id: GlobalHeapId) -> Result<Bytes> {
     HeapReader::new(store).object(id).map(Bytes::copy_from_slice)
 }
 
+/// The size of the collection at `address`, and of those of its objects that are not used.
+pub(crate) fn measure(
+    store: &Store,
+    address: Address,
+    is_used: impl Fn(usize) -> bool,
+) -> Result<(u64, u64)> {
+    let (layout, mut collection) = (CollectionLayout::new(store.widths()), Collection::default());
+    collection.load(store, address)?;
+    let unused = (0..collection.objects.len()).filter(|&index| !is_used(index));
+    let unused = unused.filter_map(|index| collection.place(index as u32));
+    let unused: usize = unused.map(|place| layout.object_size(place.len())).sum();
+    Ok((collection.bytes.len() as u64, unused as u64))
+}
+
 /// A collection as it was read, with the place of each object.
 #[derive(Default)]
 struct Collection {

@@ -30,12 +30,12 @@ impl Index {
         Self { header, pending: None }
     }
 
-    fn tree(&self) -> Option<Address> {
+    pub(super) fn tree(&self) -> Option<Address> {
         self.header.index.filter(|_| self.header.is_btree)
     }
 
     /// The address and size of the list's block.
-    fn list(&self, store: &Store) -> Option<(Address, u64)> {
+    pub(super) fn list(&self, store: &Store) -> Option<(Address, u64)> {
         let size = Record::list_size(self.header.options.list_max, store.widths());
         self.header.index.filter(|_| !self.header.is_btree).map(|address| (address, size))
     }
@@ -62,7 +62,7 @@ impl Index {
         Ok(self.pending.insert(pending))
     }
 
-    fn read_list(&self, store: &Store) -> Result<Vec<Record>> {
+    pub(super) fn read_list(&self, store: &Store) -> Result<Vec<Record>> {
         let Some((address, size)) = self.list(store) else { return Ok(Vec::new()) };
         let bytes = store.read_up_to(address, size, Record::LIST)?;
         Ok(Record::decode_list(

@@ -2,6 +2,7 @@
 
 mod index;
 mod pending;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use h5x_format::{Address, MessageKind, SharedTableInfo};
 use parking_lot::RwLock;
 
 use self::index::Index;
+pub(crate) use self::survey::Listed;
 use crate::store::{BlockKind, Store};
 use crate::{Error, Result};
 

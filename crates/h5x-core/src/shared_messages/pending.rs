@@ -48,9 +48,7 @@ impl Key {
         let body = match record.location {
             Location::Heap { id, .. } => heap.get(store, &id)?,
             Location::Header { kind, position, address } => {
-                let header = Node::load_header(store, address)?.header;
-                let (_, message) = header.all(kind).nth(position.into()).ok_or_else(missing)?;
-                Bytes::copy_from_slice(message.body)
+                in_header(store, address, kind, position)?
             }
         };
         Ok(Self::new(record.hash, body))
@@ -189,4 +187,16 @@ fn insert(store: &Store, heap: &mut HeapEditor, body: &[u8]) -> Result<[u8; 8]> 
     heap.insert(store, body, &mut id)?;
     id.try_into()
         .map_err(|_| Error::corrupt(STRUCTURE, None, "its heap's IDs are not 8 bytes long"))
+}
+
+/// The body of message number `position` among those of its kind in the header at `address`.
+pub(super) fn in_header(
+    store: &Store,
+    address: Address,
+    kind: MessageKind,
+    position: u16,
+) -> Result<Bytes> {
+    let header = Node::load_header(store, address)?.header;
+    let (_, message) = header.all(kind).nth(position.into()).ok_or_else(missing)?;
+    Ok(Bytes::copy_from_slice(message.body))
 }

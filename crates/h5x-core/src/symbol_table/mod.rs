@@ -1,5 +1,6 @@
 //! The links of a group of the earliest format: a B-tree of symbol table nodes, and a heap of names.
 
+mod survey;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -10,6 +11,7 @@ use h5x_format::{
     Address, BTree1Shape, Charset, Link, LinkTarget, Symbol, SymbolNode, SymbolTable, SymbolTarget,
 };
 
+pub(crate) use self::survey::survey;
 pub(crate) use self::update::apply;
 use crate::Result;
 use crate::btree1::{Targets, Tree, children, partition_point};

@@ -48,7 +48,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Names the chunk at `cell` for a message, by the position of its first element.
-    pub(super) fn name(self, cell: &[u64]) -> String {
+    pub(crate) fn name(self, cell: &[u64]) -> String {
         let origin: Vec<u64> = cell
             .iter()
             .zip(&self.layout.shape)
@@ -80,7 +80,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Whether `count` chunks are enough work to wake other threads for.
-    pub(super) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
+    pub(crate) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
         let cost = if self.dataset.pipeline.is_empty() { cost } else { cost + FILTER_COST };
         (count as u64).saturating_mul(self.chunk_size().saturating_add(1024)).saturating_mul(cost)
             >= PARALLEL_SIZE
@@ -109,7 +109,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Decodes a stored chunk into `out`.
-    pub(super) fn load(
+    pub(crate) fn load(
         self,
         cell: &[u64],
         record: ChunkRecord,

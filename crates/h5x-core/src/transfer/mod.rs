@@ -18,7 +18,7 @@ mod target;
 
 use h5x_format::Selection;
 
-pub(crate) use self::chunk_read::ChunkView;
+pub(crate) use self::chunk_read::{ChunkView, Tools};
 pub(crate) use self::chunk_resize::beyond;
 pub(crate) use self::chunk_write::{BUFFERED_CHUNK_BUDGET, ChunkChanges, ChunkWriter};
 pub(crate) use self::read_ahead::ReadAhead;

@@ -39,6 +39,8 @@ pub(super) struct Blocks<'a> {
     pub header: Address,
     /// Whether a missing block is created when it is reached.
     pub creates: bool,
+    /// The last data block in which a page was looked for.
+    pub paged: Option<Placed>,
     /// Blocks that differ from the file's.
     changed: BTreeMap<Address, Vec<u8>>,
     /// The blocks last consulted, so that a batch verifies each only once.
@@ -51,7 +53,14 @@ pub(super) fn fetcher<'a>(store: &'a Store, structure: &'static str) -> Fetcher<
 
 impl<'a> Blocks<'a> {
     pub(super) fn new(store: &'a Store, header: Address) -> Self {
-        Self { store, header, creates: false, changed: BTreeMap::new(), recent: [None, None] }
+        Self {
+            store,
+            header,
+            creates: false,
+            paged: None,
+            changed: BTreeMap::new(),
+            recent: [None, None],
+        }
     }
 
     /// Checks that `bytes` open as `block` must.
@@ -66,7 +75,11 @@ impl<'a> Blocks<'a> {
         fetcher(self.store, block.layout.name).one(block.address, block.layout.size())
     }
 
-    fn consult<T>(&mut self, block: &Placed, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    pub(super) fn consult<T>(
+        &mut self,
+        block: &Placed,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
         let recent = self.recent.iter().flatten().find(|(address, _)| *address == block.address);
         let changed = self.changed.get(&block.address).map(Vec::as_slice);
         if let Some(bytes) = changed.or(recent.map(|(_, bytes)| &**bytes)) {
@@ -139,6 +152,7 @@ impl<'a> Blocks<'a> {
             return Ok(Run::of(data, first));
         }
         self.store.check(data.address, data.layout.allocated_size(), data.layout.name)?;
+        self.paged = Some(data);
         let number = (slot - first) / data.layout.page_capacity;
         let (layout, distance) = data.layout.page(number);
         let page = Placed { address: data.address.plus(distance), layout };

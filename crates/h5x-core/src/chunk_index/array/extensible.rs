@@ -66,6 +66,12 @@ impl Array for ExtensibleArrayHeader {
         self.used = self.used.max(slot + 1);
     }
 
+    fn end_of_group(&self, slot: u64) -> u64 {
+        let Some(number) = self.shape.super_block_of(slot) else { return u64::MAX };
+        let group = self.shape.super_block(number);
+        group.first + group.data_blocks * group.data_elements
+    }
+
     fn locate(&mut self, blocks: &mut Blocks<'_>, slot: u64) -> Result<Run> {
         let layout = self.shape.index_block();
         let index = match self.index {

@@ -22,6 +22,10 @@ impl Array for FixedArrayHeader {
 
     fn mark_used(&mut self, _: u64) {}
 
+    fn end_of_group(&self, _: u64) -> u64 {
+        self.count
+    }
+
     fn locate(&mut self, blocks: &mut Blocks<'_>, slot: u64) -> Result<Run> {
         let layout = self.data_block();
         let data = match self.data {

@@ -4,15 +4,18 @@
 mod blocks;
 mod extensible;
 mod fixed;
+mod survey;
 
 use h5x_format::{Address, ArrayElement, ArrayHeader, ChunkIndexKind, Reader};
 use smallvec::SmallVec;
 
 use self::blocks::{Blocks, Placed, Run, fetcher};
 use super::grid::{Grid, too_many};
+use super::survey::Sink;
 use super::{ChunkIndex, ChunkRecord, Visitor};
 use crate::fetch::{Budget, FEW_BLOCKS};
 use crate::store::BlockKind;
+use crate::survey::Survey;
 use crate::{Error, ErrorKind, Result};
 
 /// How many blocks a walk finds before it reads them.
@@ -31,7 +34,10 @@ trait Array: ArrayHeader + Copy + PartialEq {
     fn used(&self) -> u64;
     fn mark_used(&mut self, slot: u64);
 
-    /// The run with element number `slot`, which is less than `used`.
+    /// Where the elements end that are found through the same blocks of pointers as `slot`.
+    fn end_of_group(&self, slot: u64) -> u64;
+
+    /// The run with element number `slot`, which is less than `capacity`.
     fn locate(&mut self, blocks: &mut Blocks<'_>, slot: u64) -> Result<Run>;
 
     /// Hands the address and size of each block but the header to `block`.
@@ -60,6 +66,10 @@ pub(super) fn lookup(
 
 pub(super) fn visit(index: &ChunkIndex<'_>, visit: Visitor<'_>) -> Result<()> {
     for_kind!(visit(index, visit))
+}
+
+pub(super) fn survey(index: &ChunkIndex<'_>, survey: &mut Survey, sink: Sink<'_>) -> Result<()> {
+    for_kind!(survey(index, survey, sink))
 }
 
 pub(super) fn apply(

@@ -10,6 +10,7 @@ use h5x_format::fractal_heap::{Header, HeapId};
 use super::FractalHeap;
 use crate::btree2::BTree;
 use crate::store::{BlockKind, Store};
+use crate::survey::Survey;
 use crate::{Error, ErrorKind, Result};
 
 const STRUCTURE: &str = "huge heap object";
@@ -39,6 +40,23 @@ impl FractalHeap {
 
     pub(super) fn read_huge(&self, store: &Store, object: HugeObject) -> Result<Bytes> {
         self.read_piece(store, object.piece, object.size, STRUCTURE).map(Bytes::from)
+    }
+
+    /// Verifies the tree of huge objects, which may be damaged.
+    pub(super) fn survey_huge(&self, store: &Store, survey: &mut Survey) {
+        let Some(address) = self.header().huge_index else { return };
+        let Some(tree) = survey.read(self.huge_tree(store, address)) else { return };
+        let mut last = None;
+        tree.survey(survey, &mut |survey, record| {
+            let Some(object) = record.and_then(|it| survey.read(self.decode_huge(store, it)))
+            else {
+                return;
+            };
+            survey.claim(STRUCTURE, object.piece.address, object.piece.stored_size);
+            if last.replace(object.key) >= Some(object.key) {
+                survey.lose(tree.corrupt("its records are out of order"));
+            }
+        });
     }
 
     pub(super) fn huge_blocks(

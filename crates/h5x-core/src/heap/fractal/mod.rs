@@ -3,6 +3,7 @@
 mod edit;
 mod free_space;
 mod huge;
+mod survey;
 mod table;
 #[cfg(test)]
 mod tests;

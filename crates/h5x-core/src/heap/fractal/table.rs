@@ -21,11 +21,16 @@ impl FractalHeap {
         root.filter(|_| root_rows > 0).map(|root| (root.address, root_rows))
     }
 
-    fn table_size(&self, store: &Store, rows: u32) -> u64 {
+    pub(super) fn table_size(&self, store: &Store, rows: u32) -> u64 {
         IndirectBlock::size(self.header(), store.widths(), rows)
     }
 
-    fn indirect(&self, store: &Store, table: Table, start: u64) -> Result<Arc<IndirectBlock>> {
+    pub(super) fn indirect(
+        &self,
+        store: &Store,
+        table: Table,
+        start: u64,
+    ) -> Result<Arc<IndirectBlock>> {
         let (address, rows) = table;
         let entries = self.header().table.entries(rows);
         let block = store.cached(address, (entries * size_of::<Option<Piece>>()) as u64, || {

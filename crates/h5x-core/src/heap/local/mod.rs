@@ -1,12 +1,14 @@
 //! Local heaps: the names of a symbol table or of a list of external files.
 
 mod edit;
+mod survey;
 
 use std::cell::RefCell;
 
 use h5x_format::{Address, LocalFreeBlock, LocalHeapHeader};
 
 pub(crate) use self::edit::HeapEdit;
+pub(crate) use self::survey::SurveyedHeap;
 use crate::fetch::{Access, Block, Fetcher};
 use crate::store::{BlockKind, Store};
 use crate::{Error, ErrorKind, Result};

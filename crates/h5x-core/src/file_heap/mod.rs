@@ -1,10 +1,13 @@
 //! Strings, sequences and references as a file stores them.
 
+mod survey;
+
 use h5x_format::{
     Address, Class, CollectionLayout, Datatype, GlobalHeapId, Reference, ReferenceKind,
     ReferenceTarget, RevisedReference, Writer,
 };
 
+pub(crate) use self::survey::{HeapSurveyor, HeapUse, LostElements};
 use crate::convert::refusal;
 use crate::heap::global::{GlobalHeap, HeapReader};
 use crate::store::Store;
