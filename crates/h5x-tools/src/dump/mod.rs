@@ -117,8 +117,8 @@ fn printer<'a>(console: Console<'a>, options: &Options) -> Printer<'a> {
     let float = || options.float_format.clone();
     let style = ValueStyle {
         escaping: if options.escape { Escaping::Backslash } else { Escaping::Light },
-        floats: [float(), float(), options.long_double_format.clone()],
-        complex: [float(), float(), Default::default()],
+        floats: [float(), float(), options.long_double_format.clone()].into(),
+        complex: [float(), float(), Default::default()].into(),
         ..ValueStyle::dump()
     };
     let mut printer = Printer::new(console, Catalogs::new(options.sorting), style);

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use h5x_core::format::{Class, Link, LinkTarget, Span};
+use h5x_core::format::{ByteOrder, Class, Link, LinkTarget, Span};
 use h5x_core::{Attribute, Dataset, ErrorKind, Group, NamedDatatype, Object, ObjectKind};
 
 use super::Dumper;
@@ -128,8 +128,8 @@ impl Dumper<'_, '_> {
         if !repeats || self.shown.insert(key(object)?) {
             return Ok(None);
         }
-        let path = self.printer.catalogs.of(object.file()).paths.get(object.address()?);
-        Ok(Some(text!("HARDLINK \"", path.as_deref().unwrap_or(object.path()), "\"")))
+        let path = self.printer.catalogs.first_path(object, object.address()?);
+        Ok(Some(text!("HARDLINK \"", path, "\"")))
     }
 
     fn group(&mut self, group: Group, name: &[u8]) -> Outcome {
@@ -155,7 +155,7 @@ impl Dumper<'_, '_> {
             return Ok(());
         }
         self.attributes(&group)?;
-        let links = self.options.sorting.links(&group)?.into_iter();
+        let (group, links) = self.options.sorting.enter(group)?;
         self.steps.push(Step::Links(group, links, self.flow.level));
         Ok(())
     }
@@ -250,7 +250,7 @@ impl Dumper<'_, '_> {
     fn packed_bits(&mut self, holder: Holder<'_>, range: BitRange) -> io::Result<BitRange> {
         let heading = text!("PACKED_BITS OFFSET=", range.offset, " LENGTH=", range.length);
         self.flow.heading(self.printer.console.out(), heading);
-        let shown = native(holder.datatype(), h5x_core::format::ByteOrder::Little);
+        let shown = native(holder.datatype(), ByteOrder::Little);
         let end = range.offset.saturating_add(range.length) as usize;
         if matches!(shown.class, Class::Integer(_)) && end > 8 * shown.size {
             let message =

@@ -8,7 +8,7 @@ use h5x_core::format::{AllocationTime, Dataspace, Fill, FillTime, Filter, Layout
 
 use super::Dumper;
 use crate::text::ddl::{self, Bound, SPAN_FIELDS};
-use crate::text::native::logical_size;
+use crate::text::native::{filter_name, logical_size};
 use crate::text::{Holder, Joined, Outcome, Spaces, put, text};
 
 /// Szip's options. Each line names the first of its choices whose bit is set.
@@ -172,7 +172,7 @@ impl Dumper<'_, '_> {
             number => {
                 self.open("USER_DEFINED_FILTER {");
                 self.line(text!("FILTER_ID ", number));
-                if let Some(name) = crate::text::native::filter_name(filter) {
+                if let Some(name) = filter_name(filter) {
                     self.line(text!("COMMENT ", name));
                 }
                 if !filter.parameters.is_empty() {

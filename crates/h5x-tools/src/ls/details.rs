@@ -224,8 +224,11 @@ impl Lister<'_, '_> {
         let as_text =
             self.options.bytes_as_text && !self.options.hexdump && is_byte(holder.datatype());
         let style = self.line_style(is_attribute, as_text);
-        let mut flow = Flow::at_line_start(style, if is_attribute { 3 } else { 1 });
-        put!(self.printer.console.out(), if is_attribute { "    " } else { "" }, "    Data:\n");
+        let (heading, level, deeper) =
+            if is_attribute { ("        Data:\n", 2, 1) } else { ("    Data:\n", 1, 0) };
+        Flow::at_line_start(style, level).append(self.printer.console.out(), heading);
+        let mut flow = Flow::at_line_start(style, level + deeper);
+        flow.end_line();
         let is_reference = matches!(holder.datatype().class, Class::Reference(_));
         let printed = if is_reference {
             let printed = self.printer.references(&mut flow, holder, None);

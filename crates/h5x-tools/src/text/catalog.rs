@@ -19,7 +19,9 @@ pub(crate) fn key(object: &Object) -> Result<ObjectKey> {
 /// What one walk over a whole file finds.
 #[derive(Default)]
 pub(crate) struct Catalog {
-    pub(crate) paths: Paths,
+    paths: Paths,
+    /// The number, among datasets, of the first to use each committed type.
+    first_uses: HashMap<Address, u64>,
     /// The committed types that datasets use and no link leads to.
     pub(crate) nameless_types: Vec<Address>,
     pub(crate) dataset_count: u64,
@@ -29,7 +31,7 @@ impl Catalog {
     fn new(file: &File, sorting: Sorting) -> Self {
         let Ok(root) = file.root() else { return Self::default() };
         let (mut first_uses, mut dataset_count) = (HashMap::new(), 0);
-        let paths = Walk::survey(&root, sorting, |object| {
+        let paths = Walk::survey(&root, sorting, false, |object| {
             if object.kind() == ObjectKind::Dataset {
                 dataset_count += 1;
                 if let Some(address) = object.into_dataset().ok().and_then(|d| d.committed_type()) {
@@ -40,7 +42,7 @@ impl Catalog {
         let nameless = first_uses.keys().copied().filter(|&address| paths.get(address).is_none());
         let mut nameless_types: Vec<_> = nameless.collect();
         nameless_types.sort_by_key(|address| first_uses.get(address));
-        Self { paths, nameless_types, dataset_count }
+        Self { paths, first_uses, nameless_types, dataset_count }
     }
 }
 
@@ -80,14 +82,26 @@ impl Catalogs {
     /// The name of a committed type, unless only attributes know of it.
     pub(crate) fn type_name(&mut self, file: &File, address: Address) -> Option<Vec<u8>> {
         let catalog = self.of(file);
-        let nameless = || catalog.nameless_types.contains(&address).then(|| text!("/#", address.0));
+        let nameless = || catalog.first_uses.contains_key(&address).then(|| text!("/#", address.0));
         catalog.paths.get(address).or_else(nameless)
+    }
+
+    /// The path by which an object is first listed.
+    pub(crate) fn first_path(&mut self, object: &Object, address: Address) -> Vec<u8> {
+        self.of(object.file())
+            .paths
+            .get(address)
+            .unwrap_or_else(|| self.target_path(object, address))
     }
 
     fn target_path(&mut self, target: &Object, address: Address) -> Vec<u8> {
         let paths = self.stored.entry(target.file().id()).or_insert_with(|| {
             let sorting = Sorting { order: Order::Stored, descending: false };
-            target.file().root().map(|root| Walk::survey(&root, sorting, drop)).unwrap_or_default()
+            target
+                .file()
+                .root()
+                .map(|root| Walk::survey(&root, sorting, true, drop))
+                .unwrap_or_default()
         });
         paths.get(address).unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use h5x_core::format::{ByteOrder, Class, Datatype, Dims, Selection, Span};
+use h5x_core::format::{ByteOrder, Class, Datatype, Dims, Selection, Span, Spans, checked_product};
 use h5x_core::{Arena, Blocks, Dataset, ErrorKind};
 
 use super::flow::push_mark;
@@ -339,6 +339,9 @@ impl StockReads {
 
     fn new(shape: &[u64], element_size: usize) -> Self {
         let most = STOCK_READ_SIZE / element_size.max(1) as u64;
+        if checked_product(shape) <= Some(most) {
+            return Self::ONE;
+        }
         let first = Blocks::new(shape, &Dims::from_elem(1, shape.len()), most).next();
         let read = first.map(|(_, read)| read).unwrap_or_default();
         let cut = read.iter().zip(shape).rposition(|(read, dim)| read < dim);
@@ -377,7 +380,7 @@ pub(super) fn subset_runs(
             1 => subset[axis].joined(),
             _ => Span::range(subset[axis].coordinate(first[axis]), lengths[axis]),
         };
-        let spans: h5x_core::format::Spans = (0..rank).map(part).collect();
+        let spans: Spans = (0..rank).map(part).collect();
         Run {
             position: spans.iter().zip(&shape).fold(0, |sum, (span, dim)| sum * dim + span.start),
             is_last: rank.checked_sub(2).is_none_or(|rows| first[rows] + 1 == subset[rows].len()),

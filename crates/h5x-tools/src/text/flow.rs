@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Joined, Spaces, put};
+use super::{Spaces, put};
 
 /// Marks a place in a text where the line may end. It is never printed.
 pub(crate) const SOFT_BREAK: &str = "\x01";
@@ -93,9 +93,10 @@ pub(crate) struct Flow {
 impl Flow {
     /// A flow whose first line follows text that was printed otherwise.
     pub(crate) fn new(style: LineStyle, level: usize) -> Self {
-        Self { column: 1, ..Self::at_line_start(style, level) }
+        Self { column: 1, break_due: true, ..Self::at_line_start(style, level) }
     }
 
+    /// A flow that begins in the first column, with no line to end.
     pub(crate) fn at_line_start(style: LineStyle, level: usize) -> Self {
         Self {
             style,
@@ -107,14 +108,14 @@ impl Flow {
             on_line: 0,
             column: 0,
             margin_width: 0,
-            break_due: true,
+            break_due: false,
             last_was_wrapped: false,
         }
     }
 
     /// A flow that goes on from here in another style, with a new line.
     pub(crate) fn restyled(&self, style: LineStyle) -> Self {
-        Self { column: self.column, ..Self::at_line_start(style, self.level) }
+        Self { column: self.column, ..Self::new(style, self.level) }
     }
 
     /// Prints the text on a line of its own.
@@ -162,7 +163,7 @@ impl Flow {
 
     /// Sets the extent of the array whose elements follow.
     pub(crate) fn set_shape(&mut self, shape: &[u64]) {
-        self.shape = shape.into();
+        self.shape = SmallVec::from_slice(shape);
         self.row_length =
             shape.last().copied().filter(|_| self.style.break_rows).unwrap_or(u64::MAX);
         self.seek(0);
@@ -264,7 +265,11 @@ impl Flow {
         let start = out.len();
         push_mark(out, margin);
         match self.style.label {
-            Label::Index => self.push_index(out),
+            Label::Index => {
+                out.push(b'(');
+                push_coordinates(out, &self.shape, self.position);
+                put!(out, "): ");
+            }
             Label::Quote => out.push(b'"'),
             Label::FirstQuote if self.position == 0 => out.push(b'"'),
             Label::FirstQuote | Label::None => {}
@@ -277,24 +282,15 @@ impl Flow {
         self.on_line = 0;
         self.break_due = false;
     }
+}
 
-    fn push_index(&self, out: &mut Vec<u8>) {
-        out.push(b'(');
-        if let [_, inner @ ..] = &self.shape[..]
-            && !inner.is_empty()
-        {
-            let mut index = self.shape.clone();
-            let mut rest = self.position;
-            for place in index[1..].iter_mut().rev() {
-                let extent = (*place).max(1);
-                (rest, *place) = (rest / extent, rest % extent);
-            }
-            index[0] = rest;
-            put!(out, Joined(&index[..], ","));
-        } else {
-            put!(out, self.position);
+fn push_coordinates(out: &mut Vec<u8>, shape: &[u64], position: u64) {
+    match shape {
+        [outer @ .., last] if *last > 0 && !outer.is_empty() => {
+            push_coordinates(out, outer, position / last);
+            put!(out, ",", position % last);
         }
-        put!(out, "): ");
+        _ => put!(out, position),
     }
 }
 

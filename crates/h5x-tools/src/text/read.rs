@@ -145,7 +145,9 @@ impl<'a> Reader<'a> {
         let size = self.element_size();
         let parts: Parts = match (self.holder, selection) {
             _ if count == 0 => Box::new(std::iter::empty()),
-            (Holder::Dataset(dataset), Selection::All) if !shape.is_empty() => {
+            (Holder::Dataset(dataset), Selection::All)
+                if count > 1 && (self.conversion.uses_heap() || count > BLOCK_SIZE / size) =>
+            {
                 let most = block_size(dataset, shape, size) / size * dataset.datatype().size as u64;
                 let blocks = dataset.blocks(most, BlockOrder::RowMajor)?;
                 Box::new(blocks.map(|(start, shape)| Selection::slab(&start, &shape)))
@@ -187,9 +189,10 @@ impl<'a> Reader<'a> {
                     arena: &self.heap.arena,
                 }));
             };
+            // A changed value, a missing or short virtual source, or a damaged region reference.
             let tolerated = matches!(
                 error.kind(),
-                ErrorKind::Conversion | ErrorKind::NotFound | ErrorKind::Corrupt
+                ErrorKind::Conversion | ErrorKind::NotFound | ErrorKind::Shape | ErrorKind::Corrupt
             );
             let again = match part {
                 Selection::Hyperslab(spans) if self.heap.is_full() => divide(&spans, count / 8),

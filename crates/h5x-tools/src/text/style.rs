@@ -1,5 +1,7 @@
 //! The punctuation and number formats in which each tool prints values.
 
+use std::rc::Rc;
+
 use super::{Escaping, FloatFormat};
 
 /// Some neighbouring bits of an integer.
@@ -30,9 +32,9 @@ pub(crate) struct ValueStyle {
     /// A long run of one character in a string is counted.
     pub(crate) count_repeats: bool,
     /// For C's `float`, `double` and `long double`.
-    pub(crate) floats: [FloatFormat; 3],
+    pub(crate) floats: Rc<[FloatFormat; 3]>,
     /// For the parts of complex numbers of those three types.
-    pub(crate) complex: [FloatFormat; 3],
+    pub(crate) complex: Rc<[FloatFormat; 3]>,
     pub(crate) array: Brackets,
     pub(crate) record: Brackets,
     pub(crate) sequence: Brackets,
@@ -72,7 +74,7 @@ impl ValueStyle {
     }
 
     pub(crate) fn ls(member_names: bool) -> Self {
-        let floats = [6, 15, 18].map(FloatFormat::general);
+        let floats = Rc::new([6, 15, 18].map(FloatFormat::general));
         Self {
             escaping: Escaping::Backslash,
             count_repeats: true,

@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use h5x_core::format::{Address, Link, LinkTarget};
 use h5x_core::{Attribute, Group, Object, ObjectKind, Order, Result};
 
+/// Each handle holds its path, which only errors need. Deep ones would fill memory.
+const LONGEST_KEPT_PATH: usize = 1024;
+
 /// The order in which links and attributes are listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sorting {
@@ -22,8 +25,13 @@ impl Sorting {
         items
     }
 
-    pub(crate) fn links(self, group: &Group) -> Result<Vec<Link>> {
-        group.links(self.order).map(|links| self.directed(links))
+    /// A group's links, and the handle to keep while they are followed.
+    pub(crate) fn enter(self, mut group: Group) -> Result<(Group, std::vec::IntoIter<Link>)> {
+        let links = self.directed(group.links(self.order)?);
+        if group.path().len() > LONGEST_KEPT_PATH {
+            group = group.file().object_at(group.address()?)?.into_group()?;
+        }
+        Ok((group, links.into_iter()))
     }
 
     pub(crate) fn attribute_names(self, object: &Object) -> Result<Vec<Vec<u8>>> {
@@ -91,7 +99,7 @@ struct Level {
 pub(crate) struct Walk {
     sorting: Sorting,
     recursive: bool,
-    /// Whether the path of every object is kept, or only of those that can be found again.
+    /// Whether a path is kept also for a dataset that has only one.
     keeps_all: bool,
     paths: Paths,
     path: Vec<u8>,
@@ -113,9 +121,14 @@ impl Walk {
         }
     }
 
-    /// The first path to every object that can be read, each of which is shown to `visit`.
-    pub(crate) fn survey(root: &Object, sorting: Sorting, mut visit: impl FnMut(Object)) -> Paths {
-        let mut walk = Self { keeps_all: true, ..Self::new(root, b"/", sorting, true) };
+    /// Shows `visit` every object that can be read, and returns the paths that were kept.
+    pub(crate) fn survey(
+        root: &Object,
+        sorting: Sorting,
+        keeps_all: bool,
+        mut visit: impl FnMut(Object),
+    ) -> Paths {
+        let mut walk = Self { keeps_all, ..Self::new(root, b"/", sorting, true) };
         for found in &mut walk {
             if let Ok(Found::Object(object)) = found {
                 visit(object);
@@ -131,8 +144,7 @@ impl Walk {
 
     fn advance(&mut self) -> Result<Option<Found>> {
         if let Some(object) = self.to_enter.take() {
-            let group = object.into_group()?;
-            let links = self.sorting.links(&group)?.into_iter();
+            let (group, links) = self.sorting.enter(object.into_group()?)?;
             self.levels.push(Level {
                 address: group.address()?,
                 path_length: self.path.len(),
@@ -152,14 +164,18 @@ impl Walk {
             };
             let object = level.group.follow(&link)?;
             // A damaged link count must not hide a cycle, so groups are always remembered.
-            let is_group = object.kind() == ObjectKind::Group;
-            if is_group || self.keeps_all || object.info().link_count > 1 {
+
+            if self.keeps_all
+                || object.kind() != ObjectKind::Dataset
+                || object.info().link_count > 1
+            {
                 if let Some(first) = self.paths.get(address) {
                     return Ok(Some(Found::Again(object, first)));
                 }
                 self.paths.places.insert(address, Some((level.address, link.name)));
             }
-            self.to_enter = (is_group && self.recursive).then(|| object.clone());
+            self.to_enter =
+                (self.recursive && object.kind() == ObjectKind::Group).then(|| object.clone());
             return Ok(Some(Found::Object(object)));
         }
         Ok(None)
