@@ -56,15 +56,20 @@ struct Details {
     os_error: Option<i32>,
 }
 
-/// A name from a file as text for a message, with control characters escaped.
+/// A name from a file as text for a message. Bytes that are not UTF-8 are escaped, as are the
+/// characters that command a terminal or reverse the text that follows.
 pub fn printable(name: &[u8]) -> String {
     let mut text = String::new();
-    for character in String::from_utf8_lossy(name).chars() {
-        if character.is_control() {
-            text.extend(character.escape_default());
-        } else {
-            text.push(character);
+    for chunk in name.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if character.is_control() || reorders {
+                text.extend(character.escape_default());
+            } else {
+                text.push(character);
+            }
         }
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     text
 }
@@ -111,6 +116,11 @@ impl Error {
     /// The path of the object concerned.
     pub fn object(&self) -> Option<&str> {
         self.0.object.as_deref()
+    }
+
+    /// The name of the attribute concerned.
+    pub fn attribute(&self) -> Option<&str> {
+        self.0.attribute.as_deref()
     }
 
     /// The position, within the transfer, of the element that could not be converted.

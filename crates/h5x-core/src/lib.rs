@@ -12,6 +12,7 @@ mod change;
 mod check;
 mod chunk_index;
 mod convert;
+mod copy;
 mod dataset;
 mod dense;
 mod error;
@@ -38,12 +39,15 @@ pub use attribute::{Attribute, AttributeSpec};
 pub use check::{Finding, Report, Severity, Slab};
 pub use chunk_index::ChunkRecord;
 pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe, in_member, text};
-pub use dataset::{BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, automatic_chunk_shape};
+pub use copy::{CopyHooks, CopyOptions};
+pub use dataset::{
+    BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, MAX_COMPACT_SIZE, automatic_chunk_shape,
+};
 pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;
 pub use file::{CreateOptions, File, FileId, OpenOptions};
 pub use file_set::FileSet;
-pub use group::{Group, GroupOptions, MAX_LINK_HOPS};
+pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS};
 pub use h5x_filters as filters;
 pub use h5x_format as format;
 pub use h5x_storage as storage;

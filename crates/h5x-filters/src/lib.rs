@@ -41,4 +41,5 @@ pub use configure::{ChunkInfo, configure};
 pub use decoded::Decoded;
 pub use error::{FilterError, FilterErrorKind};
 pub use pipeline::{Pipeline, is_available};
+pub use plugin::check_parameters_portable;
 pub use scratch::Scratch;

@@ -55,6 +55,8 @@ pub(crate) enum Direction {
 struct Loaded {
     encode: Option<FilterFn>,
     decode: Option<FilterFn>,
+    /// Whether it works out its parameters from each dataset, by calls into libhdf5.
+    sets_local: bool,
 }
 
 #[derive(Default)]
@@ -71,6 +73,24 @@ static REGISTRY: LazyLock<Mutex<Registry>> = LazyLock::new(Mutex::default);
 /// Checks that a plugin supplies the filter.
 pub(crate) fn check(id: u16, direction: Direction) -> Result<()> {
     REGISTRY.lock().find(id, direction).map(drop)
+}
+
+/// Checks that `filter` can encode the chunks of a dataset other than the one it was stored with.
+///
+/// # Errors
+/// It is missing, or it is a plugin that needs libhdf5 to work out its parameters.
+pub fn check_parameters_portable(filter: &Filter) -> Result<()> {
+    if crate::codecs::is_built_in(filter.id) {
+        return Ok(());
+    }
+    let mut registry = REGISTRY.lock();
+    let checked = match registry.find(filter.id, Direction::Encode) {
+        Ok(_) if registry.filters[&filter.id].sets_local => Err(FilterError::parameters(
+            "its plugin needs libhdf5 to set it up for a new type or chunk shape",
+        )),
+        found => found.map(drop),
+    };
+    checked.map_err(|error| error.in_filter(filter))
 }
 
 impl Registry {
@@ -136,6 +156,7 @@ impl Registry {
             self.filters.entry(id).or_insert(Loaded {
                 encode: class.filter.filter(|_| class.can_encode != 0),
                 decode: class.filter.filter(|_| class.can_decode != 0),
+                sets_local: !class.set_local.is_null(),
             });
         }
         // Its functions, and any exit handlers that it registered, must stay valid.

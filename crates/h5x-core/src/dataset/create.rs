@@ -20,6 +20,9 @@ use crate::object::Node;
 use crate::virtual_data::VirtualData;
 use crate::{Conversion, Error, ErrorKind, File, Object, ObjectKind, Result, Source, Target};
 
+/// The most bytes that the elements of a compact dataset can take.
+pub const MAX_COMPACT_SIZE: u64 = MAX_MESSAGE_SIZE as u64 - 4;
+
 impl File {
     /// Creates a dataset that no link leads to yet.
     pub fn new_dataset(&self, spec: &DatasetSpec) -> Result<Dataset> {
@@ -77,6 +80,24 @@ pub(super) fn total_size(space: &Dataspace, datatype: &Datatype) -> Result<u64> 
 
 /// A new dataset that `link_count` links are about to lead to.
 pub(crate) fn new_node(owner: &File, spec: &DatasetSpec, link_count: u32) -> Result<Arc<Node>> {
+    make_node(owner, spec, link_count, false)
+}
+
+/// Like [`new_node`], for a dataset that allocates nothing until [`Dataset::end_import`].
+pub(crate) fn importing_node(
+    owner: &File,
+    spec: &DatasetSpec,
+    link_count: u32,
+) -> Result<Arc<Node>> {
+    make_node(owner, spec, link_count, true)
+}
+
+fn make_node(
+    owner: &File,
+    spec: &DatasetSpec,
+    link_count: u32,
+    importing: bool,
+) -> Result<Arc<Node>> {
     let file = &*owner.0;
     let datatype = file.storable_type(&spec.datatype, spec.committed_type.as_ref())?.into_owned();
     file.check_space(&spec.space)?;
@@ -125,7 +146,9 @@ pub(crate) fn new_node(owner: &File, spec: &DatasetSpec, link_count: u32) -> Res
         filters,
         elsewhere,
     ));
-    if data.fill.allocation_time == AllocationTime::Early {
+    if importing {
+        data.state.write().importing = true;
+    } else if data.fill.allocation_time == AllocationTime::Early {
         let state = &mut *data.state.write();
         data.touch(state);
         data.allocate(file, state, false)?;
@@ -179,7 +202,7 @@ fn choose_layout(
             return Err(Error::invalid("only a chunked dataset can have filters"));
         }
         LayoutSpec::Virtual(_) => Layout::Virtual(None),
-        LayoutSpec::Compact if size > MAX_MESSAGE_SIZE as u64 - 4 => {
+        LayoutSpec::Compact if size > MAX_COMPACT_SIZE => {
             let message =
                 format!("compact storage holds less than 64 KiB, and the dataset has {size} bytes");
             return Err(Error::new(ErrorKind::LimitExceeded, message));

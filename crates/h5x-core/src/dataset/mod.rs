@@ -5,6 +5,7 @@ mod blocks;
 mod chunk_shape;
 mod create;
 mod elsewhere;
+mod import;
 mod node;
 mod raw_chunks;
 mod read;
@@ -20,7 +21,8 @@ use h5x_format::{Address, Dataspace, Datatype, FillValue, FilterPipeline, Layout
 
 pub use self::blocks::{BlockOrder, Blocks};
 pub use self::chunk_shape::automatic_chunk_shape;
-pub(crate) use self::create::new_node;
+pub use self::create::MAX_COMPACT_SIZE;
+pub(crate) use self::create::{importing_node, new_node};
 pub(crate) use self::node::DatasetNode;
 pub use self::spec::{DatasetSpec, LayoutSpec};
 pub(crate) use self::survey::{CHUNK, ELEMENTS};

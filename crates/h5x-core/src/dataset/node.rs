@@ -43,6 +43,8 @@ pub(super) struct DataState {
     pub resized: bool,
     /// Whether its layout message may be.
     pub written: bool,
+    /// Whether a copy is filling the dataset, so that fill values would only be overwritten.
+    pub importing: bool,
 }
 
 impl DatasetNode {
@@ -56,7 +58,7 @@ impl DatasetNode {
         filters: FilterPipeline,
         elsewhere: Option<Elsewhere>,
     ) -> Self {
-        let (chunks, appended, resized, written) = Default::default();
+        let (chunks, appended, resized, written, importing) = Default::default();
         Self {
             indirect: datatype.is_indirect(),
             datatype,
@@ -65,7 +67,15 @@ impl DatasetNode {
             pipeline: Pipeline::new(&filters),
             filters,
             elsewhere,
-            state: RwLock::new(DataState { space, layout, chunks, appended, resized, written }),
+            state: RwLock::new(DataState {
+                space,
+                layout,
+                chunks,
+                appended,
+                resized,
+                written,
+                importing,
+            }),
             generation: AtomicU64::new(1),
             read_ahead: Mutex::default(),
         }

@@ -9,7 +9,7 @@ use crate::chunk_index::ChunkRecord;
 use crate::transfer::ChunkView;
 use crate::{Error, ErrorKind, Result, buffer};
 
-fn not_chunked() -> Error {
+pub(super) fn not_chunked() -> Error {
     Error::new(ErrorKind::WrongKind, "the dataset is not chunked")
 }
 

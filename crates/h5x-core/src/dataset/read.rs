@@ -44,12 +44,22 @@ impl Dataset {
             if generation != self.data.generation.load(Ordering::Acquire) {
                 return Err(Error::invalid("the dataset changed meanwhile"));
             }
-            // Opaque elements pass unconverted, heap addresses included.
-            let raw = Datatype { size, class: Class::Opaque(Default::default()) };
-            let copy = Conversion::new(&raw, &raw, Policy::Strict)?;
-            Target::bytes(window).receive(&self.file().0, &raw, &copy, run.length, |receiver| {
-                self.read_stored(&state, Request::Runs(&[run]), receiver)
-            })
+            self.read_as_stored(&state, Request::Runs(&[run]), window)
+        })
+    }
+
+    /// Fills `elements` with the request's, unconverted and with any heap addresses.
+    pub(super) fn read_as_stored(
+        &self,
+        state: &DataState,
+        request: Request<'_>,
+        elements: &mut [u8],
+    ) -> Result<()> {
+        let raw = Datatype { size: self.datatype().size, class: Class::Opaque(Default::default()) };
+        let copy = Conversion::new(&raw, &raw, Policy::Strict)?;
+        let count = (elements.len() / raw.size) as u64;
+        Target::bytes(elements).receive(&self.file().0, &raw, &copy, count, |receiver| {
+            self.read_stored(state, request, receiver)
         })
     }
 

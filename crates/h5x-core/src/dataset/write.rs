@@ -121,7 +121,7 @@ impl DatasetNode {
             _ if self.elsewhere.is_some() => {}
             Layout::Compact(bytes) => self.fill_zeroed(file, bytes)?,
             Layout::Contiguous { address: address @ None, .. } if size > 0 => {
-                *address = Some(self.new_block(file, size, !overwritten)?);
+                *address = Some(self.new_block(file, size, !(overwritten || state.importing))?);
             }
             Layout::Chunked(layout)
                 if layout.address.is_none() && layout.index == ChunkIndexKind::Implicit =>
@@ -138,6 +138,7 @@ impl DatasetNode {
             }
             Layout::Chunked(layout) if layout.address.is_none() && state.chunks.is_empty() => {
                 if self.fill.allocation_time != AllocationTime::Incremental
+                    && !state.importing
                     && let Some(mut writer) = state.chunk_writer(file, self)
                 {
                     writer.allocate(&Selection::All)?;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-use h5x_format::{Address, FormatVersion, MessageKind, message_flags};
+use h5x_format::{Address, FormatVersion, HeaderBlock, MessageKind, message_flags};
 use parking_lot::{Mutex, RwLock};
 
 use super::OpenFile;
@@ -152,6 +152,13 @@ impl OpenFile {
         Ok(address)
     }
 
+    /// Gives a new object a block that was allocated before the object existed.
+    pub(crate) fn place_in(&self, node: &Arc<Node>, block: HeaderBlock) -> Result<()> {
+        node.occupy(&mut node.state.write(), block);
+        self.changes()?.open.lock().insert(block.address, node);
+        Ok(())
+    }
+
     /// Has the next commit write `node`.
     pub(crate) fn mark_changed(&self, node: &Arc<Node>) -> Result<()> {
         let changes = self.changes()?;
@@ -238,12 +245,7 @@ impl OpenFile {
             if occasion > Occasion::ManyObjects
                 || !dataset.is_some_and(|dataset| dataset.has_buffered_elements())
             {
-                let stage = node.state.write().take_stage();
-                self.store.in_stage(stage, || {
-                    self.store_pending(node, occasion)?;
-                    self.place_with_room(node, 0)?;
-                    node.write(&self.store)
-                })?;
+                self.encode_object(node, occasion, 0)?;
             }
             if dataset.is_some_and(|dataset| dataset.awaits_commit()) {
                 changes.changed.lock().push(node.clone());
@@ -252,6 +254,34 @@ impl OpenFile {
             }
         }
         Ok(())
+    }
+
+    fn encode_object(&self, node: &Arc<Node>, occasion: Occasion, room: usize) -> Result<()> {
+        let stage = node.state.write().take_stage();
+        self.store.in_stage(stage, || {
+            self.store_pending(node, occasion)?;
+            self.place_with_room(node, room)?;
+            node.write(&self.store)
+        })
+    }
+
+    /// Encodes an object's changes ahead of the others', so that they take no more memory. A new
+    /// header gets `room` bytes to spare.
+    pub(crate) fn encode_now(&self, node: &Arc<Node>, room: usize) -> Result<()> {
+        self.restructure(|| {
+            if !node.changed.load(Ordering::Relaxed) {
+                return Ok(());
+            }
+            self.or_give_up(self.encode_object(node, Occasion::ManyBytes, room))?;
+            if !node.dataset.get().is_some_and(|dataset| dataset.awaits_commit()) {
+                node.changed.store(false, Ordering::Relaxed);
+                let mut changed = self.changes()?.changed.lock();
+                if let Some(position) = changed.iter().rposition(|other| Arc::ptr_eq(other, node)) {
+                    changed.remove(position);
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Brings the messages in the header of `node` up to date.

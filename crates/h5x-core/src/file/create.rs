@@ -62,6 +62,8 @@ impl CreateOptions {
         require(self.format <= self.max_format, "the lower format bound is above the upper one")?;
         require(self.ranks.is_valid(), "K values must be from 1 to 32,767")?;
         require(self.alignment.is_none_or(|a| a.multiple > 0), "the alignment must not be zero")?;
+        let gathers = self.metadata_block_size > 0;
+        require(!gathers || matches!(self.set, FileSet::Single), "a set has no metadata blocks")?;
         if let Some(page_size) = self.page_size() {
             require((512..=1 << 30).contains(&page_size), "a page must have 512 bytes to 1 GiB")?;
             require(block.is_multiple_of(page_size), "the user block must be whole pages")?;
@@ -118,7 +120,11 @@ fn start(
 ) -> Result<File> {
     let &CreateOptions { widths, ranks, format, user_block_size: base, .. } = options;
     let mut store = Store::writable(storage, Geometry { base, widths, ranks, format }, regions);
-    store.set_placement(Placement::new(options.alignment, options.page_size()));
+    store.set_placement(Placement::new(
+        options.alignment,
+        options.page_size(),
+        options.metadata_block_size,
+    ));
     let mut superblock = Superblock {
         version: options.superblock_version(),
         widths,

@@ -117,7 +117,7 @@ impl Opener<'_> {
         let paged =
             file.extension.space.as_ref().filter(|info| info.strategy == SpaceStrategy::Paged);
         let page_size = paged.map(|info| info.page_size.max(512));
-        file.store.set_placement(Placement::new(self.options.alignment, page_size));
+        file.store.set_placement(Placement::new(self.options.alignment, page_size, 0));
         file.changes = Some(Box::new(Changes::new(FormatVersion::LATEST)));
         Ok(writers::register(file))
     }

@@ -45,6 +45,8 @@ pub struct CreateOptions {
     pub alignment: Option<Alignment>,
     /// Whether closing adds an image of the object headers, which libhdf5 then reads in one step.
     pub cache_image: bool,
+    /// The size of the blocks in which small metadata is kept together; 0 mixes it with elements.
+    pub metadata_block_size: u64,
     /// Whether the file is spread over several.
     pub set: FileSet,
     /// The settings of the root group.
@@ -65,6 +67,7 @@ impl Default for CreateOptions {
             shared_indexes: Vec::new(),
             space: None,
             alignment: None,
+            metadata_block_size: 0,
             cache_image: false,
             set: FileSet::default(),
             root: GroupOptions::default(),

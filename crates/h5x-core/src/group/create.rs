@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use h5x_format::{
-    Charset, CreationOrder, FilterPipeline, FormatVersion, GroupInfo, LinkInfo, LinkTarget,
-    StorageInfo, message_flags,
+    Address, Charset, CreationOrder, FilterPipeline, FormatVersion, GroupInfo, LinkInfo,
+    LinkTarget, StorageInfo, message_flags,
 };
 
 use super::storage::{self, Destination};
@@ -127,6 +127,16 @@ impl Group {
         })
     }
 
+    /// Links `name` to the object at `address`, whose header counts this link already.
+    pub(crate) fn add_counted_link(
+        &self,
+        name: &[u8],
+        charset: Charset,
+        address: Address,
+    ) -> Result<()> {
+        self.add(name, charset, |_| Ok((Destination::Stored(LinkTarget::Hard(address)), ())))
+    }
+
     fn create_object(
         &self,
         path: &[u8],
@@ -163,7 +173,7 @@ impl Group {
     }
 
     /// The group that is to hold the last name of `path`, created if need be, and that name.
-    pub(super) fn parent_for<'a>(&self, path: &'a [u8]) -> Result<(Cow<'_, Self>, &'a [u8])> {
+    pub(crate) fn parent_for<'a>(&self, path: &'a [u8]) -> Result<(Cow<'_, Self>, &'a [u8])> {
         let (parents, name) = self.located(|| path::split_name(path))?;
         let mut parent = Cow::Borrowed(self);
         if parents.starts_with(b"/") {

@@ -2,6 +2,7 @@
 
 mod create;
 mod edit;
+mod links;
 mod path;
 mod storage;
 mod survey;
@@ -12,6 +13,7 @@ use h5x_format::Link;
 
 pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
+pub use self::links::Links;
 pub use self::path::MAX_LINK_HOPS;
 pub(crate) use self::storage::{PendingLinks, list as list_links, store_changes};
 pub(crate) use self::survey::survey;

@@ -67,8 +67,13 @@ fn find_stored(file: &OpenFile, state: &State, name: &[u8]) -> Result<Option<Lin
 
 fn list_stored(file: &OpenFile, state: &State) -> Result<Vec<Link>> {
     let mut links = Vec::new();
+    visit_stored(file, state, |link| links.push(link))?;
+    Ok(links)
+}
+
+fn visit_stored(file: &OpenFile, state: &State, mut visit: impl FnMut(Link)) -> Result<()> {
     let mut keep = |link| {
-        links.push(link);
+        visit(link);
         Ok(())
     };
     match storage(file, state)? {
@@ -81,7 +86,7 @@ fn list_stored(file: &OpenFile, state: &State) -> Result<Vec<Link>> {
             }
         }
     }
-    Ok(links)
+    Ok(())
 }
 
 /// Where `name` leads. Unlike [`find`], this gives no new object an address.
@@ -129,19 +134,24 @@ pub(super) fn find(file: &OpenFile, node: &Node, name: &[u8]) -> Result<Option<L
 }
 
 pub(crate) fn list(file: &OpenFile, node: &Node) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    visit(file, node, |link| links.push(link)).map(|()| links)
+}
+
+pub(super) fn visit(file: &OpenFile, node: &Node, mut visit: impl FnMut(Link)) -> Result<()> {
     let state = node.state.read();
-    let mut links = list_stored(file, &state)?;
-    links.retain(|link| !state.links.contains_key(&link.name));
+    visit_stored(file, &state, |link| {
+        if !state.links.contains_key(&link.name) {
+            visit(link);
+        }
+    })?;
     let pending = state
         .links
         .iter()
         .filter_map(|(name, link)| Some(unresolved(name.clone(), link.as_ref()?)));
     let pending: Vec<_> = pending.collect();
     drop(state);
-    for link in pending {
-        links.push(resolve(file, link)?);
-    }
-    Ok(links)
+    pending.into_iter().try_for_each(|link| resolve(file, link).map(&mut visit))
 }
 
 /// Adds a link whose name the group does not have.

@@ -146,8 +146,13 @@ impl Node {
         }
         let size = state.header.preferred_size(store.widths(), room);
         let address = store.allocate(kind, size)?;
-        state.blocks.push(HeaderBlock { address, size });
-        Ok(*self.address.get_or_init(|| address))
+        Ok(self.occupy(&mut state, HeaderBlock { address, size }))
+    }
+
+    /// Makes `block` the first of a header that has none.
+    pub(crate) fn occupy(&self, state: &mut State, block: HeaderBlock) -> Address {
+        state.blocks.push(block);
+        *self.address.get_or_init(|| block.address)
     }
 
     /// Writes the header of a placed object. What outgrows its first block goes to a new second.

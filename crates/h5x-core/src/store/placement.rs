@@ -18,13 +18,19 @@ pub(crate) struct Placement {
     alignment: Option<Alignment>,
     /// In a paged file, large blocks take whole pages, and small ones never cross a page.
     page_size: Option<u64>,
-    /// What is left of the last page of small metadata, and of small raw data.
+    /// Outside a paged file, small metadata is gathered in blocks of this size, unless it is zero.
+    metadata_block_size: u64,
+    /// What is left of the last page or block of small metadata, and of small raw data.
     open_pages: [Range<u64>; 2],
 }
 
 impl Placement {
-    pub(crate) fn new(alignment: Option<Alignment>, page_size: Option<u64>) -> Self {
-        Self { alignment, page_size, open_pages: Default::default() }
+    pub(crate) fn new(
+        alignment: Option<Alignment>,
+        page_size: Option<u64>,
+        metadata_block_size: u64,
+    ) -> Self {
+        Self { alignment, page_size, metadata_block_size, open_pages: Default::default() }
     }
 
     /// Whether a block of `size` bytes may start at any address.
@@ -45,7 +51,11 @@ impl Placement {
             Some(start)
         };
         let end = region.end();
+        let is_raw = matches!(kind, BlockKind::RawData | BlockKind::GlobalHeap);
         let Some(page_size) = self.page_size else {
+            if !is_raw && size < self.metadata_block_size && self.is_anywhere(size) {
+                return self.take(false, size, end, self.metadata_block_size, grow);
+            }
             // The superblock comes first, wherever that is.
             let rule = self.alignment.filter(|rule| size >= rule.threshold && end > 0);
             let offset =
@@ -56,10 +66,21 @@ impl Placement {
         if size >= page_size {
             return grow(next_page, size.checked_next_multiple_of(page_size)?);
         }
-        let page = &mut self.open_pages
-            [usize::from(matches!(kind, BlockKind::RawData | BlockKind::GlobalHeap))];
+        self.take(is_raw, size, next_page, page_size, grow)
+    }
+
+    /// Takes `size` bytes from an open page, or from a new one at `start` if that is too full.
+    fn take(
+        &mut self,
+        is_raw: bool,
+        size: u64,
+        start: u64,
+        page_size: u64,
+        grow: impl Fn(u64, u64) -> Option<u64>,
+    ) -> Option<u64> {
+        let page = &mut self.open_pages[usize::from(is_raw)];
         if page.end - page.start < size {
-            *page = grow(next_page, page_size)?..next_page + page_size;
+            *page = grow(start, page_size)?..start + page_size;
         }
         page.start += size;
         Some(page.start - size)

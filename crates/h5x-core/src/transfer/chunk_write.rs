@@ -278,7 +278,12 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// Stores a chunk's final bytes.
-    fn place(&mut self, (cell, old): Slot<'_>, bytes: &[u8], filter_mask: u32) -> Result<()> {
+    pub(super) fn place(
+        &mut self,
+        (cell, old): Slot<'_>,
+        bytes: &[u8],
+        filter_mask: u32,
+    ) -> Result<()> {
         let (store, size) = (&self.file.store, bytes.len() as u64);
         if let Some(ChunkRecord { address, .. }) = old.filter(|_| self.dataset.pipeline.is_empty())
         {
@@ -292,6 +297,14 @@ impl<'a> ChunkWriter<'a> {
                 self.dataset.indirect || self.changes.smallest_shape.as_ref().is_some_and(is_cut);
             return Block { store, address, in_commit }.write_at(0, bytes);
         }
+        self.check_stored_size(cell, size)?;
+        let address = store.allocate(BlockKind::RawData, size)?;
+        store.write(address, bytes)?;
+        self.record((cell, old), Some(ChunkRecord { address, size, filter_mask }))
+    }
+
+    /// Checks that the index can record a chunk of `size` stored bytes.
+    pub(super) fn check_stored_size(&self, cell: &[u64], size: u64) -> Result<()> {
         let width = if self.layout.index == ChunkIndexKind::BTree1 {
             4
         } else {
@@ -302,9 +315,7 @@ impl<'a> ChunkWriter<'a> {
                 format!("{} is too large for its index after filtering", self.view().name(cell));
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        let address = store.allocate(BlockKind::RawData, size)?;
-        store.write(address, bytes)?;
-        self.record((cell, old), Some(ChunkRecord { address, size, filter_mask }))
+        Ok(())
     }
 
     /// Points the index at `new`, and frees the chunk that it replaces.
@@ -329,10 +340,12 @@ impl<'a> ChunkWriter<'a> {
 
     /// Stores every buffered chunk, and brings the index up to date.
     pub(crate) fn finish(&mut self) -> Result<()> {
-        if self.changes.has_buffers() {
-            self.store_buffers(|_| true)?;
-        }
+        self.store_all_buffers()?;
         self.update_index()
+    }
+
+    pub(crate) fn store_all_buffers(&mut self) -> Result<()> {
+        if self.changes.has_buffers() { self.store_buffers(|_| true) } else { Ok(()) }
     }
 
     /// Stores a chunk that the caller has filtered.

@@ -4,6 +4,7 @@
 //! the stored bytes in parallel, and hand runs to the memory side, which converts and places them.
 
 pub(crate) mod cache;
+mod chunk_copy;
 mod chunk_plan;
 mod chunk_read;
 mod chunk_resize;
@@ -18,6 +19,7 @@ mod target;
 
 use h5x_format::Selection;
 
+pub(crate) use self::chunk_copy::StoredChunk;
 pub(crate) use self::chunk_read::{ChunkView, Tools};
 pub(crate) use self::chunk_resize::beyond;
 pub(crate) use self::chunk_write::{BUFFERED_CHUNK_BUDGET, ChunkChanges, ChunkWriter};

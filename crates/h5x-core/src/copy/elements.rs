@@ -1,0 +1,277 @@
+//! Copies a dataset's elements by the shortest way that its new layout allows.
+
+use std::ops::Range;
+
+use h5x_format::{ChunkedLayout, Class, Dims, Filter, Layout, Selection};
+
+use super::Copier;
+use super::tiling::{CellSet, Tiling};
+use crate::file_heap::FileHeap;
+use crate::transfer::StoredChunk;
+use crate::{
+    Arena, ChunkRecord, Conversion, Dataset, DatasetSpec, Error, ErrorKind, LayoutSpec, Policy,
+    Result, Source, Target, buffer,
+};
+
+/// The bytes that are filtered in one step: enough to share among threads.
+const FILTERED_STEP: u64 = 32 << 20;
+/// The bytes that are only moved in one step: few enough to stay in the processor's cache.
+const PLAIN_STEP: u64 = 2 << 20;
+/// The bytes of elements whose variable-length data passes through memory in one step.
+const ARENA_STEP: u64 = 16 << 10;
+const CHUNKS_PER_STEP: usize = 1 << 14;
+
+/// Whether the dataset only says where its elements are.
+fn is_elsewhere(dataset: &Dataset, layout: &Layout) -> bool {
+    matches!(layout, Layout::Virtual(_)) || !dataset.external_files().is_empty()
+}
+
+fn chunk_shape(layout: &Layout) -> Option<&[u64]> {
+    match layout {
+        Layout::Chunked(chunked) => Some(&chunked.shape),
+        _ => None,
+    }
+}
+
+/// Visits the stored chunks that hold elements. A writer that was stopped can leave others.
+fn visit_chunks(
+    source: &Dataset,
+    mut visit: impl FnMut(&[u64], ChunkRecord) -> Result<()>,
+) -> Result<()> {
+    let space = source.space()?;
+    source.visit_chunks(|offset, record| {
+        let inside = offset.iter().zip(space.shape()).all(|(offset, dim)| offset < dim);
+        if inside { visit(offset, record) } else { Ok(()) }
+    })
+}
+
+impl Copier<'_> {
+    pub(super) fn copy_elements(&mut self, source: &Dataset, copy: &Dataset) -> Result<()> {
+        let (from, to) = (source.layout(), copy.layout());
+        if is_elsewhere(copy, &to) {
+            return Ok(());
+        }
+        if source.file().is_writable() {
+            // Otherwise the copy's changes might set off storing the source's, which is in use.
+            source.file().0.encode_now(&source.node, 0)?;
+        }
+        let same_bytes = source.datatype() == copy.datatype() && !source.datatype().is_indirect();
+        let written = match (&from, &to) {
+            _ if copy.space()?.element_count() == 0 => false,
+            (Layout::Contiguous { .. }, _)
+                if !is_elsewhere(source, &from) && source.storage_size()? == 0 =>
+            {
+                false
+            }
+            (Layout::Chunked(from), Layout::Chunked(to))
+                if same_bytes && from.shape == to.shape =>
+            {
+                self.copy_chunks(source, copy, from, to)?
+            }
+            _ => self.copy_blocks(source, copy)?,
+        };
+        copy.end_import(written)
+    }
+
+    /// Copies chunk by chunk, and says whether there were any.
+    fn copy_chunks(
+        &mut self,
+        source: &Dataset,
+        copy: &Dataset,
+        from: &ChunkedLayout,
+        to: &ChunkedLayout,
+    ) -> Result<bool> {
+        fn effect(filter: &Filter) -> (u16, &[u32]) {
+            (filter.id, &filter.parameters)
+        }
+        let [old, new] = [source, copy].map(|dataset| dataset.filters().filters.iter().map(effect));
+        let refilter = !old.eq(new) || from.unfiltered_edges != to.unfiltered_edges;
+        let per_step = FILTERED_STEP / from.chunk_size().unwrap_or(u64::MAX);
+        let per_step = per_step.clamp(1, CHUNKS_PER_STEP as u64) as usize;
+        let mut import = |chunks: &mut Vec<StoredChunk>| {
+            copy.import_chunks(source, chunks, refilter)?;
+            self.hooks.advanced(
+                chunks.drain(..).map(|(_, record)| record.size).fold(0, u64::saturating_add),
+            );
+            Ok(())
+        };
+        let (mut chunks, mut written) = (Vec::new(), false);
+        visit_chunks(source, |offset, record| {
+            written = true;
+            chunks
+                .push((offset.iter().zip(&from.shape).map(|(at, dim)| at / dim).collect(), record));
+            if chunks.len() == per_step { import(&mut chunks) } else { Ok(()) }
+        })?;
+        if !chunks.is_empty() {
+            import(&mut chunks)?;
+        }
+        Ok(written)
+    }
+
+    /// Copies through memory, and says whether there was anything stored.
+    fn copy_blocks(&mut self, source: &Dataset, copy: &Dataset) -> Result<bool> {
+        let (from, to, space) = (source.layout(), copy.layout(), copy.space()?);
+        let element_size = source.datatype().size.max(copy.datatype().size) as u64;
+        let is_virtual = matches!(from, Layout::Virtual(_));
+        let size = space.element_count().saturating_mul(element_size);
+        if size <= ARENA_STEP && chunk_shape(&from).or(chunk_shape(&to)).is_none() {
+            self.copy_block(
+                source,
+                copy,
+                &Selection::All,
+                space.element_count(),
+                &mut Policy::Strict,
+            )?;
+            self.hooks.advanced(size);
+            return Ok(true);
+        }
+        let tiling =
+            Tiling::new(space.shape(), element_size, [chunk_shape(&from), chunk_shape(&to)]);
+        let (runs, stored_size) = cells_to_write(source, &from, &to, &tiling)?;
+        if let Some(chunk) =
+            tiling.detour().filter(|_| runs == [tiling.cells()] && !source.datatype().is_indirect())
+            && let Some(scratch) = self.hooks.scratch_file()?
+        {
+            let spec = DatasetSpec::new(source.datatype().clone(), space.clone());
+            let staged = scratch
+                .new_dataset(&DatasetSpec { layout: LayoutSpec::chunked(&chunk), ..spec })?;
+            for (source, copy, from, to) in [
+                (source, &staged, chunk_shape(&from), Some(&chunk[..])),
+                (&staged, copy, Some(&chunk[..]), chunk_shape(&to)),
+            ] {
+                let tiling = Tiling::new(space.shape(), element_size, [from, to]);
+                self.copy_cells(
+                    source,
+                    copy,
+                    &tiling,
+                    &[tiling.cells()],
+                    FILTERED_STEP,
+                    stored_size / 2,
+                )?;
+            }
+            return Ok(true);
+        }
+        let step = match [source, copy].map(|dataset| dataset.filters().filters.is_empty()) {
+            _ if is_virtual && source.datatype().is_indirect() => ARENA_STEP,
+            [true, true] if !is_virtual => PLAIN_STEP,
+            _ => FILTERED_STEP,
+        };
+        self.copy_cells(source, copy, &tiling, &runs, step, stored_size)?;
+        Ok(!runs.is_empty())
+    }
+
+    /// Copies `runs` of cells in blocks of about `step` bytes, which count as `progress` in all.
+    fn copy_cells(
+        &mut self,
+        source: &Dataset,
+        copy: &Dataset,
+        tiling: &Tiling,
+        runs: &[Range<u64>],
+        step: u64,
+        progress: u64,
+    ) -> Result<()> {
+        let blocks = || runs.iter().flat_map(|run| tiling.blocks(run.clone(), step));
+        let (share, mut policy) = (progress / blocks().count().max(1) as u64, Policy::Strict);
+        for (start, shape) in blocks() {
+            let selection =
+                if shape.is_empty() { Selection::All } else { Selection::slab(&start, &shape) };
+            self.copy_block(source, copy, &selection, shape.iter().product(), &mut policy)?;
+            copy.store_partial_chunks()?;
+            self.hooks.advanced(share);
+        }
+        Ok(())
+    }
+
+    fn copy_block(
+        &mut self,
+        source: &Dataset,
+        copy: &Dataset,
+        selection: &Selection,
+        count: u64,
+        policy: &mut Policy,
+    ) -> Result<()> {
+        let (from, to, file) = (source.datatype(), copy.datatype(), source.file());
+        self.leniently(policy, &|error| source.locate(error), |copier, policy| {
+            let size = |element_size: usize| count.saturating_mul(element_size as u64);
+            if !from.is_indirect() {
+                let elements = buffer::reuse(&mut copier.buffer, size(to.size))?;
+                source.read(
+                    selection,
+                    &Conversion::new(from, to, policy)?,
+                    Target::bytes(elements),
+                )?;
+                return copy.write(
+                    selection,
+                    &Conversion::new(to, to, policy)?,
+                    Source::bytes(elements),
+                );
+            }
+            if matches!(source.layout(), Layout::Virtual(_)) {
+                return copy_through_arena(source, copy, selection, count, policy);
+            }
+            // Strings and sequences go from heap to heap, so memory holds only one at a time.
+            let elements = buffer::reuse(&mut copier.buffer, size(from.size))?;
+            source.read_unconverted(selection, elements)?;
+            let mut stored = FileHeap::reader(file.store());
+            let mut heap = copier.copies.translating(file, &mut stored);
+            copy.write(
+                selection,
+                &Conversion::new(from, to, policy)?,
+                Source::bytes(elements).with_heap(&mut heap),
+            )
+        })
+    }
+}
+
+/// The runs of the copy's cells that hold stored elements, and the bytes that those take.
+fn cells_to_write(
+    source: &Dataset,
+    from: &Layout,
+    to: &Layout,
+    tiling: &Tiling,
+) -> Result<(Vec<Range<u64>>, u64)> {
+    let Some(chunk) = chunk_shape(from) else {
+        return Ok((vec![tiling.cells()], source.storage_size()?));
+    };
+    let (mut count, mut size) = (0u64, 0u64);
+    visit_chunks(source, |_, record| {
+        (count, size) = (count + 1, size.saturating_add(record.size));
+        Ok(())
+    })?;
+    let grid: Dims = source
+        .space()?
+        .shape()
+        .iter()
+        .zip(chunk)
+        .map(|(dim, &chunk)| dim.div_ceil(chunk))
+        .collect();
+    if count >= grid.iter().product() || (count > 0 && chunk_shape(to).is_none()) {
+        return Ok((vec![tiling.cells()], size));
+    }
+    let mut marked = CellSet::default();
+    visit_chunks(source, |offset, _| {
+        tiling.mark(offset, &mut marked);
+        Ok(())
+    })?;
+    Ok((marked.into_runs(), size))
+}
+
+/// Copies elements of a virtual dataset, whose variable-length data is in several files' heaps.
+fn copy_through_arena(
+    source: &Dataset,
+    copy: &Dataset,
+    selection: &Selection,
+    count: u64,
+    policy: Policy,
+) -> Result<()> {
+    if source.datatype().contains(&|class| matches!(class, Class::Reference(_))) {
+        let message = "a virtual dataset of references can be copied only as a virtual dataset";
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
+    let (memory, mut arena) = (Arena::memory_type(source.datatype()), Arena::new());
+    let mut elements = buffer::zeroed(count.saturating_mul(memory.size as u64))?;
+    let reading = Conversion::new(source.datatype(), &memory, policy)?;
+    source.read(selection, &reading, Target::bytes(&mut elements).with_heap(&mut arena))?;
+    let writing = Conversion::new(&memory, copy.datatype(), policy)?;
+    copy.write(selection, &writing, Source::bytes(&elements).with_heap(&mut &arena))
+}

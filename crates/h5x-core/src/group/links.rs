@@ -1,0 +1,104 @@
+//! A group's links, held in little memory while a walk is below them.
+
+use std::ops::Range;
+
+use h5x_format::{Address, Charset, Link, LinkTarget};
+
+use super::{Group, storage};
+use crate::{Order, Result};
+
+/// The links that a group had when [`Group::iter_links`] was called.
+#[derive(Debug, Default)]
+pub struct Links {
+    names: Vec<u8>,
+    entries: std::vec::IntoIter<Entry>,
+    /// The targets that are not addresses.
+    targets: Vec<LinkTarget>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    name_start: usize,
+    name_size: u32,
+    charset: Charset,
+    has_order: bool,
+    is_hard: bool,
+    creation_order: u64,
+    /// An address, or a position among the other targets.
+    target: u64,
+}
+
+impl Entry {
+    fn name(&self) -> Range<usize> {
+        self.name_start..self.name_start + self.name_size as usize
+    }
+}
+
+impl Group {
+    /// Every link, like [`Group::links`] but in a third of the memory.
+    pub fn iter_links(&self, order: Order) -> Result<Links> {
+        let (mut names, mut entries, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+        let keep = |link: Link| {
+            let (is_hard, target) = match link.target {
+                LinkTarget::Hard(address) => (true, address.0),
+                other => {
+                    targets.push(other);
+                    (false, targets.len() as u64 - 1)
+                }
+            };
+            entries.push(Entry {
+                name_start: names.len(),
+                name_size: link.name.len().try_into().unwrap_or(u32::MAX),
+                charset: link.charset,
+                has_order: link.creation_order.is_some(),
+                is_hard,
+                creation_order: link.creation_order.unwrap_or(0),
+                target,
+            });
+            names.extend_from_slice(&link.name);
+        };
+        self.located(|| storage::visit(&self.file().0, &self.node, keep))?;
+        match order {
+            Order::Stored => {}
+            Order::Name => entries.sort_unstable_by_key(|entry| &names[entry.name()]),
+            Order::Creation => {
+                entries.sort_unstable_by_key(|entry| (entry.creation_order, &names[entry.name()]));
+            }
+        }
+        Ok(Links { names, entries: entries.into_iter(), targets })
+    }
+}
+
+impl Links {
+    /// Makes the last link come first.
+    pub fn reverse(&mut self) {
+        self.entries.as_mut_slice().reverse();
+    }
+
+    fn unpack(&self, entry: Entry) -> Link {
+        Link {
+            name: self.names[entry.name()].to_vec(),
+            charset: entry.charset,
+            creation_order: entry.has_order.then_some(entry.creation_order),
+            target: if entry.is_hard {
+                LinkTarget::Hard(Address(entry.target))
+            } else {
+                self.targets[entry.target as usize].clone()
+            },
+        }
+    }
+}
+
+impl Iterator for Links {
+    type Item = Link;
+
+    fn next(&mut self) -> Option<Link> {
+        self.entries.next().map(|entry| self.unpack(entry))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.entries.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Links {}
