@@ -10,7 +10,7 @@ use h5x_tools::dump::{Contents, Destination, Options, Request, Subset, dump};
 use h5x_tools::text::{BinaryForm, BitRange, FloatFormat};
 
 use crate::stock::Takes::{Nothing, Optional, Value};
-use crate::stock::{self, Flag, Scanner, Stop, number, shown};
+use crate::stock::{self, Flag, Scanner, Stop, choice, number, shown};
 
 const HELP: &str = "\
 Prints the structure and values of HDF5 files, as h5dump does.
@@ -254,13 +254,6 @@ impl Parser {
     fn subset(&mut self, flag: &str) -> Result<&mut Subset, String> {
         self.last_dataset(flag).map(Option::get_or_insert_default)
     }
-}
-
-fn choice<T: Copy>(flag: &str, value: &OsStr, choices: &[(&str, T)]) -> Result<T, String> {
-    choices.iter().find(|(name, _)| value == *name).map(|&(_, chosen)| chosen).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-        format!("--{flag} takes {}, not \"{}\"", names.join(" or "), shown(value))
-    })
 }
 
 fn binary_form(value: &OsStr) -> Result<BinaryForm, String> {

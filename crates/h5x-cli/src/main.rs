@@ -2,8 +2,12 @@
 
 mod dump;
 mod ls;
+mod progress;
+mod repack;
 mod report;
+mod signals;
 mod stock;
+mod tree;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -22,15 +26,25 @@ struct Command {
 }
 
 const COMMANDS: &[Command] = &[
+    Command {
+        name: "tree",
+        summary: "Show what a file holds, for people or as JSON",
+        run: tree::run,
+    },
     Command { name: "dump", summary: "Print structure and values, as h5dump does", run: dump::run },
     Command { name: "ls", summary: "List objects, as h5ls does", run: ls::run },
+    Command {
+        name: "repack",
+        summary: "Rewrite a file with other filters, layouts or format",
+        run: repack::run,
+    },
 ];
 
 fn main() -> ExitCode {
     let mut args = std::env::args_os().skip(1);
     let Some(first) = args.next() else {
         let _ = write_help(&mut io::stderr());
-        return report::USAGE.into();
+        return ExitCode::FAILURE;
     };
     let (name, args) = match (first.to_str(), args.collect::<Vec<_>>()) {
         (Some("help"), mut rest) if !rest.is_empty() => (rest.remove(0), vec!["--help".into()]),
@@ -46,7 +60,7 @@ fn main() -> ExitCode {
     let Some(command) = COMMANDS.iter().find(|command| name == command.name) else {
         let name = printable(name.as_encoded_bytes());
         report::error(format_args!("there is no command \"{name}\"; `h5x --help` lists them"));
-        return report::USAGE.into();
+        return ExitCode::FAILURE;
     };
     h5x_core::set_chunk_cache_budget(CHUNK_CACHE_BUDGET);
     (command.run)(args)

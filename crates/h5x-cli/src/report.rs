@@ -4,9 +4,6 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-/// The exit code for arguments that make no sense.
-pub(crate) const USAGE: u8 = 2;
-
 /// Unlike `eprintln!`, this does not panic when nobody listens.
 pub(crate) fn error(message: impl Display) {
     let _ = writeln!(io::stderr(), "h5x: {message}");

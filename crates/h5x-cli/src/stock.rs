@@ -1,4 +1,4 @@
-//! What `dump` and `ls` share with each other and the stock tools: flags and exit codes.
+//! What the commands share with each other and the stock tools: flags and exit codes.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal, Write};
@@ -61,18 +61,29 @@ pub(crate) struct Scanner {
     rest: Vec<OsString>,
     /// The letters not yet read of an argument such as `-Hp`.
     letters: Vec<u8>,
+    /// The arguments between flags, if flags may follow them.
+    passed_files: Option<Vec<OsString>>,
 }
 
 impl Scanner {
     pub(crate) fn new(flags: &'static [Flag], mut args: Vec<OsString>) -> Self {
         args.reverse();
-        Self { flags, rest: args, letters: Vec::new() }
+        Self { flags, rest: args, letters: Vec::new(), passed_files: None }
+    }
+
+    /// Also reads the flags that follow a file's name.
+    pub(crate) fn among_files(self) -> Self {
+        Self { passed_files: Some(Vec::new()), ..self }
     }
 
     /// The next flag's long name and value.
     pub(crate) fn next(&mut self) -> Result<Option<(&'static str, Option<OsString>)>, String> {
         if self.letters.is_empty() {
-            let Some(arg) = self.rest.pop_if(|arg| matches!(arg.as_bytes(), [b'-', _, ..])) else {
+            let is_flag = |arg: &mut OsString| matches!(arg.as_bytes(), [b'-', _, ..]);
+            if let Some(files) = &mut self.passed_files {
+                files.extend(std::iter::from_fn(|| self.rest.pop_if(|arg| !is_flag(arg))));
+            }
+            let Some(arg) = self.rest.pop_if(is_flag) else {
                 return Ok(None);
             };
             match arg.as_bytes() {
@@ -102,7 +113,10 @@ impl Scanner {
         let mut parts = text.splitn(2, |&byte| byte == b'=');
         let name = printable(parts.next().unwrap_or_default());
         let value = parts.next().map(|value| OsStr::from_bytes(value).to_owned());
-        if CONNECTOR_FLAGS.contains(&&*name) {
+        let of_either_file = name.strip_prefix("src-").or(name.strip_prefix("dst-"));
+        if CONNECTOR_FLAGS.contains(&&*name)
+            || of_either_file.is_some_and(|flag| flag.starts_with('v'))
+        {
             return Err(unsupported(&name));
         }
         let found = self.flags.iter().find(|flag| flag.1 == name);
@@ -121,6 +135,7 @@ impl Scanner {
     /// The arguments after the flags.
     pub(crate) fn files(mut self) -> Result<Vec<OsString>, String> {
         self.rest.reverse();
+        self.rest.splice(..0, self.passed_files.unwrap_or_default());
         if self.rest.is_empty() { Err("no file is named".to_owned()) } else { Ok(self.rest) }
     }
 }
@@ -136,6 +151,17 @@ pub(crate) fn check_driver(name: &OsStr) -> Result<(), String> {
     Err(format!("the driver \"{}\" is not supported, only {}", shown(name), DRIVERS.join(", ")))
 }
 
+pub(crate) fn choice<T: Copy>(
+    flag: &str,
+    value: &OsStr,
+    choices: &[(&str, T)],
+) -> Result<T, String> {
+    choices.iter().find(|(name, _)| value == *name).map(|&(_, chosen)| chosen).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+        format!("--{flag} takes {}, not \"{}\"", names.join(" or "), shown(value))
+    })
+}
+
 pub(crate) fn number<T: std::str::FromStr>(flag: &str, value: &OsStr) -> Result<T, String> {
     let parsed = value.to_str().and_then(|text| text.trim().parse().ok());
     parsed.ok_or_else(|| format!("--{flag} needs a whole number, not \"{}\"", shown(value)))
@@ -145,7 +171,7 @@ pub(crate) fn number<T: std::str::FromStr>(flag: &str, value: &OsStr) -> Result<
 ///
 /// As with the stock tools, the exit code is 1 for a mistake in the arguments too.
 pub(crate) fn run<T>(
-    (command, help): (&str, &str),
+    command: (&str, &str),
     parsed: Result<T, Stop>,
     list: impl FnOnce(T, &mut dyn Write, &mut dyn FnMut(Diagnostic)) -> io::Result<()>,
 ) -> ExitCode {
@@ -161,18 +187,21 @@ pub(crate) fn run<T>(
     let written = match parsed {
         Ok(job) if out.is_terminal() => list(job, &mut Defused(out), &mut diagnose),
         Ok(job) => list(job, &mut out, &mut diagnose),
-        Err(Stop::Help) => out.write_all(help.as_bytes()),
-        Err(Stop::Version) => {
-            writeln!(
-                out,
-                "h5x {command} {}, after h5{command}: Version 2.2.0",
-                env!("CARGO_PKG_VERSION")
-            )
-        }
-        Err(Stop::Mistake(message)) => {
-            diagnose(Diagnostic::Error(format!("{message}; see `h5x {command} --help`")));
-            Ok(())
-        }
+        Err(reason) => return stop(command, reason),
     };
     report::finish(written.map(|()| succeeded))
+}
+
+/// Does what the arguments ask for in place of the command's job.
+pub(crate) fn stop((command, help): (&str, &str), reason: Stop) -> ExitCode {
+    let (mut out, version) = (io::stdout(), env!("CARGO_PKG_VERSION"));
+    let written = match reason {
+        Stop::Help => out.write_all(help.as_bytes()),
+        Stop::Version => writeln!(out, "h5x {command} {version}, after h5{command}: Version 2.2.0"),
+        Stop::Mistake(message) => {
+            report::error(format_args!("{message}; see `h5x {command} --help`"));
+            return ExitCode::FAILURE;
+        }
+    };
+    report::finish(written.map(|()| true))
 }

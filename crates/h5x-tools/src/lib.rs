@@ -2,4 +2,6 @@
 
 pub mod dump;
 pub mod ls;
+pub mod repack;
 pub mod text;
+pub mod tree;

@@ -3,7 +3,7 @@
 use std::io;
 
 use h5x_core::format::{ByteOrder, Class, Link, LinkTarget, Span};
-use h5x_core::{Attribute, Dataset, ErrorKind, Group, NamedDatatype, Object, ObjectKind};
+use h5x_core::{Attribute, Dataset, ErrorKind, Group, Links, NamedDatatype, Object, ObjectKind};
 
 use super::Dumper;
 use crate::text::native::{as_opened, native};
@@ -12,7 +12,7 @@ use crate::text::{BitRange, Holder, Outcome, ddl, key, put, text};
 /// A part of the output that is still to come.
 pub(super) enum Step {
     /// These links of a group, at this level.
-    Links(Group, std::vec::IntoIter<Link>, usize),
+    Links(Group, Links, usize),
     /// The brace that closes a block opened at this level.
     Close(usize),
 }

@@ -122,7 +122,10 @@ pub fn ls(
 }
 
 /// Opens the longest beginning of `target` that is an HDF5 file, and returns it with the rest.
-fn open<'a>(target: &'a [u8], access: &OpenOptions) -> Result<(File, &'a [u8], &'a [u8])> {
+pub(crate) fn open<'a>(
+    target: &'a [u8],
+    access: &OpenOptions,
+) -> Result<(File, &'a [u8], &'a [u8])> {
     let attempt = |end: usize| {
         let (name, path) = target.split_at(end);
         File::open_with(OsStr::from_bytes(name), access).map(|file| (file, name, path))

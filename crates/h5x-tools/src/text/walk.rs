@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use h5x_core::format::{Address, Link, LinkTarget};
-use h5x_core::{Attribute, Group, Object, ObjectKind, Order, Result};
+use h5x_core::{Attribute, Group, Links, Object, ObjectKind, Order, Result};
 
 /// Each handle holds its path, which only errors need. Deep ones would fill memory.
 const LONGEST_KEPT_PATH: usize = 1024;
@@ -26,12 +26,15 @@ impl Sorting {
     }
 
     /// A group's links, and the handle to keep while they are followed.
-    pub(crate) fn enter(self, mut group: Group) -> Result<(Group, std::vec::IntoIter<Link>)> {
-        let links = self.directed(group.links(self.order)?);
+    pub(crate) fn enter(self, mut group: Group) -> Result<(Group, Links)> {
+        let mut links = group.iter_links(self.order)?;
+        if self.descending {
+            links.reverse();
+        }
         if group.path().len() > LONGEST_KEPT_PATH {
             group = group.file().object_at(group.address()?)?.into_group()?;
         }
-        Ok((group, links.into_iter()))
+        Ok((group, links))
     }
 
     pub(crate) fn attribute_names(self, object: &Object) -> Result<Vec<Vec<u8>>> {
@@ -92,7 +95,7 @@ struct Level {
     group: Group,
     address: Address,
     path_length: usize,
-    links: std::vec::IntoIter<Link>,
+    links: Links,
 }
 
 /// A depth-first walk below a group, which enters each group once and follows only hard links.
@@ -142,16 +145,35 @@ impl Walk {
         &self.path
     }
 
-    fn advance(&mut self) -> Result<Option<Found>> {
-        if let Some(object) = self.to_enter.take() {
-            let (group, links) = self.sorting.enter(object.into_group()?)?;
-            self.levels.push(Level {
-                address: group.address()?,
-                path_length: self.path.len(),
-                links,
-                group,
-            });
+    /// The last name in that path.
+    pub(crate) fn name(&self) -> &[u8] {
+        let name = &self.path[self.levels.last().map_or(0, |level| level.path_length)..];
+        name.strip_prefix(b"/").unwrap_or(name)
+    }
+
+    /// For each group on the way down, whether more of its links are to come.
+    pub(crate) fn open_branches(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.levels.iter().map(|level| level.links.len() > 0)
+    }
+
+    /// Enters the group that was found last, ahead of the next step, and counts its links.
+    pub(crate) fn enter(&mut self) -> Result<usize> {
+        let Some(object) = self.to_enter.take() else { return Ok(0) };
+        let (group, links) = self.sorting.enter(object.into_group()?)?;
+        let (address, count) = (group.address()?, links.len());
+        self.levels.push(Level { address, path_length: self.path.len(), links, group });
+        Ok(count)
+    }
+
+    /// Skips the rest of the group that was entered last, which may then be found anew.
+    pub(crate) fn leave(&mut self) {
+        if let Some(level) = self.levels.pop() {
+            self.paths.places.remove(&level.address);
         }
+    }
+
+    fn advance(&mut self) -> Result<Option<Found>> {
+        self.enter()?;
         while let Some(level) = self.levels.last_mut() {
             let Some(link) = level.links.next() else {
                 self.levels.pop();

@@ -1,0 +1,101 @@
+//! A file that gets its name only when it is whole.
+
+use std::fs::{self, Metadata, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
+
+use h5x_core::storage::{Access, LocalFile};
+use h5x_core::{Error, File, Result, printable};
+use tempfile::NamedTempFile;
+
+use super::invalid;
+
+/// A temporary file beside the place where it is to appear. Dropping it removes it.
+pub struct Output {
+    temporary: NamedTempFile,
+    /// The name as it was given.
+    name: PathBuf,
+    /// Where that leads, past any symbolic link.
+    path: PathBuf,
+    /// The file to replace, locked so that nobody writes what is about to be lost.
+    replaced: Option<(LocalFile, Metadata)>,
+}
+
+impl Output {
+    /// Prepares the output called `name`, which may be `input` itself.
+    ///
+    /// It gets the permissions of the file that it replaces, or else no wider ones than `input`.
+    pub fn new(name: &Path, input: &File) -> Result<Self> {
+        Self::prepare(name, input).map_err(|error| error.in_file(name))
+    }
+
+    fn prepare(name: &Path, input: &File) -> Result<Self> {
+        let (path, replaced) = match name.metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                // Renaming would get past the file's write protection.
+                fs::OpenOptions::new().write(true).open(name)?;
+                (name.canonicalize()?, Some((LocalFile::open(name, Access::Read)?, metadata)))
+            }
+            Ok(_) => return Err(invalid("it is not a regular file")),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                (std::path::absolute(name)?, None)
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let like_input = input.path().and_then(|path| path.metadata().ok());
+        let mode = match replaced {
+            Some(_) => 0o600,
+            None => like_input.map_or(0o666, |input| input.mode() & 0o666 | 0o600),
+        };
+        let temporary = tempfile::Builder::new()
+            .prefix(".h5x-repack-")
+            .permissions(Permissions::from_mode(mode))
+            .tempfile_in(path.parent().unwrap_or(&path))
+            .map_err(|error| {
+                Error::from(io::Error::from(error.kind()))
+                    .context("cannot create a file in its folder")
+            })?;
+        Ok(Self { temporary, name: name.into(), path, replaced })
+    }
+
+    /// The name that the file has until it is whole, for a signal's handler to remove.
+    pub fn temporary_path(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Has an error in the temporary file name the output.
+    pub(super) fn locate(&self, error: Error) -> Error {
+        let temporary = printable(self.temporary_path().as_os_str().as_encoded_bytes());
+        if error.file() != Some(&temporary) {
+            return error;
+        }
+        let located = error.to_string();
+        let problem = located.get(temporary.len() + ": ".len()..).unwrap_or(error.message());
+        Error::new(error.kind(), problem).in_file(&self.name)
+    }
+
+    pub(super) fn persist(self) -> Result<()> {
+        let Self { temporary, name, path, replaced } = self;
+        let persist = || -> io::Result<()> {
+            if let Some((_, old)) = &replaced {
+                let file = temporary.as_file();
+                let has_group = fchown(file, Some(old.uid()), Some(old.gid()))
+                    .or_else(|_| fchown(file, None, Some(old.gid())))
+                    .is_ok();
+                // The old group's rights must not pass to another.
+                let mode = old.mode() & if has_group { 0o777 } else { 0o707 };
+                // Some file systems have no permissions to set.
+                let _ = file.set_permissions(Permissions::from_mode(mode));
+                // Otherwise a power cut could leave the new name without the new bytes or the old.
+                file.sync_all()?;
+            }
+            temporary.persist(&path).map(drop).map_err(|error| error.error)
+        };
+        persist().map_err(|error| Error::from(error).in_file(&name))
+    }
+}

@@ -1,0 +1,207 @@
+//! The tree as people see it.
+
+use std::io::{self, Write};
+
+use h5x_core::format::{Class, LinkTarget};
+use h5x_core::{File, ObjectKind, printable};
+
+use super::Listing;
+use super::entry::{Array, Content, Entry};
+use super::words::{self, byte_size, counted};
+
+/// About how many characters a value or the members of a type get.
+const ROOM: usize = 64;
+
+/// The numbers in a terminal's codes for colours that suit light and dark backgrounds.
+#[derive(Clone, Copy)]
+struct Style(&'static str);
+
+const PLAIN: Style = Style("");
+const FAINT: Style = Style("2");
+const GROUP: Style = Style("1;34");
+const DATASET: Style = Style("1");
+const LINK: Style = Style("36");
+const TYPE: Style = Style("32");
+const FILTERS: Style = Style("35");
+const ATTRIBUTE: Style = Style("33");
+const PROBLEM: Style = Style("31");
+
+pub(super) struct Drawing<'a> {
+    out: &'a mut dyn Write,
+    colored: bool,
+    file_size: u64,
+    line: String,
+    /// How many groups below the top, and datasets, have been drawn.
+    counts: [u64; 2],
+    top_is_group: bool,
+}
+
+impl<'a> Drawing<'a> {
+    pub(super) fn new(out: &'a mut dyn Write, file: &File, colored: bool) -> Self {
+        Self {
+            out,
+            colored,
+            file_size: file.size(),
+            line: String::new(),
+            counts: [0; 2],
+            top_is_group: false,
+        }
+    }
+
+    /// Adds `text` after `gap`, unless it is empty.
+    fn put(&mut self, gap: &str, style: Style, text: &str) {
+        match text {
+            "" => {}
+            _ if self.colored && !style.0.is_empty() => {
+                self.line.extend([gap, "\x1b[", style.0, "m", text, "\x1b[0m"])
+            }
+            _ => self.line.extend([gap, text]),
+        }
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.line.push('\n');
+        let written = self.out.write_all(self.line.as_bytes());
+        self.line.clear();
+        written
+    }
+
+    fn put_heading(&mut self, entry: &Entry, is_top: bool) {
+        let name = printable(&entry.name);
+        match &entry.content {
+            Content::Group { member_count, is_open } => {
+                self.put("", GROUP, &if is_top { name } else { name + "/" });
+                if !is_open && *member_count > 0 {
+                    self.put(
+                        "  ",
+                        FAINT,
+                        &format!("… {}", counted(*member_count as u64, "member")),
+                    );
+                }
+                self.counts[0] += u64::from(!is_top);
+                self.top_is_group |= is_top;
+            }
+            Content::Dataset(array, storage) => {
+                self.put("", DATASET, &name);
+                self.put_type(array, TYPE, PLAIN);
+                let is_shown = self.put_values(array);
+                if let Some([layout, filters, size]) =
+                    storage.as_ref().map(|storage| storage.phrases()).filter(|_| !is_shown)
+                {
+                    self.put("  ", FAINT, &layout);
+                    self.put("  ", FILTERS, &filters);
+                    self.put("  ", FAINT, &size);
+                }
+                self.counts[1] += 1;
+            }
+            Content::Datatype(datatype) => {
+                self.put("", TYPE, &name);
+                self.put("  ", FAINT, "type");
+                self.put(" ", TYPE, &words::type_name(datatype, 2 * ROOM));
+            }
+            Content::Again(kind, first) => {
+                self.put("", LINK, &if *kind == ObjectKind::Group { name + "/" } else { name });
+                self.put("  ", FAINT, "same as");
+                self.put(" ", LINK, &printable(first));
+            }
+            Content::Link { target, dangles } => {
+                self.put("", LINK, &name);
+                self.put(" ", FAINT, "→");
+                self.put(" ", LINK, &link_text(target));
+                self.put("  ", PROBLEM, if *dangles { "(leads nowhere)" } else { "" });
+            }
+            Content::Unreadable => self.put("", PROBLEM, &name),
+        }
+    }
+
+    fn put_type(&mut self, array: &Array, of_type: Style, of_shape: Style) {
+        self.put("  ", of_type, &words::type_name(&array.datatype, ROOM));
+        if let Some(path) = &array.type_path {
+            self.put(" ", FAINT, &format!("({})", printable(path)));
+        }
+        self.put(" ", of_shape, &words::shape(&array.space));
+    }
+
+    /// Says whether there were any.
+    fn put_values(&mut self, array: &Array) -> bool {
+        let unseen = (array.values.len() as u64) < array.space.element_count();
+        let text = match &array.values[..] {
+            [] => return false,
+            [value] if !unseen => words::value(value, &array.datatype, ROOM),
+            values => words::list(values, unseen, &array.datatype, ROOM),
+        };
+        self.put(" ", FAINT, "=");
+        self.put(" ", PLAIN, &text);
+        true
+    }
+
+    fn put_attribute(&mut self, name: &[u8], array: &Array) {
+        self.put("", ATTRIBUTE, &format!("@{}", printable(name)));
+        let is_shown = self.put_values(array);
+        // Most values show their type well enough, and a short list its length.
+        let is_number = matches!(array.datatype.class, Class::Integer(_) | Class::Float(_));
+        if !is_shown
+            || array.space.rank() > 1 && array.space.element_count() > 1
+            || self.line.contains("…]")
+        {
+            self.put_type(array, FAINT, FAINT);
+        } else if is_number {
+            self.put("  ", FAINT, &words::type_name(&array.datatype, ROOM));
+        }
+    }
+}
+
+fn link_text(target: &LinkTarget) -> String {
+    match target {
+        LinkTarget::Hard(address) => format!("#{address}"),
+        LinkTarget::Soft(path) => printable(path),
+        LinkTarget::External { file, path } => format!("{}:{}", printable(file), printable(path)),
+        LinkTarget::UserDefined { class, .. } => format!("(a link of class {class})"),
+    }
+}
+
+impl Listing for Drawing<'_> {
+    fn add(&mut self, entry: &Entry, branches: &[bool]) -> io::Result<()> {
+        let trunk = |branches: &[bool]| -> String {
+            branches.iter().map(|&goes_on| if goes_on { "│   " } else { "    " }).collect()
+        };
+        if let Some((&goes_on, above)) = branches.split_last() {
+            self.put("", FAINT, &(trunk(above) + if goes_on { "├── " } else { "└── " }));
+        }
+        self.put_heading(entry, branches.is_empty());
+        self.end_line()?;
+
+        let has_members =
+            matches!(entry.content, Content::Group { member_count: 1.., is_open: true });
+        let margin = trunk(branches) + if has_members { "│ " } else { "  " };
+        for error in &entry.errors {
+            self.put("", FAINT, &margin);
+            self.put("", PROBLEM, &format!("! {}", printable(error.as_bytes())));
+            self.end_line()?;
+        }
+        if let Some(comment) = &entry.comment {
+            self.put("", FAINT, &format!("{margin}# {}", words::quoted(comment, ROOM)));
+            self.end_line()?;
+        }
+        for (name, array) in &entry.attributes {
+            self.put("", FAINT, &margin);
+            self.put_attribute(name, array);
+            self.end_line()?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        if !self.top_is_group {
+            return Ok(());
+        }
+        let (groups, datasets) =
+            (counted(self.counts[0], "group"), counted(self.counts[1], "dataset"));
+        self.put(
+            "\n",
+            FAINT,
+            &format!("{groups} and {datasets}, in a file of {}", byte_size(self.file_size)),
+        );
+        self.end_line()
+    }
+}
