@@ -1,6 +1,6 @@
 //! Strings, sequences and references in memory.
 
-use h5x_format::{Datatype, Reference, ReferenceKind};
+use h5x_format::{Datatype, Reference, ReferenceKind, SHORT_LENGTHS, copy_bytes};
 
 use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
 
@@ -69,7 +69,13 @@ impl Arena {
     #[inline]
     pub fn push_bytes(&mut self, bytes: &[u8]) -> [u8; Self::HANDLE_SIZE] {
         let start = self.bytes.len();
-        self.bytes.extend_from_slice(bytes);
+        if SHORT_LENGTHS.contains(&bytes.len()) {
+            self.bytes.extend_from_slice(&[0; *SHORT_LENGTHS.end()]);
+            copy_bytes(bytes, &mut self.bytes[start..]);
+            self.bytes.truncate(start + bytes.len());
+        } else {
+            self.bytes.extend_from_slice(bytes);
+        }
         handle(start, bytes.len())
     }
 
@@ -89,6 +95,10 @@ impl HeapSource for &Arena {
     #[inline]
     fn sequence(&mut self, field: &[u8], _: usize) -> Result<Option<&[u8]>> {
         Ok(self.bytes(field))
+    }
+
+    fn all_content(&self) -> Option<&[u8]> {
+        Some(&self.bytes)
     }
 
     fn reference(&mut self, field: &[u8], _: ReferenceKind) -> Result<Option<Reference>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Reader, Result, Widths};
+use crate::{Reader, Result, Widths, copy_bytes};
 
 /// The layout of a global heap collection: a header, objects, then free space.
 #[derive(Clone, Copy, Debug)]
@@ -85,13 +85,13 @@ impl CollectionLayout {
     }
 
     /// Writes an object into `room`, whose size is [`Self::object_size`].
-    #[inline]
+    #[inline(always)]
     pub fn encode_object(self, index: u16, content: &[u8], room: &mut [u8]) {
         if let Some(padding) = room.last_chunk_mut::<8>() {
             *padding = [0; 8];
         }
         self.encode_prefix(u64::from(index).to_le_bytes(), content.len(), room);
-        room[self.header_size()..][..content.len()].copy_from_slice(content);
+        copy_bytes(content, &mut room[self.header_size()..]);
     }
 
     /// Marks `rest`, all that follows the last object, as free, unless it is too small to say so.

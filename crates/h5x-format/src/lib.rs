@@ -46,7 +46,7 @@ pub use superblock::*;
 pub use symbol_node::*;
 pub use version::FormatVersion;
 pub use virtual_mapping::VirtualMapping;
-pub use writer::{Writer, bytes_needed};
+pub use writer::{SHORT_LENGTHS, Writer, bytes_needed, copy_bytes};
 
 /// The most dimensions that a dataspace or array type can have.
 pub const MAX_RANK: usize = 32;

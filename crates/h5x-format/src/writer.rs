@@ -6,6 +6,24 @@ pub fn bytes_needed(value: u64) -> usize {
     value.checked_ilog2().unwrap_or(0) as usize / 8 + 1
 }
 
+/// The lengths that [`copy_bytes`] moves without a branch.
+pub const SHORT_LENGTHS: std::ops::RangeInclusive<usize> = 8..=48;
+
+/// Copies `source` to the start of `target`, which must have room.
+///
+/// `memcpy` branches on the length, and with strings of mixed lengths mostly guesses wrong.
+#[inline(always)]
+pub fn copy_bytes(source: &[u8], target: &mut [u8]) {
+    let target = &mut target[..source.len()];
+    if !SHORT_LENGTHS.contains(&source.len()) {
+        return target.copy_from_slice(source);
+    }
+    for word in 0..SHORT_LENGTHS.end() / 8 {
+        let start = (8 * word).min(source.len() - 8);
+        target[start..start + 8].copy_from_slice(&source[start..start + 8]);
+    }
+}
+
 /// Appends one structure to a buffer. Callers check beforehand that values fit their fields.
 #[derive(Debug)]
 pub struct Writer<'a> {

@@ -49,8 +49,8 @@ impl Attribute {
 
 impl Container for Attribute {
     #[inline]
-    fn space(&self) -> Result<Cow<'_, Dataspace>> {
-        Ok(self.known_space())
+    fn with_space<R>(&self, work: impl FnOnce(&Dataspace) -> Result<R>) -> Result<R> {
+        work(self.opened.space())
     }
 
     #[inline]
@@ -59,8 +59,12 @@ impl Container for Attribute {
     }
 
     #[inline]
-    fn conversion<T: H5Type>(&self, direction: Direction) -> Result<Cow<'_, Conversion>> {
-        direction.conversion::<T>(self.datatype(), self.policy).map(Cow::Owned)
+    fn conversion<'a, T: H5Type>(
+        &'a self,
+        direction: Direction,
+        spare: &'a mut Option<Conversion>,
+    ) -> Result<&'a Conversion> {
+        Ok(spare.insert(direction.conversion::<T>(self.datatype(), self.policy)?))
     }
 
     #[inline]

@@ -13,10 +13,15 @@ use crate::{Data, DataMut, H5Type, Writable};
 
 /// Something that holds an array of elements.
 pub(crate) trait Container {
-    fn space(&self) -> Result<Cow<'_, Dataspace>>;
+    fn with_space<R>(&self, work: impl FnOnce(&Dataspace) -> Result<R>) -> Result<R>;
     /// The shape, or where that cannot be worked out now, the one at opening.
     fn known_space(&self) -> Cow<'_, Dataspace>;
-    fn conversion<T: H5Type>(&self, direction: Direction) -> Result<Cow<'_, Conversion>>;
+    /// The conversion for `T`, which is put in `spare` unless the container keeps it.
+    fn conversion<'a, T: H5Type>(
+        &'a self,
+        direction: Direction,
+        spare: &'a mut Option<Conversion>,
+    ) -> Result<&'a Conversion>;
     fn fetch(
         &self,
         selection: &Selection,
@@ -36,14 +41,24 @@ pub(crate) trait Container {
         work().map_err(|error| self.locate(error))
     }
 
-    #[inline]
-    fn select(&self, slice: impl Slice) -> Result<Resolved> {
-        slice.resolve(shape_of(&*self.space()?))
+    /// Runs `work` on the elements that `slice` picks.
+    #[inline(always)]
+    fn selecting<R>(
+        &self,
+        slice: impl Slice,
+        work: impl FnOnce(&Resolved) -> Result<R>,
+    ) -> Result<R> {
+        let mut selected = Resolved::default();
+        self.located(|| {
+            self.with_space(|space| slice.resolve(shape_of(space), &mut selected))?;
+            work(&selected)
+        })
     }
 
     #[inline]
     fn fetch_new<T: H5Type>(&self, selected: &Resolved) -> Result<Vec<T>> {
-        let conversion = &*self.conversion::<T>(Direction::Read)?;
+        let mut spare = None;
+        let conversion = self.conversion::<T>(Direction::Read, &mut spare)?;
         let read = |target: Target<'_>| self.fetch(&selected.selection, conversion, target);
         let mut values = transfer::read_new(selected.count(), conversion, read)?;
         selected.reorder(&mut values);
@@ -52,30 +67,29 @@ pub(crate) trait Container {
 
     #[inline]
     fn get_values<T: H5Type>(&self, slice: impl Slice) -> Result<Vec<T>> {
-        self.located(|| self.fetch_new(&self.select(slice)?))
+        self.selecting(slice, |selected| self.fetch_new(selected))
     }
 
     #[inline]
     fn get_array<T: H5Type, D: Dimension>(&self, slice: impl Slice) -> Result<Array<T, D>> {
-        self.located(|| {
-            let selected = self.select(slice)?;
+        self.selecting(slice, |selected| {
             let rank = D::NDIM.unwrap_or(selected.shape.len());
             if rank != selected.shape.len() {
                 return Err(wrong_rank(&selected.shape, rank));
             }
             let mut shape = D::zeros(rank);
             (0..rank).for_each(|axis| shape[axis] = selected.shape[axis] as usize);
-            Array::from_shape_vec(shape, self.fetch_new(&selected)?).map_err(|_| too_large())
+            Array::from_shape_vec(shape, self.fetch_new(selected)?).map_err(|_| too_large())
         })
     }
 
     #[inline]
     fn get_scalar<T: H5Type>(&self, slice: impl Slice) -> Result<T> {
-        self.located(|| {
-            let selected = self.select(slice)?;
-            require_one(&selected)?;
-            let (conversion, mut value) =
-                (&*self.conversion::<T>(Direction::Read)?, T::placeholder());
+        self.selecting(slice, |selected| {
+            require_one(selected)?;
+            let mut spare = None;
+            let conversion = self.conversion::<T>(Direction::Read, &mut spare)?;
+            let mut value = T::placeholder();
             let target = transfer::target(std::slice::from_mut(&mut value), conversion);
             self.fetch(&selected.selection, conversion, target).map(|()| value)
         })
@@ -83,15 +97,15 @@ pub(crate) trait Container {
 
     #[inline]
     fn get_into<A: DataMut>(&self, mut out: A, slice: impl Slice) -> Result<()> {
-        self.located(|| {
-            let selected = self.select(slice)?;
-            transfer::check_shape(&out, &selected)?;
+        self.selecting(slice, |selected| {
+            transfer::check_shape(&out, selected)?;
             if let Some(values) = out.contiguous_mut() {
-                let conversion = &*self.conversion::<A::Item>(Direction::Read)?;
+                let mut spare = None;
+                let conversion = self.conversion::<A::Item>(Direction::Read, &mut spare)?;
                 self.fetch(&selected.selection, conversion, transfer::target(values, conversion))?;
                 selected.reorder(values);
             } else {
-                let values = self.fetch_new(&selected)?;
+                let values = self.fetch_new(selected)?;
                 out.values_mut().zip(values).for_each(|(place, value)| *place = value);
             }
             Ok(())
@@ -100,7 +114,9 @@ pub(crate) trait Container {
 
     #[inline]
     fn put<A: Data>(&self, data: A, selected: &Resolved) -> Result<()> {
-        let conversion = &*self.conversion::<<A::Item as Writable>::Owned>(Direction::Write)?;
+        let mut spare = None;
+        let conversion =
+            self.conversion::<<A::Item as Writable>::Owned>(Direction::Write, &mut spare)?;
         let write = |source: Source<'_>| self.store(&selected.selection, conversion, source);
         if selected.reversed == 0 {
             return transfer::provide(&data, conversion, write);
@@ -112,19 +128,17 @@ pub(crate) trait Container {
 
     #[inline]
     fn put_array(&self, data: impl Data, slice: impl Slice) -> Result<()> {
-        self.located(|| {
-            let selected = self.select(slice)?;
-            transfer::check_shape(&data, &selected)?;
-            self.put(data, &selected)
+        self.selecting(slice, |selected| {
+            transfer::check_shape(&data, selected)?;
+            self.put(data, selected)
         })
     }
 
     #[inline]
     fn put_scalar<T: Writable + ?Sized>(&self, value: &T, slice: impl Slice) -> Result<()> {
-        self.located(|| {
-            let selected = self.select(slice)?;
-            require_one(&selected)?;
-            self.put([ByRef(value)], &selected)
+        self.selecting(slice, |selected| {
+            require_one(selected)?;
+            self.put([ByRef(value)], selected)
         })
     }
 }
@@ -218,7 +232,7 @@ macro_rules! container_methods {
 
         /// Writes everything in row-major order, from data of any shape with the same size.
         pub fn write_raw(&self, data: impl crate::Data) -> Result<()> {
-            self.located(|| self.put(data, &self.select(..)?))
+            self.selecting(.., |all| self.put(data, all))
         }
 
         /// Writes the only element, of a scalar or of a shape such as `[1]`.

@@ -189,10 +189,13 @@ impl Group {
                 open.pop();
                 continue;
             };
-            if !matches!(link.target, LinkTarget::Hard(address) if seen.insert(address)) {
+            let LinkTarget::Hard(address) = link.target else { continue };
+            let object = group.follow(&link)?;
+            // Groups are all remembered, so that a wrong link count cannot hide a cycle.
+            let may_recur = object.kind() == ObjectKind::Group || object.info().link_count != 1;
+            if may_recur && !seen.insert(address) {
                 continue;
             }
-            let object = group.follow(&link)?;
             visit(Object::borrow(&object))?;
             if object.kind() == ObjectKind::Group {
                 open.push(enter(object.into_group()?)?);

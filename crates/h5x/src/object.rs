@@ -3,12 +3,14 @@
 use std::ops::Deref;
 
 use bytemuck::TransparentWrapper;
-use h5x_core::format::{self, Datatype, ReferenceTarget};
-use h5x_core::{Error, ErrorKind, ObjectInfo, ObjectKind, Order, Result};
+use h5x_core::format::{self, Dataspace, Datatype, ReferenceTarget};
+use h5x_core::{AttributeSpec, Error, ErrorKind, ObjectInfo, ObjectKind, Order, Policy, Result};
 
+use crate::transfer::{self, Direction};
 use crate::types::ByRef;
 use crate::{
-    Attribute, AttributeBuilder, Data, Dataset, File, Group, ObjectReference, Reference, Writable,
+    Attribute, AttributeBuilder, Data, Dataset, File, Group, H5Type, ObjectReference, Reference,
+    Writable,
 };
 
 /// A group, dataset or committed datatype, each of which dereferences to this.
@@ -107,7 +109,12 @@ impl Object {
     /// Creates or replaces an attribute that holds one value.
     #[inline]
     pub fn set_attr<T: Writable + ?Sized>(&self, name: impl AsRef<[u8]>, value: &T) -> Result<()> {
-        self.new_attr_builder().shape(()).with_data([ByRef(value)]).set(name)
+        let datatype = &value.as_owned().map_or_else(T::Owned::datatype, H5Type::datatype_of);
+        let (name, space, value) = (name.as_ref(), &Dataspace::scalar(), &[ByRef(value)]);
+        let conversion = Direction::Write.conversion::<T::Owned>(datatype, Policy::Strict);
+        let conversion = &conversion.map_err(|error| self.0.locate(error.in_attribute(name)))?;
+        let spec = AttributeSpec::new(name, datatype, space);
+        self.0.write_attribute(&spec, conversion, transfer::source(value, conversion))
     }
 
     /// Creates or replaces an attribute that holds an array.

@@ -13,13 +13,15 @@ use ndarray::{Dimension, SliceInfo, SliceInfoElem};
 /// step reverses the range. Axes left out at the end are taken whole. A range or index outside the
 /// shape is an error.
 pub trait Slice {
-    /// The elements that this picks from an array of `shape`.
+    /// Sets `out`, which is new, to the elements that this picks from an array of `shape`.
+    ///
+    /// Returning them would cost a copy, which a small read notices.
     #[doc(hidden)]
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved>;
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()>;
 }
 
 /// A [`Slice`] applied to a shape.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Resolved {
     pub(crate) selection: format::Selection,
     /// The shape of the result.
@@ -29,15 +31,16 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    #[inline]
-    pub(crate) fn all(shape: &[u64]) -> Self {
-        Self { selection: format::Selection::All, shape: Dims::from_slice(shape), reversed: 0 }
+    /// The elements that `slice` picks from an array of `shape`.
+    pub(crate) fn of(slice: impl Slice, shape: &[u64]) -> Result<Self> {
+        let mut resolved = Self::default();
+        slice.resolve(shape, &mut resolved).map(|()| resolved)
     }
 
     /// Every element of `space`.
     #[inline]
     pub(crate) fn whole(space: &Dataspace) -> Self {
-        Self::all(shape_of(space))
+        Self { shape: Dims::from_slice(shape_of(space)), ..Self::default() }
     }
 
     fn new(selection: format::Selection, shape: &[u64]) -> Result<Self> {
@@ -92,9 +95,11 @@ pub(crate) fn shape_error(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Shape, message)
 }
 
-#[inline]
-fn resolve_axes(axes: &[SliceInfoElem], shape: &[u64]) -> Result<Resolved> {
-    let (mut spans, mut result, mut reversed) = (Spans::new(), Dims::new(), 0);
+#[inline(always)]
+fn resolve_axes(axes: &[SliceInfoElem], shape: &[u64], out: &mut Resolved) -> Result<()> {
+    let Resolved { selection, shape: result, reversed } = out;
+    *selection = format::Selection::Hyperslab(Spans::new());
+    let format::Selection::Hyperslab(spans) = selection else { return Ok(()) };
     for axis in axes {
         if axis.is_new_axis() {
             result.push(1);
@@ -112,7 +117,7 @@ fn resolve_axes(axes: &[SliceInfoElem], shape: &[u64]) -> Result<Resolved> {
                 let end = end.map_or(Some(length), position).ok_or_else(outside)?.max(start);
                 let span = stepped(start, end, step)?;
                 if step < 0 && span.count > 1 {
-                    reversed |= 1u64.checked_shl(result.len() as u32).ok_or_else(outside)?;
+                    *reversed |= 1u64.checked_shl(result.len() as u32).ok_or_else(outside)?;
                 }
                 result.push(span.count * span.block);
                 span
@@ -128,9 +133,10 @@ fn resolve_axes(axes: &[SliceInfoElem], shape: &[u64]) -> Result<Resolved> {
         spans.push(Span::range(0, length));
         result.push(length);
     }
-    let selection =
-        if shape.is_empty() { format::Selection::All } else { format::Selection::Hyperslab(spans) };
-    Ok(Resolved { selection, shape: result, reversed })
+    if shape.is_empty() {
+        *selection = format::Selection::All;
+    }
+    Ok(())
 }
 
 /// Every `step`th position from `start` to `end`. A negative step counts from the last.
@@ -161,28 +167,29 @@ fn outside(slice: SliceInfoElem, axis: usize, shape: &[u64]) -> Error {
 
 impl<T: AsRef<[SliceInfoElem]>, I: Dimension, O: Dimension> Slice for SliceInfo<T, I, O> {
     #[inline]
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-        resolve_axes(self.as_ref(), shape)
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+        resolve_axes(self.as_ref(), shape, out)
     }
 }
 
 impl Slice for [SliceInfoElem] {
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-        resolve_axes(self, shape)
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+        resolve_axes(self, shape, out)
     }
 }
 
 impl<S: Slice + ?Sized> Slice for &S {
     #[inline]
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-        S::resolve(self, shape)
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+        S::resolve(self, shape, out)
     }
 }
 
 impl Slice for RangeFull {
     #[inline]
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-        Ok(Resolved::all(shape))
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+        out.shape.extend_from_slice(shape);
+        Ok(())
     }
 }
 
@@ -193,8 +200,8 @@ macro_rules! first_axis {
             Self: Into<SliceInfoElem> + Clone,
         {
             #[inline]
-            fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-                resolve_axes(&[self.clone().into()], shape)
+            fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+                resolve_axes(&[self.clone().into()], shape, out)
             }
         }
     )*};
@@ -207,8 +214,8 @@ macro_rules! tuple {
     ($($index:tt $axis:ident),*) => {
         impl<$($axis: Into<SliceInfoElem> + Clone),*> Slice for ($($axis,)*) {
             #[inline]
-            fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
-                resolve_axes(&[$(self.$index.clone().into()),*], shape)
+            fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
+                resolve_axes(&[$(self.$index.clone().into()),*], shape, out)
             }
         }
     };
@@ -305,23 +312,25 @@ impl<T: AsRef<[SliceInfoElem]>, I: Dimension, O: Dimension> From<SliceInfo<T, I,
 }
 
 impl Slice for Selection {
-    fn resolve(&self, shape: &[u64]) -> Result<Resolved> {
+    fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
         let first = match &self.first {
-            Term::Axes(axes) => resolve_axes(axes, shape)?,
+            Term::Axes(axes) => Resolved::of(&axes[..], shape)?,
             Term::Fixed(selection) => {
                 Resolved::new(selection.clone().map_err(shape_error)?, shape)?
             }
         };
         if self.rest.is_empty() {
-            return Ok(first);
+            *out = first;
+            return Ok(());
         }
         let mut selection = first.selection;
         for (operation, other) in &self.rest {
-            let other = other.resolve(shape)?.selection;
+            let other = Resolved::of(other, shape)?.selection;
             selection = operation(&selection, &other, shape).map_err(shape_error)?;
         }
         let shape = Dims::from_slice(&[selection.count(shape)]);
-        Ok(Resolved { selection, shape, reversed: 0 })
+        *out = Resolved { selection, shape, reversed: 0 };
+        Ok(())
     }
 }
 

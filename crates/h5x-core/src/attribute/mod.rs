@@ -16,7 +16,11 @@ use crate::{
 
 /// An attribute as it was when it was opened, with its elements.
 #[derive(Clone)]
-pub struct Attribute {
+pub struct Attribute(Box<Parts>);
+
+/// Boxed, since moving this many bytes through each result costs more than allocating them.
+#[derive(Clone)]
+struct Parts {
     owner: Object,
     /// The name, then the elements.
     bytes: SmallVec<[u8; 48]>,
@@ -82,7 +86,7 @@ impl Attribute {
                 || Error::corrupt("attribute message", address, "it ends before its elements do");
             let mut bytes = SmallVec::from_slice(message.name);
             bytes.extend_from_slice(data.ok_or_else(cut)?);
-            Ok(Self {
+            Ok(Self(Box::new(Parts {
                 owner: owner.clone(),
                 bytes,
                 name_size: message.name.len(),
@@ -91,77 +95,78 @@ impl Attribute {
                 datatype,
                 committed_type,
                 space,
-            })
+            })))
         };
         decode().map_err(|error: Error| error.in_attribute(message.name))
     }
 
     /// The object that the attribute describes.
     pub fn owner(&self) -> &Object {
-        &self.owner
+        &self.0.owner
     }
 
     /// The attribute's name.
     #[inline]
     pub fn name(&self) -> &[u8] {
-        &self.bytes[..self.name_size]
+        &self.0.bytes[..self.0.name_size]
     }
 
     /// The name's declared encoding.
     pub fn charset(&self) -> Charset {
-        self.charset
+        self.0.charset
     }
 
     /// The attribute's place in the order of creation, if its object tracks that.
     pub fn creation_order(&self) -> Option<u32> {
-        self.owner.tracks_attribute_order().then_some(self.creation_order)
+        self.0.owner.tracks_attribute_order().then_some(self.0.creation_order)
     }
 
     /// The type of the elements.
     #[inline]
     pub fn datatype(&self) -> &Datatype {
-        &self.datatype
+        &self.0.datatype
     }
 
     /// The address of the committed datatype that the attribute shares, if it does.
     pub fn committed_type(&self) -> Option<Address> {
-        self.committed_type
+        self.0.committed_type
     }
 
     /// The attribute's shape.
     #[inline]
     pub fn space(&self) -> &Dataspace {
-        &self.space
+        &self.0.space
     }
 
     /// The elements as the file holds them.
     #[inline]
     pub fn stored_bytes(&self) -> &[u8] {
-        &self.bytes[self.name_size..]
+        &self.0.bytes[self.0.name_size..]
     }
 
     /// Reads all elements.
     #[inline]
     pub fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
-        let file = &self.owner.file().0;
+        let file = &self.0.owner.file().0;
         // Replacing an attribute frees its heap objects, so those of this copy may be gone.
         let is_stale = file.store.is_writable() && conversion.uses_heap();
-        let current = is_stale.then(|| self.owner.attribute(self.name())).transpose()?;
+        let current = is_stale.then(|| self.0.owner.attribute(self.name())).transpose()?;
         let current = current.as_ref().unwrap_or(self);
-        let read = target.receive_all(file, &current.datatype, conversion, current.stored_bytes());
+        let read =
+            target.receive_all(file, &current.0.datatype, conversion, current.stored_bytes());
         read.map_err(|error| self.locate(error))
     }
 
     /// Names this attribute, its object and its file in `error`.
     #[cold]
     pub fn locate(&self, error: Error) -> Error {
-        self.owner.locate(error.in_attribute(self.name()))
+        self.0.owner.locate(error.in_attribute(self.name()))
     }
 }
 
 impl std::fmt::Debug for Attribute {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "<attribute \"{}\" of {:?}>", printable(self.name()), self.owner)
+        write!(f, "<attribute \"{}\" of {:?}>", printable(self.name()), self.0.owner)
     }
 }
 
@@ -199,7 +204,7 @@ impl Object {
         });
         drop(storage);
         self.located(|| listed)?;
-        self.sort(&mut all, order, |attribute| (attribute.name(), attribute.creation_order));
+        self.sort(&mut all, order, |attribute| (attribute.name(), attribute.0.creation_order));
         Ok(all)
     }
 

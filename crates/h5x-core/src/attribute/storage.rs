@@ -87,11 +87,16 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
     pub(super) fn find<T>(
         &self,
         name: &[u8],
-        f: impl FnOnce(AttributeMessage<'_>, u32) -> Result<T>,
+        f: impl Fn(AttributeMessage<'_>, u32) -> Result<T>,
     ) -> Result<Option<T>> {
-        if let Some((_, message)) = self.find_compact(name)? {
+        for (_, message) in self.state.header.all(KIND) {
             let order = message.creation_order.into();
-            return self.open_compact(message, |attribute| f(attribute, order)).map(Some);
+            let found = self.open_compact(message, |attribute| {
+                (attribute.name == name).then(|| f(attribute, order)).transpose()
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
         }
         let stored = self.find_dense(self.info()?.dense, name)?;
         stored.map(|stored| f(self.parse(&stored.message)?, stored.creation_order)).transpose()

@@ -61,7 +61,7 @@ impl Object {
             file.restructure(|| {
                 // A shared attribute counts as one user of its type, however many objects have it.
                 let shareable = spec.committed_type.is_none();
-                let order = renamed.map(|old| old.creation_order);
+                let order = renamed.map(|old| old.0.creation_order);
                 let attributes = || Attributes { file, state: self.node.state.write() };
                 let set = attributes().set(spec.name, message, order, spec.replace, shareable)?;
                 if let Some(committed) = spec.committed_type {

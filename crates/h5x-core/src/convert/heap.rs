@@ -14,6 +14,11 @@ pub trait HeapSource {
     /// The elements of a sequence, which take `element_size` bytes each.
     fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>>;
 
+    /// A block that holds every string and sequence, if there is one. It spares checks of each.
+    fn all_content(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// What a reference points to.
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>>;
 }
@@ -32,6 +37,15 @@ pub trait HeapSink {
         element_size: usize,
         field: &mut [u8],
     ) -> Result<()>;
+
+    /// Lets `work` keep many strings through a quicker sink, or returns `None` if there is none.
+    fn batch(
+        &mut self,
+        work: &mut dyn FnMut(&mut dyn HeapSink) -> Result<()>,
+    ) -> Option<Result<()>> {
+        let _ = work;
+        None
+    }
 
     /// Keeps a reference, which a field of this `kind` can hold.
     fn put_reference(

@@ -68,7 +68,7 @@ impl Conversion {
         Self::compile(from, to, Compiler { policy, writing: true })
     }
 
-    #[inline]
+    #[inline(always)]
     fn compile(from: &Datatype, to: &Datatype, compiler: Compiler) -> Result<Self> {
         let (plan, uses_heap, keeps_background) = if from == to && !from.is_indirect() {
             (Plan::Copy(to.size), false, false)

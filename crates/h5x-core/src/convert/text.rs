@@ -4,7 +4,7 @@ use h5x_format::{Class, Datatype, StringPadding};
 
 use super::column::Columns;
 use super::plan::Heaps;
-use super::{Policy, refusal};
+use super::{HeapSink, Policy, refusal};
 use crate::{Error, Result, printable};
 
 /// How an element holds text.
@@ -46,7 +46,17 @@ impl TextStep {
         !matches!((self.from, self.to), (Holder::Fixed(_), Holder::Fixed(_)))
     }
 
-    pub(super) fn run(&self, columns: Columns<'_>, heaps: &mut Heaps<'_>) -> Result<()> {
+    pub(super) fn run(&self, mut columns: Columns<'_>, heaps: &mut Heaps<'_>) -> Result<()> {
+        let mut run = |to: &mut dyn HeapSink| {
+            self.run_each(columns.inner(0, 0), &mut Heaps { from: heaps.from, to })
+        };
+        heaps.to.batch(&mut run).unwrap_or_else(|| run(heaps.to))
+    }
+
+    fn run_each(&self, columns: Columns<'_>, heaps: &mut Heaps<'_>) -> Result<()> {
+        let limit = columns.source.len().saturating_mul(16);
+        let all = heaps.from.all_content().filter(|_| self.from == Holder::Variable);
+        let refuse_nul = self.refuse_nul && all.is_none_or(|all| all.len() > limit || has_nul(all));
         columns.each(self.from_size, self.to_size, |source, target| {
             let text = match self.from {
                 Holder::Fixed(padding) => Some(unpad(source, padding, self.policy)),
@@ -57,7 +67,7 @@ impl TextStep {
                 (Holder::Fixed(padding), _) => {
                     pad(text.unwrap_or_default(), padding, self.policy, target)
                 }
-                (Holder::Variable, Some(text)) if self.refuse_nul && has_nul(text) => {
+                (Holder::Variable, Some(text)) if refuse_nul && has_nul(text) => {
                     Err(holds_nul(text))
                 }
                 (Holder::Variable, _) => heaps.to.put_string(text, target),

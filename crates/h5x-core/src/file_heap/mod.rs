@@ -6,10 +6,11 @@ use h5x_format::{
     Address, Class, CollectionLayout, Datatype, GlobalHeapId, Reference, ReferenceKind,
     ReferenceTarget, RevisedReference, Writer,
 };
+use parking_lot::MutexGuard;
 
 pub(crate) use self::survey::{HeapSurveyor, HeapUse, LostElements};
 use crate::convert::refusal;
-use crate::heap::global::{GlobalHeap, HeapReader};
+use crate::heap::global::{Changes, GlobalHeap, HeapReader};
 use crate::store::Store;
 use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
 
@@ -29,7 +30,7 @@ impl FileHeap {
     /// A sink whose objects can be read after [`GlobalHeap::flush`].
     #[inline]
     pub(crate) fn writer<'a>(store: &'a Store, heap: &'a GlobalHeap) -> FileSink<'a> {
-        FileSink { store, heap }
+        FileSink { store, heap, locked: None }
     }
 
     /// Removes the heap objects of the stored elements `old`, which must be their only users.
@@ -67,7 +68,7 @@ impl FileSource<'_> {
 }
 
 impl HeapSource for FileSource<'_> {
-    #[inline]
+    #[inline(always)]
     fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>> {
         let Some((length, id)) = self.locate(field)? else { return Ok(None) };
         if length == 0 {
@@ -111,9 +112,19 @@ impl HeapSource for FileSource<'_> {
 pub(crate) struct FileSink<'a> {
     store: &'a Store,
     heap: &'a GlobalHeap,
+    /// Held during a batch.
+    locked: Option<MutexGuard<'a, Changes>>,
 }
 
 impl FileSink<'_> {
+    #[inline(always)]
+    fn insert(&mut self, content: &[u8]) -> Result<GlobalHeapId> {
+        match &mut self.locked {
+            Some(changes) => changes.insert(self.store, content),
+            None => self.heap.insert(self.store, content),
+        }
+    }
+
     fn fill(&self, field: &mut [u8], encode: impl FnOnce(&mut Writer<'_>)) -> Result<()> {
         let bytes = self.store.encode(encode);
         let (filled, rest) = field.split_at_mut_checked(bytes.len()).ok_or_else(small_field)?;
@@ -122,20 +133,27 @@ impl FileSink<'_> {
         Ok(())
     }
 
-    fn revised(&self, reference: &Reference) -> Result<RevisedReference> {
+    fn revised(&mut self, reference: &Reference) -> Result<RevisedReference> {
         if reference.is_local_object() {
             return Ok(RevisedReference::Object(reference.address));
         }
         let mut block = Vec::new();
         reference.encode_block(&mut self.store.writer(&mut block)).map_err(refusal)?;
         let size = block.len().try_into().map_err(|_| too_long())?;
-        let id = self.heap.insert(self.store, &block)?;
+        let id = self.insert(&block)?;
         Ok(RevisedReference::InHeap { header: reference.header(), size, id })
     }
 }
 
 impl HeapSink for FileSink<'_> {
-    #[inline]
+    fn batch(
+        &mut self,
+        work: &mut dyn FnMut(&mut dyn HeapSink) -> Result<()>,
+    ) -> Option<Result<()>> {
+        self.locked.is_none().then(|| work(&mut Self { locked: Some(self.heap.lock()), ..*self }))
+    }
+
+    #[inline(always)]
     fn put_sequence(
         &mut self,
         elements: Option<&[u8]>,
@@ -147,7 +165,7 @@ impl HeapSink for FileSink<'_> {
             return Ok(());
         };
         let length = u32::try_from(elements.len() / element_size).map_err(|_| too_long())?;
-        let id = self.heap.insert(self.store, elements)?;
+        let id = self.insert(elements)?;
         if field.len() == 16 && self.store.widths().address() == 8 {
             field[..4].copy_from_slice(&length.to_le_bytes());
             field[4..12].copy_from_slice(&id.collection.0.to_le_bytes());
@@ -172,7 +190,7 @@ impl HeapSink for FileSink<'_> {
             (ReferenceKind::Region, ReferenceTarget::Region(region)) => {
                 let block =
                     self.store.encode(|w| Reference::encode_region(reference.address, region, w));
-                let id = self.heap.insert(self.store, &block)?;
+                let id = self.insert(&block)?;
                 self.fill(field, |w| id.encode(w))
             }
             (ReferenceKind::Region, _) => Err(refusal("the reference names no region")),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use h5x_format::{Address, CollectionLayout, GlobalHeapId};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 
 use crate::store::{BlockKind, Stage, Store};
@@ -151,7 +151,7 @@ impl<'a> HeapReader<'a> {
 pub(crate) struct GlobalHeap(Mutex<Changes>);
 
 #[derive(Debug, Default)]
-struct Changes {
+pub(crate) struct Changes {
     open: OpenCollection,
     /// The size of all collections made so far, which that of the next follows.
     allocated: usize,
@@ -187,7 +187,7 @@ impl OpenCollection {
         Ok(Self { address, bytes, used: layout.header_size(), stored: 0, last_index: 0 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, layout: CollectionLayout, content: &[u8]) -> Option<GlobalHeapId> {
         let (collection, index) = (self.address?, self.last_index.checked_add(1)?);
         let end = self.used + layout.object_size(content.len());
@@ -220,6 +220,14 @@ impl OpenCollection {
 }
 
 impl Changes {
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
+        match self.open.push(CollectionLayout::new(store.widths()), content) {
+            Some(id) => Ok(id),
+            None => self.insert_in_new_collection(store, content),
+        }
+    }
+
     #[cold]
     fn insert_in_new_collection(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
         let layout = CollectionLayout::new(store.widths());
@@ -287,11 +295,13 @@ impl GlobalHeap {
     /// Adds an object, which can be read after the next [`GlobalHeap::flush`].
     #[inline]
     pub(crate) fn insert(&self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
-        let mut changes = self.0.lock();
-        match changes.open.push(CollectionLayout::new(store.widths()), content) {
-            Some(id) => Ok(id),
-            None => changes.insert_in_new_collection(store, content),
-        }
+        self.lock().insert(store, content)
+    }
+
+    /// Keeps other threads out, so that many insertions pay for one lock.
+    #[inline]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Changes> {
+        self.0.lock()
     }
 
     /// Removes an object, at the latest in the first commit after the next.

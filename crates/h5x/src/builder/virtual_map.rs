@@ -1,7 +1,8 @@
 use h5x_core::Result;
 use h5x_core::format::{self, Dims, VirtualMapping};
 
-use crate::{Selection, Slice};
+use crate::Selection;
+use crate::selection::Resolved;
 
 /// One source of a virtual dataset whose shape is not yet known.
 #[derive(Clone, Debug)]
@@ -25,6 +26,6 @@ fn resolve(selection: &Selection, shape: &[u64]) -> Result<format::Selection> {
     match selection.fixed() {
         // Only a mapping may reach past the shape.
         Some(fixed) if fixed.unlimited_dimension().is_some() => Ok(fixed.clone()),
-        _ => selection.resolve(shape)?.forwards(),
+        _ => Resolved::of(selection, shape)?.forwards(),
     }
 }

@@ -77,7 +77,8 @@ impl Dataset {
             if let Some(shape) = data.dimensions() {
                 self.check_rows(shape)?;
             }
-            let conversion = &*self.conversion::<<A::Item as Writable>::Owned>(Direction::Write)?;
+            let conversion =
+                self.kept_conversion::<<A::Item as Writable>::Owned>(Direction::Write)?;
             transfer::provide(&data, conversion, |source| self.inner.append(conversion, source))
         })
     }
@@ -88,8 +89,13 @@ impl Dataset {
         self.append([ByRef(value)])
     }
 
+    #[inline]
+    fn kept_conversion<T: H5Type>(&self, direction: Direction) -> Result<&Conversion> {
+        self.conversions.get::<T>(direction, self.datatype(), self.policy)
+    }
+
     fn check_rows(&self, shape: &[usize]) -> Result<()> {
-        let space = self.space()?;
+        let space = self.known_space();
         let row = space.shape().get(1..).unwrap_or_default();
         let is_row = |shape: &[usize]| shape.iter().map(|&n| n as u64).eq(row.iter().copied());
         if is_row(shape) || shape.get(1..).is_some_and(is_row) {
@@ -102,7 +108,7 @@ impl Dataset {
     pub fn fill_value<T: H5Type>(&self) -> Result<Option<T>> {
         let Some(stored) = self.inner.fill().fill.value() else { return Ok(None) };
         self.located(|| {
-            let conversion = &*self.conversion::<T>(Direction::Read)?;
+            let conversion = self.kept_conversion::<T>(Direction::Read)?;
             let read =
                 |target: Target<'_>| self.inner.file().load_elements(stored, conversion, target);
             Ok(transfer::read_new(1, conversion, read)?.pop())
@@ -112,20 +118,28 @@ impl Dataset {
 
 impl Container for Dataset {
     #[inline]
-    fn space(&self) -> Result<Cow<'_, Dataspace>> {
-        if self.inner.file().is_writable() {
-            return self.inner.space().map(Cow::Owned);
-        }
-        Ok(Cow::Borrowed(&self.opened_space))
+    fn with_space<R>(&self, work: impl FnOnce(&Dataspace) -> Result<R>) -> Result<R> {
+        let current;
+        work(if self.inner.file().is_writable() {
+            current = self.inner.space()?;
+            &current
+        } else {
+            &self.opened_space
+        })
     }
 
     fn known_space(&self) -> Cow<'_, Dataspace> {
-        self.space().unwrap_or(Cow::Borrowed(&self.opened_space))
+        let current = self.inner.file().is_writable().then(|| self.inner.space().ok());
+        current.flatten().map_or(Cow::Borrowed(&self.opened_space), Cow::Owned)
     }
 
     #[inline]
-    fn conversion<T: H5Type>(&self, direction: Direction) -> Result<Cow<'_, Conversion>> {
-        self.conversions.get::<T>(direction, self.datatype(), self.policy).map(Cow::Borrowed)
+    fn conversion<'a, T: H5Type>(
+        &'a self,
+        direction: Direction,
+        _: &'a mut Option<Conversion>,
+    ) -> Result<&'a Conversion> {
+        self.kept_conversion::<T>(direction)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use ndarray::{Array, Array1, Array2, ArrayD, Dimension};
 
 use super::Dataset;
 use crate::container::Container;
-use crate::selection::shape_error;
+use crate::selection::{Resolved, shape_error, shape_of};
 use crate::transfer::{self, Direction};
 use crate::{Data, DataMut, H5Type, RegionReference, Slice, Writable};
 
@@ -75,9 +75,9 @@ impl Dataset {
         self.located(|| {
             let (shape, in_memory) = select_memory(&out, in_memory)?;
             let values = out.contiguous_mut().ok_or_else(|| shape_error(NOT_STANDARD))?;
-            let conversion = &*self.conversion::<A::Item>(Direction::Read)?;
+            let conversion = self.kept_conversion::<A::Item>(Direction::Read)?;
             let target = transfer::target(values, conversion).select(&shape, &in_memory);
-            self.fetch(&self.select(in_file)?.forwards()?, conversion, target)
+            self.fetch(&self.select_forwards(in_file)?, conversion, target)
         })
     }
 
@@ -92,8 +92,9 @@ impl Dataset {
     ) -> Result<()> {
         self.located(|| {
             let (shape, in_memory) = select_memory(&data, in_memory)?;
-            let in_file = self.select(in_file)?.forwards()?;
-            let conversion = &*self.conversion::<<A::Item as Writable>::Owned>(Direction::Write)?;
+            let in_file = self.select_forwards(in_file)?;
+            let conversion =
+                self.kept_conversion::<<A::Item as Writable>::Owned>(Direction::Write)?;
             let values = data.contiguous().ok_or_else(|| shape_error(NOT_STANDARD))?;
             let source = transfer::source(values, conversion).select(&shape, &in_memory);
             self.store(&in_file, conversion, source)
@@ -102,8 +103,12 @@ impl Dataset {
 
     /// A reference to some of this dataset's elements, to store in the same file.
     pub fn region_reference(&self, slice: impl Slice) -> Result<RegionReference> {
-        let region = self.located(|| self.select(slice)?.forwards())?;
+        let region = self.located(|| self.select_forwards(slice))?;
         self.reference_to(ReferenceTarget::Region(region)).map(RegionReference)
+    }
+
+    fn select_forwards(&self, slice: impl Slice) -> Result<Selection> {
+        self.with_space(|space| Resolved::of(slice, shape_of(space)))?.forwards()
     }
 }
 
@@ -112,6 +117,6 @@ const NOT_STANDARD: &str = "a selection in memory needs an array in standard lay
 fn select_memory(data: &impl Data, slice: impl Slice) -> Result<(Dims, Selection)> {
     let flat = [data.values().len()];
     let shape: Dims = data.dimensions().unwrap_or(&flat).iter().map(|&n| n as u64).collect();
-    let selection = slice.resolve(&shape)?.forwards()?;
+    let selection = Resolved::of(slice, &shape)?.forwards()?;
     Ok((shape, selection))
 }

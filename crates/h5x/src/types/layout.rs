@@ -70,6 +70,20 @@ pub(crate) fn bytes_of_mut<T: H5Type>(values: &mut [T]) -> Option<&mut [u8]> {
     T::LAYOUT.is_packed().then(|| unsafe { std::slice::from_raw_parts_mut(start, size) })
 }
 
+/// The C library's `calloc` passes over the per-thread cache that makes a small `malloc` quick.
+#[inline]
+fn zeroed<T>(count: u64) -> Result<Vec<MaybeUninit<T>>> {
+    if count.saturating_mul(size_of::<T>() as u64) > 1024 {
+        return buffer::zeroed(count);
+    }
+    // Opaque to the optimiser, which would turn this back into `calloc`.
+    let mut memory = std::hint::black_box(Vec::with_capacity(count as usize));
+    memory.resize_with(count as usize, MaybeUninit::uninit);
+    // SAFETY: the bytes are those of the vector's elements, which may hold anything.
+    unsafe { std::ptr::write_bytes(memory.as_mut_ptr(), 0, memory.len()) };
+    Ok(memory)
+}
+
 /// `count` new values, which `fill_bytes` sets if it can, and otherwise `fill_values`.
 #[inline]
 pub(crate) fn read_new<T: H5Type>(
@@ -82,7 +96,7 @@ pub(crate) fn read_new<T: H5Type>(
         values.resize_with(count as usize, T::placeholder);
         return fill_values(&mut values).map(|()| values);
     }
-    let mut memory = buffer::zeroed::<MaybeUninit<T>>(count)?;
+    let mut memory = zeroed::<T>(count)?;
     let (start, size) = (memory.as_mut_ptr().cast(), size_of_val(memory.as_slice()));
     // SAFETY: the memory was allocated as zeros, and no value has been written to it.
     fill_bytes(unsafe { std::slice::from_raw_parts_mut(start, size) })?;
