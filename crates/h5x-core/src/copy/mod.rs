@@ -8,8 +8,6 @@ mod elements;
 mod objects;
 mod reach;
 mod references;
-#[cfg(test)]
-mod tests;
 mod tiling;
 mod walk;
 

@@ -50,13 +50,18 @@ impl Copier<'_> {
         if let Some(value) = source.fill().fill.value() {
             let (target, types) = (self.target, (source.datatype(), &spec.datatype));
             let locate = |error: Error| source.locate(error.context("the fill value"));
-            spec.fill = Fill::Value(self.convert(
-                source.file(),
-                types,
-                value,
-                &locate,
-                |conversion, value| target.store_elements(conversion, value),
-            )?);
+            let store = |conversion: &Conversion, value: Source<'_>| {
+                target.store_elements(conversion, value)
+            };
+            spec.fill = match self.convert(source.file(), types, value, &locate, store) {
+                // libhdf5 has copied fill values without their variable-length data.
+                Err(error) if error.kind() == ErrorKind::Corrupt => {
+                    let message = format!("{}; the copy has the default one", error.message());
+                    self.hooks.warn(source.locate(Error::new(error.kind(), message)));
+                    Fill::Zero
+                }
+                value => Fill::Value(value?),
+            };
         }
         self.hooks.dataset(source, &mut spec)?;
         // A virtual dataset may reach further than its header says.

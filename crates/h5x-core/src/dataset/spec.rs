@@ -1,6 +1,7 @@
 use h5x_filters::Codec;
 use h5x_format::{
-    AllocationTime, Dataspace, Datatype, Dims, Fill, FillTime, Layout, VirtualMapping,
+    AllocationTime, ChunkIndexKind, Dataspace, Datatype, Dims, Fill, FillTime, FormatVersion,
+    Layout, VirtualMapping,
 };
 
 use super::Dataset;
@@ -19,6 +20,8 @@ pub struct DatasetSpec {
     pub layout: LayoutSpec,
     /// The filters of its chunks, in the order in which writing applies them.
     pub codecs: Vec<Codec>,
+    /// The lower format bound that picks the index of its chunks, if not the file's.
+    pub index_format: Option<FormatVersion>,
     /// What unwritten elements hold, in the form that
     /// [`File::store_elements`](crate::File::store_elements) gives.
     pub fill: Fill,
@@ -72,6 +75,7 @@ impl DatasetSpec {
             space,
             layout: LayoutSpec::Automatic,
             codecs: Vec::new(),
+            index_format: None,
             fill: Fill::Zero,
             allocation_time: None,
             fill_time: FillTime::IfSet,
@@ -94,6 +98,14 @@ impl Dataset {
             committed_type: committed.transpose()?,
             space: self.located(|| self.stored_space())?,
             codecs: self.filters().filters.iter().cloned().map(Codec::Stored).collect(),
+            index_format: match &stored {
+                Layout::Chunked(chunked) if chunked.index == ChunkIndexKind::BTree1 => {
+                    Some(FormatVersion::V18)
+                }
+                Layout::Chunked(chunked) if chunked.wide_sizes => Some(FormatVersion::V200),
+                Layout::Chunked(_) => Some(FormatVersion::V110),
+                _ => None,
+            },
             fill: self.fill().fill.clone(),
             allocation_time: Some(allocation_time)
                 .filter(|time| *time != super::node::default_allocation_time(&stored)),

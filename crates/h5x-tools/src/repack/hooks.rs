@@ -104,6 +104,7 @@ impl CopyHooks for Hooks<'_> {
     }
 
     fn dataset(&mut self, source: &Dataset, spec: &mut DatasetSpec) -> Result<()> {
+        spec.index_format = spec.index_format.filter(|_| self.options.format.is_none());
         let mut plan = Plan { source, spec };
         let is_retyped = self.options.native_types && plan.spec.datatype != *source.datatype();
         // Names of other files mean nothing in a merged one, and raw files cannot be converted.

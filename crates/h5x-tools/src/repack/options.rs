@@ -23,7 +23,8 @@ pub struct Options {
     pub merge: bool,
     /// Whether the soft and external links that remain are left out.
     pub prune: bool,
-    /// The lower format bound. By default it is the input's, and at least 1.8.
+    /// The lower format bound. By default it is the input's, and at least 1.8, and each dataset
+    /// keeps its kind of chunk index.
     pub format: Option<FormatVersion>,
     /// The upper format bound.
     pub max_format: Option<FormatVersion>,

@@ -84,7 +84,7 @@ impl<'a> Drawing<'a> {
             Content::Dataset(array, storage) => {
                 self.put("", DATASET, &name);
                 self.put_type(array, TYPE, PLAIN);
-                let is_shown = self.put_values(array);
+                let is_shown = !self.put_values(array).is_empty();
                 if let Some([layout, filters, size]) =
                     storage.as_ref().map(|storage| storage.phrases()).filter(|_| !is_shown)
                 {
@@ -122,27 +122,29 @@ impl<'a> Drawing<'a> {
         self.put(" ", of_shape, &words::shape(&array.space));
     }
 
-    /// Says whether there were any.
-    fn put_values(&mut self, array: &Array) -> bool {
+    /// Returns their text, which is empty if none are known.
+    fn put_values(&mut self, array: &Array) -> String {
         let unseen = (array.values.len() as u64) < array.space.element_count();
         let text = match &array.values[..] {
-            [] => return false,
-            [value] if !unseen => words::value(value, &array.datatype, ROOM),
+            [] => return String::new(),
+            [value] if !unseen && (array.space.is_scalar() || value.as_list().is_none()) => {
+                words::value(value, &array.datatype, ROOM)
+            }
             values => words::list(values, unseen, &array.datatype, ROOM),
         };
         self.put(" ", FAINT, "=");
         self.put(" ", PLAIN, &text);
-        true
+        text
     }
 
     fn put_attribute(&mut self, name: &[u8], array: &Array) {
         self.put("", ATTRIBUTE, &format!("@{}", printable(name)));
-        let is_shown = self.put_values(array);
+        let text = self.put_values(array);
         // Most values show their type well enough, and a short list its length.
         let is_number = matches!(array.datatype.class, Class::Integer(_) | Class::Float(_));
-        if !is_shown
+        if text.is_empty()
             || array.space.rank() > 1 && array.space.element_count() > 1
-            || self.line.contains("…]")
+            || text.ends_with("…]")
         {
             self.put_type(array, FAINT, FAINT);
         } else if is_number {

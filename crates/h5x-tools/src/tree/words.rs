@@ -49,7 +49,11 @@ pub(super) fn type_name(datatype: &Datatype, room: usize) -> String {
         Class::Array(array) => {
             format!("{}{}", type_name(&array.base, room), dimensions(&array.shape, &array.shape))
         }
-        _ => describe(datatype),
+        Class::Complex(part) => format!("complex<{}>", type_name(part, room)),
+        _ => {
+            let name = describe(datatype);
+            name.strip_prefix("big-endian ").map(|number| format!("{number}be")).unwrap_or(name)
+        }
     }
 }
 
