@@ -83,11 +83,20 @@ impl<'a> Fetcher<'a> {
         if let Some(kept) = self.store.recall(address).filter(fits) {
             return Ok(Block::Kept(kept));
         }
+        let bytes = self.load(address, size).or_else(|error| self.reload(error, address, size))?;
+        Ok(self.keep(address, bytes))
+    }
+
+    fn load(self, address: Address, size: u64) -> Result<Vec<u8>> {
         self.store.check(address, size, self.structure)?;
         let mut bytes = buffer::zeroed(size)?;
         self.store.read_into(address, &mut bytes, self.structure)?;
-        self.verify(address, &bytes)?;
-        Ok(self.keep(address, bytes))
+        self.verify(address, &bytes).map(|()| bytes)
+    }
+
+    /// Reads a block again if a SWMR writer may have been changing it.
+    fn reload(self, error: Error, address: Address, size: u64) -> Result<Vec<u8>> {
+        self.store.retry(error, || self.load(address, size))
     }
 
     /// Keeps `bytes`, which are what the file has at `address`, for the next read.
@@ -142,8 +151,10 @@ impl<'a> Fetcher<'a> {
             for (index, &(address, size)) in (start..).zip(round) {
                 let block;
                 (block, rest) = rest.split_at(size as usize);
-                self.verify(address, block)?;
-                visit(index, block)?;
+                match self.verify(address, block) {
+                    Ok(()) => visit(index, block)?,
+                    Err(error) => visit(index, &self.reload(error, address, size)?)?,
+                }
             }
             start = end;
         }

@@ -32,6 +32,9 @@ impl Superblock {
     /// The size of the largest superblock.
     pub const MAX_SIZE: usize = 28 + 6 * 32 + 24;
 
+    /// The status flags of a file that a SWMR writer has open.
+    pub const SWMR_STATUS: u8 = 0b101;
+
     /// Decodes the superblock that starts `bytes`, which were found at `offset` in the file.
     pub fn decode(bytes: &[u8], offset: u64) -> Result<Self> {
         let reader = |widths| Reader::new(bytes, widths, "superblock").at(Address(offset));

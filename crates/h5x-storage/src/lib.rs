@@ -58,6 +58,11 @@ pub trait Storage: Debug + Send + Sync {
     /// Returns once all earlier writes would survive a power cut.
     fn sync(&self) -> io::Result<()>;
 
+    /// Lets readers in beside this writer, and goes on keeping other writers out.
+    fn admit_readers(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Lets other writers in, before the storage is dropped.
     fn unlock(&self) -> io::Result<()> {
         Ok(())

@@ -117,6 +117,10 @@ impl Storage for LocalFile {
         self.file.sync_data()
     }
 
+    fn admit_readers(&self) -> io::Result<()> {
+        if self.locked.load(Ordering::Relaxed) { Ok(self.file.try_lock_shared()?) } else { Ok(()) }
+    }
+
     fn unlock(&self) -> io::Result<()> {
         if self.locked.swap(false, Ordering::Relaxed) { self.file.unlock() } else { Ok(()) }
     }

@@ -28,7 +28,7 @@ impl File {
         Ok(Self(Group(file.root()?)))
     }
 
-    fn inner(&self) -> &h5x_core::File {
+    pub(crate) fn inner(&self) -> &h5x_core::File {
         self.0.0.file()
     }
 

@@ -28,6 +28,7 @@ mod group;
 mod object;
 mod scales;
 mod selection;
+mod swmr;
 mod transfer;
 pub mod types;
 

@@ -42,13 +42,16 @@ impl<'a> BTree<'a> {
     }
 
     pub(crate) fn open(store: &'a Store, address: Address, kind: TreeKind) -> Result<Self> {
-        let shape = store.cached(address, size_of::<Shape>() as u64, || {
+        let load = || {
             let size = Header::size(store.widths()) as u64;
             let bytes = store.read(address, size, Header::STRUCTURE)?;
             let header =
                 Header::decode(&mut store.reader(&bytes, Header::STRUCTURE, address), kind)?;
             let levels = header.levels(store.widths()).map_err(|error| error.at(address))?;
             Ok(Shape { header, levels })
+        };
+        let shape = store.cached(address, size_of::<Shape>() as u64, || {
+            load().or_else(|error| store.retry(error, load))
         })?;
         let tree = Self { store, address, shape };
         if tree.shape.header.parameters.kind != kind {

@@ -87,6 +87,7 @@ impl Dataset {
                 );
                 return Err(Error::new(ErrorKind::Shape, message));
             };
+            data.check_followable(file, state)?;
             file.mark_changed(&self.node)?;
             if size > state.appended.room as u64 {
                 data.store_appended(file, state)?;

@@ -12,6 +12,7 @@ mod read;
 mod release;
 mod spec;
 mod survey;
+mod swmr;
 mod write;
 
 use std::ops::Deref;

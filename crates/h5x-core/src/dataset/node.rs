@@ -1,5 +1,6 @@
 //! A dataset's decoded messages and pending changes, which all its handles share.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use h5x_filters::Pipeline;
@@ -14,6 +15,7 @@ use super::elsewhere::Elsewhere;
 use crate::file::{OpenFile, nested};
 use crate::file_heap::FileHeap;
 use crate::object::{Node, State};
+use crate::transfer::cache::CacheUser;
 use crate::transfer::{ChunkChanges, ChunkView, ChunkWriter, ReadAhead, fill_with};
 use crate::{Conversion, Error, Policy, Result};
 
@@ -30,6 +32,8 @@ pub(crate) struct DatasetNode {
     /// Counts changes, so that a stale `read_ahead` is known without taking `state`.
     pub(super) generation: AtomicU64,
     pub(super) read_ahead: Mutex<ReadAhead>,
+    /// A SWMR reader's decoded chunks, which must not be older than its shape.
+    own_cache: OnceLock<CacheUser>,
 }
 
 /// The parts of a dataset that writing changes.
@@ -78,6 +82,7 @@ impl DatasetNode {
             }),
             generation: AtomicU64::new(1),
             read_ahead: Mutex::default(),
+            own_cache: OnceLock::new(),
         }
     }
 
@@ -90,7 +95,7 @@ impl DatasetNode {
         Ok(node.dataset.get_or_init(|| data))
     }
 
-    fn load(file: &OpenFile, state: &State) -> Result<Self> {
+    pub(super) fn load(file: &OpenFile, state: &State) -> Result<Self> {
         let datatype: Datatype = file.required_message(state)?;
         let space: Dataspace = file.required_message(state)?;
         let layout: Layout = file.required_message(state)?;
@@ -131,6 +136,15 @@ impl DatasetNode {
             file.message(state)?.unwrap_or_default(),
             elsewhere,
         ))
+    }
+
+    /// Who keeps this dataset's decoded chunks.
+    pub(crate) fn cache_user<'a>(&'a self, file: &'a OpenFile) -> &'a CacheUser {
+        if file.store.is_swmr_reader() {
+            self.own_cache.get_or_init(CacheUser::new)
+        } else {
+            &file.cache_user
+        }
     }
 
     /// What unwritten elements read as, unless that is zero.

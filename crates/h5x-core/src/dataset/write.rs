@@ -24,6 +24,7 @@ impl Dataset {
         let file = &self.file().0;
         file.write_elements(|| {
             let state = &mut *self.data.state.write();
+            self.data.check_followable(file, state)?;
             file.mark_changed(&self.node)?;
             self.data.touch(state);
             self.data.store_appended(file, state)?;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 use h5x_format::{Address, FormatVersion, HeaderBlock, MessageKind, message_flags};
 use parking_lot::{Mutex, RwLock};
 
-use super::OpenFile;
+use super::{OpenFile, not_for_swmr};
 use crate::heap::global::GlobalHeap;
 use crate::object::{Node, ObjectKind};
 use crate::store::BlockKind;
@@ -193,6 +193,16 @@ impl OpenFile {
 
     /// Runs a change of structure, alone.
     pub(crate) fn restructure<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.alone(|| {
+            if self.store.is_swmr_writer() {
+                return Err(not_for_swmr("objects, links and attributes cannot change"));
+            }
+            change()
+        })
+    }
+
+    /// Runs `change` alone, after encoding what has passed its budget.
+    fn alone<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         let changes = self.changes()?;
         let _alone = changes.gate.write();
         self.store.check_writable()?;
@@ -209,7 +219,7 @@ impl OpenFile {
     pub(crate) fn write_elements<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
         let changes = self.changes()?;
         if changes.buffered_bytes.load(Ordering::Relaxed) > BUFFERED_CHUNK_BUDGET {
-            self.restructure(|| Ok(()))?;
+            self.alone(|| Ok(()))?;
         }
         let _shared = changes.gate.read();
         self.store.check_writable()?;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use h5x_format::{Address, SymbolTable, message_flags};
+use h5x_format::{Address, Superblock, SymbolTable, message_flags};
 
 use super::changes::Occasion;
 use super::{Changes, File, OpenFile};
@@ -21,7 +21,7 @@ impl OpenFile {
     }
 
     /// Commits, and says whether that has left clearing up for another commit to do.
-    fn commit_alone(&self, changes: &Changes, occasion: Occasion) -> Result<bool> {
+    pub(super) fn commit_alone(&self, changes: &Changes, occasion: Occasion) -> Result<bool> {
         self.store.check_writable()?;
         let commit = || {
             self.encode_objects(changes, occasion)?;
@@ -58,6 +58,9 @@ impl OpenFile {
             let root = self.node(superblock.root)?;
             superblock.root_table = self.message::<SymbolTable>(&root.state.read())?;
         }
+        if store.is_swmr_writer() {
+            superblock.status_flags = Superblock::SWMR_STATUS;
+        }
         superblock.base = store.geometry.base;
         superblock.end_of_file = superblock.base + store.regions().list[0].end();
         store.write(Address(0), &store.encode(|w| superblock.encode(w)))
@@ -75,7 +78,7 @@ impl OpenFile {
                 self.store_cache_image()?;
                 self.commit_alone(changes, Occasion::Close)?;
             }
-            Ok(())
+            self.end_swmr()
         };
         finish().and(self.store.close())
     }
@@ -146,7 +149,8 @@ impl File {
     pub fn abandon(&self) -> Result<()> {
         let _alone = self.0.changes.as_ref().map(|changes| changes.gate.write());
         let store = self.store();
-        let rolled_back = if store.check_writable().is_ok() { store.roll_back() } else { Ok(()) };
+        let roll_back = || store.roll_back().and_then(|()| self.0.end_swmr());
+        let rolled_back = if store.check_writable().is_ok() { roll_back() } else { Ok(()) };
         rolled_back.and(store.close()).map_err(|error| self.0.locate(error))
     }
 }

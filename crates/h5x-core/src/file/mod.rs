@@ -9,10 +9,10 @@ mod messages;
 mod open;
 mod options;
 mod signature;
+mod swmr;
 mod writers;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use h5x_format::{Address, FileSpaceInfo, FormatVersion, Reference, Superblock};
@@ -22,6 +22,7 @@ pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
 pub(crate) use self::messages::nested;
 pub use self::options::{CreateOptions, OpenOptions};
+pub(crate) use self::swmr::not_for_swmr;
 use crate::external_data::RawFiles;
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedMessages;
@@ -85,16 +86,15 @@ impl OpenFile {
         path: Option<&Path>,
         options: &OpenOptions,
     ) -> Self {
-        static SERIALS: AtomicU64 = AtomicU64::new(0);
-        let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+        let cache_user = CacheUser::new();
         Self {
             store,
             superblock,
             extension: Extension::default(),
             origin: path.map(Origin::new),
             options: options.clone(),
-            serial,
-            cache_user: CacheUser::new(serial),
+            serial: cache_user.serial,
+            cache_user,
             was_interrupted: false,
             id: OnceLock::new(),
             linked: linked::LinkedFiles::default(),

@@ -15,7 +15,7 @@ use super::signature::find_superblock;
 use super::{Changes, File, OpenFile, OpenOptions, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
-use crate::store::{Geometry, Interrupted, PAGE_SIZE, Placement, Regions, Store};
+use crate::store::{Geometry, Interrupted, PAGE_SIZE, Placement, Regions, Store, outwait_writer};
 use crate::{Error, ErrorKind, FileSet, Result, file_set};
 
 impl File {
@@ -74,8 +74,10 @@ struct Located {
 impl Opener<'_> {
     fn open_path(&self) -> Result<File> {
         let path = self.path.unwrap_or(Path::new(""));
-        let opened = match self.first_member(path).and_then(|storage| self.load(storage)) {
+        let open = || self.first_member(path).and_then(|storage| self.load(storage));
+        let opened = match open() {
             Err(error) if error.kind() == ErrorKind::Locked => writers::share(path).ok_or(error),
+            Err(error) if self.options.swmr => outwait_writer(error, open),
             opened => opened,
         };
         opened.map_err(|error| error.in_file(path))
@@ -93,6 +95,7 @@ impl Opener<'_> {
 
     fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
         let (mut located, mut was_interrupted) = (self.locate(storage, None)?, false);
+        let has_swmr_writer = self.check_status(&located.superblock)?;
         if let Some(end) = located.trailing_end
             && let Some(interrupted) = Interrupted::find(&*located.storage, end)?
         {
@@ -100,14 +103,16 @@ impl Opener<'_> {
             was_interrupted = self.access == Access::Read;
         }
         let Located { storage, superblock, geometry, regions, head, set, trailing_end } = located;
-        let store = match self.access {
+        let mut store = match self.access {
             Access::Read => Store::read_only(storage, geometry, regions, head),
-            _ if is_unclosed(&superblock) => {
-                let message = "its last writer did not close it, or is still running; `h5x clear` resets that mark";
-                return Err(Error::new(ErrorKind::Locked, message));
-            }
             _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
         };
+        if self.access == Access::Read
+            && self.path.is_some()
+            && (has_swmr_writer || self.options.swmr)
+        {
+            store.follow_writer();
+        }
         let mut file = OpenFile::new(store, superblock, self.path, self.options);
         (file.extension.set, file.was_interrupted) = (set, was_interrupted);
         file.load_extension()?;
@@ -120,6 +125,20 @@ impl Opener<'_> {
         file.store.set_placement(Placement::new(self.options.alignment, page_size, 0));
         file.changes = Some(Box::new(Changes::new(FormatVersion::LATEST)));
         Ok(writers::register(file))
+    }
+
+    /// Fails if the file's mark of a writer is in the way, and says whether it is a SWMR writer's.
+    fn check_status(&self, superblock: &Superblock) -> Result<bool> {
+        let is_swmr = superblock.status_flags == Superblock::SWMR_STATUS;
+        let message = match self.access {
+            _ if !is_unclosed(superblock) => return Ok(false),
+            Access::Read if is_swmr || !self.options.swmr => return Ok(is_swmr),
+            Access::Read => "its writer is not in SWMR mode, or died without closing it",
+            _ => {
+                "its last writer did not close it, or is still running; `h5x clear` resets that mark"
+            }
+        };
+        Err(Error::new(ErrorKind::Locked, message))
     }
 
     /// Finishes a commit that was cut short: in the file if it may be changed, else in memory.
@@ -201,7 +220,7 @@ impl Opener<'_> {
             ),
         };
         driver?;
-        let trailing_end = (actual > regions.list[0].end()).then_some(size);
+        let trailing_end = (actual > regions.list[0].end().min(stated)).then_some(size);
         Ok(Located { storage, superblock, geometry, regions, head, set, trailing_end })
     }
 

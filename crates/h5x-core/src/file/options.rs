@@ -20,6 +20,9 @@ pub struct OpenOptions {
     pub alignment: Option<Alignment>,
     /// How far virtual datasets with unlimited mappings reach.
     pub virtual_view: VirtualView,
+    /// Whether a reader expects a SWMR writer, and follows it with [`crate::Dataset::refresh`].
+    /// A local file that is marked as having one is always read so.
+    pub swmr: bool,
 }
 
 /// The settings of a new file.

@@ -103,7 +103,8 @@ impl Node {
 
     #[inline]
     pub(crate) fn load_header(store: &Store, address: Address) -> Result<State> {
-        Ok(State::new(Self::decode_header(store, address)?.finish()))
+        let decode = || Self::decode_header(store, address);
+        Ok(State::new(decode().or_else(|error| store.retry(error, decode))?.finish()))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Makes a commit all-or-nothing. `docs/commits.md` argues why each cut point is safe.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use h5x_format::redo::{Patch, RedoRecord};
 use h5x_storage::{ReadRange, Storage};
@@ -50,7 +51,7 @@ impl Pending {
         for (position, region) in store.regions.list.iter().enumerate() {
             if self.stored_ends[position] < region.end() {
                 self.cut_trailing(store)?;
-                self.guard(storage.set_size(base + region.end()))?;
+                self.set_size(store, base + region.end())?;
                 self.stored_ends[position] = region.end();
             }
         }
@@ -65,22 +66,28 @@ impl Pending {
             .zip(old)
             .filter_map(|((address, new, _), old)| trim(base + address, old, new));
         let record = RedoRecord(changed.collect());
-        let (record_start, end) = (base + self.stored_ends[0], base + store.regions.list[0].end());
+        let end = base + store.regions.list[0].end();
 
         if !record.0.is_empty() {
             self.cut_trailing(store)?;
-            let recorded = storage.write_at(record_start, &store.encode(|w| record.encode(w)));
+            let encoded = store.encode(|w| record.encode(w));
+            let record_start = self.record_start(store, encoded.len());
+            let recorded = storage.write_at(record_start, &encoded);
             self.guard(recorded.and_then(|()| self.barrier(storage)))?;
             self.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
-            self.guard(storage.set_size(end))?;
-            self.stored_ends[0] = end - base;
+            if store.is_swmr_writer() {
+                self.erase_record(store, record_start, encoded.len())?;
+            } else {
+                self.guard(storage.set_size(end))?;
+                self.stored_ends[0] = end - base;
+            }
         }
         let regions = store.regions.list.iter();
         self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
         Ok(())
     }
 
-    fn barrier(&self, storage: &dyn Storage) -> io::Result<()> {
+    pub(super) fn barrier(&self, storage: &dyn Storage) -> io::Result<()> {
         if self.durable { storage.sync() } else { Ok(()) }
     }
 }
@@ -113,7 +120,10 @@ fn apply(storage: &dyn Storage, record: &RedoRecord<'_>) -> io::Result<()> {
 }
 
 /// A commit that was cut short between its first patch and its last.
-pub(crate) struct Interrupted(Vec<u8>);
+pub(crate) struct Interrupted {
+    record: Vec<u8>,
+    end: u64,
+}
 
 impl Interrupted {
     /// Looks for a redo record that ends at `end`, and whose patches are partly made.
@@ -148,23 +158,25 @@ impl Interrupted {
                 (any_old, any_new) = (any_old || byte != new, any_new || byte != old);
             }
         }
-        Ok((any_old && any_new).then_some(Self(bytes)))
+        Ok((any_old && any_new).then_some(Self { record: bytes, end }))
     }
 
     /// Makes the remaining patches, durably.
     pub(crate) fn finish(&self, storage: &dyn Storage) -> Result<()> {
-        apply(storage, &RedoRecord::decode(&self.0)?)?;
+        apply(storage, &RedoRecord::decode(&self.record)?)?;
         Ok(storage.sync()?)
     }
 
     /// A view of `storage` with every patch made, which leaves it as it is.
     pub(crate) fn finished_view(&self, storage: Box<dyn Storage>) -> Result<Box<dyn Storage>> {
         let mut patches = super::Overlay::default();
-        RedoRecord::decode(&self.0)?
+        RedoRecord::decode(&self.record)?
             .0
             .iter()
             .for_each(|patch| patches.insert(patch.offset, patch.new, ()));
-        Ok(Box::new(Patched { storage, patches }))
+        let trailer = *self.record.last_chunk().unwrap_or(&[0; _]);
+        let (trailer_start, finished) = (self.end - trailer.len() as u64, AtomicBool::new(false));
+        Ok(Box::new(Patched { storage, patches, trailer_start, trailer, finished }))
     }
 }
 
@@ -172,13 +184,33 @@ impl Interrupted {
 struct Patched {
     storage: Box<dyn Storage>,
     patches: super::Overlay<()>,
+    trailer_start: u64,
+    trailer: [u8; RedoRecord::TRAILER_SIZE],
+    /// Whether the commit has ended after all, its writer being a live SWMR writer.
+    finished: AtomicBool,
+}
+
+impl Patched {
+    fn has_record(&self) -> io::Result<bool> {
+        let mut present = [0; RedoRecord::TRAILER_SIZE];
+        match self.storage.read_at(self.trailer_start, &mut present) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
+            read => read.map(|()| present == self.trailer),
+        }
+    }
 }
 
 impl Storage for Patched {
     fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
-        self.storage.read_ranges(ranges)?;
-        ranges.iter_mut().for_each(|range| self.patches.apply(range.offset, range.buffer));
-        Ok(())
+        if !self.finished.load(Ordering::Acquire) {
+            self.storage.read_ranges(ranges)?;
+            if self.has_record()? {
+                ranges.iter_mut().for_each(|range| self.patches.apply(range.offset, range.buffer));
+                return Ok(());
+            }
+            self.finished.store(true, Ordering::Release);
+        }
+        self.storage.read_ranges(ranges)
     }
 
     fn size(&self) -> io::Result<u64> {
@@ -233,7 +265,7 @@ impl Store {
     pub(crate) fn roll_back(&self) -> Result<()> {
         let pending = self.changes()?;
         for (space, stored_end) in pending.spaces.iter().zip(&pending.stored_ends) {
-            if *stored_end > space.committed_end() {
+            if *stored_end > space.committed_end() && !self.is_swmr_writer() {
                 self.storage.set_size(self.geometry.base + space.committed_end())?;
             }
         }

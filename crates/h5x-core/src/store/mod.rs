@@ -7,6 +7,7 @@ mod placement;
 mod read;
 mod region;
 mod space;
+mod swmr;
 #[cfg(test)]
 pub(crate) mod testing;
 mod write;
@@ -28,6 +29,8 @@ pub(crate) use self::placement::Placement;
 pub(crate) use self::read::PAGE_SIZE;
 pub(crate) use self::region::{BlockKind, Region, Regions};
 pub(crate) use self::space::Ranges;
+use self::swmr::Swmr;
+pub(crate) use self::swmr::outwait_writer;
 use self::write::Pending;
 use crate::Result;
 
@@ -62,6 +65,7 @@ pub(crate) struct Store {
     loads: AtomicU8,
     /// `None` for a read-only file.
     pending: Option<Box<RwLock<Pending>>>,
+    swmr: Swmr,
 }
 
 #[derive(Clone)]
@@ -88,8 +92,19 @@ impl Store {
         mut head: Bytes,
     ) -> Self {
         head.truncate(regions.list[0].end().try_into().unwrap_or(usize::MAX));
-        let (superseded, pages, structures, loads, pending) = Default::default();
-        Self { storage, geometry, regions, head, superseded, pages, structures, loads, pending }
+        let (superseded, pages, structures, loads, pending, swmr) = Default::default();
+        Self {
+            storage,
+            geometry,
+            regions,
+            head,
+            superseded,
+            pages,
+            structures,
+            loads,
+            pending,
+            swmr,
+        }
     }
 
     /// A store that can be changed. All that its regions hold already counts as committed.
@@ -158,6 +173,8 @@ impl Store {
 
     /// The bytes in all regions, which bounds how much any walk over the file can meet.
     pub(crate) fn size(&self) -> u64 {
+        // If this fails, so will the reads that the size is to bound.
+        let _ = self.find_end();
         self.regions.list.iter().map(|region| region.end().saturating_sub(region.start)).sum()
     }
 
@@ -218,6 +235,9 @@ impl Store {
         weight: u64,
         value: Arc<T>,
     ) {
+        if self.is_swmr_reader() {
+            return;
+        }
         let start = || Box::new(Cache::with_weighter(32, STRUCTURE_BUDGET, ByWeight));
         self.structures.get_or_init(start).insert(address, Structure { value, weight });
     }

@@ -23,6 +23,15 @@ impl Store {
         if size <= self.available(address) {
             return Ok(());
         }
+        self.check_again(address, size, structure)
+    }
+
+    #[cold]
+    fn check_again(&self, address: Address, size: u64, structure: &'static str) -> Result<()> {
+        self.find_end()?;
+        if size <= self.available(address) {
+            return Ok(());
+        }
         let detail = format!("its {size} bytes reach past the end of the file");
         Err(Error::corrupt(structure, address, detail))
     }
@@ -46,7 +55,7 @@ impl Store {
         self.check(address, size, structure)?;
         let region = &self.regions.list[self.regions.position(address.0)];
         let within = address.0.saturating_sub(region.start) % PAGE_SIZE;
-        if self.is_writable() || within + size > PAGE_SIZE || size == 0 {
+        if self.is_writable() || self.is_swmr_reader() || within + size > PAGE_SIZE || size == 0 {
             return self.fetch(address, size, structure);
         }
         let page = self.page(Address(address.0 - within), structure)?;

@@ -39,6 +39,11 @@ impl Region {
         self.end.load(Ordering::Acquire)
     }
 
+    /// Moves the end to `end`, unless it is further already.
+    pub(super) fn extend_to(&self, end: u64) {
+        self.end.fetch_max(end, Ordering::AcqRel);
+    }
+
     pub(super) fn set_end(&self, end: u64) {
         self.end.store(end, Ordering::Release);
     }

@@ -30,6 +30,8 @@ pub(super) struct Pending {
     /// Whether the storage may go on past `stored_ends`. It is cut only before the first change,
     /// since `recover` can still make use of what a crashed writer left there.
     pub trailing: bool,
+    /// Where the last redo record of a SWMR writer ended, whose storage has zeros up to there.
+    pub erased_end: u64,
     refusal: Option<&'static str>,
     placement: Placement,
 }
@@ -169,7 +171,7 @@ impl Store {
     pub(crate) fn allocate(&self, kind: BlockKind, size: u64) -> Result<Address> {
         let mut pending = self.changes()?;
         let position = usize::from(self.regions.of_kind[kind as usize]);
-        let may_reuse = pending.placement.is_anywhere(size);
+        let may_reuse = pending.placement.is_anywhere(size) && !self.is_swmr_writer();
         match may_reuse.then(|| pending.spaces[position].reuse(size)).flatten() {
             Some(start) => Ok(Address(start)),
             None => self.extend(&mut pending, kind, size),

@@ -1,7 +1,7 @@
 //! Decoded chunks that partial reads may need again. All files share one budget.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use bytes::Bytes;
 use h5x_format::Address;
@@ -10,7 +10,7 @@ use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
 const LARGEST_DEFAULT: u64 = 1 << 30;
 
-/// A file's serial number, and a chunk's address in it.
+/// A user's serial number, and a chunk's address in its file.
 type Key = (u64, Address);
 
 #[derive(Clone)]
@@ -59,17 +59,19 @@ pub fn set_chunk_cache_budget(bytes: u64) {
     CHUNKS.set_capacity(bytes);
 }
 
-/// One file's share of the cache, which is given back when this is dropped.
+/// The share of the cache that one file or dataset has, which is given back when this is dropped.
 pub(crate) struct CacheUser {
-    serial: u64,
+    /// Unique in the process.
+    pub serial: u64,
     has_read_partly: AtomicBool,
     has_entries: AtomicBool,
 }
 
 impl CacheUser {
-    pub(crate) fn new(serial: u64) -> Self {
+    pub(crate) fn new() -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
         Self {
-            serial,
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             has_read_partly: AtomicBool::new(false),
             has_entries: AtomicBool::new(false),
         }
@@ -100,12 +102,19 @@ impl CacheUser {
             CHUNKS.remove(&(self.serial, address));
         }
     }
+
+    /// Forgets every chunk. No read may be under way.
+    pub(crate) fn clear(&self) {
+        self.has_read_partly.store(false, Ordering::Relaxed);
+        if !self.is_empty() {
+            self.has_entries.store(false, Ordering::Relaxed);
+            CHUNKS.retain(|(serial, _), _| *serial != self.serial);
+        }
+    }
 }
 
 impl Drop for CacheUser {
     fn drop(&mut self) {
-        if !self.is_empty() {
-            CHUNKS.retain(|(serial, _), _| *serial != self.serial);
-        }
+        self.clear();
     }
 }

@@ -15,7 +15,7 @@ use super::{ChunkChanges, Receiver, Request, Run, fill_with};
 use crate::chunk_index::{ChunkIndex, ChunkRecord};
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
-use crate::{Error, Result, buffer};
+use crate::{Error, ErrorKind, Result, buffer};
 
 const STRUCTURE: &str = "chunk";
 pub(super) const CHUNKS_PER_BATCH: usize = 1 << 17;
@@ -134,7 +134,7 @@ impl<'a> ChunkView<'a> {
         request: Request<'_>,
         receiver: &mut Receiver<'_>,
     ) -> Result<()> {
-        let cache = &self.file.cache_user;
+        let cache = self.dataset.cache_user(self.file);
         let keep = OnceLock::new();
         let per_task = self.chunks_per_task();
         for_each_batch(
@@ -212,6 +212,8 @@ impl BatchReader<'_> {
     ) -> Result<()> {
         let (view, batch) = (self.view, self.batch);
         let (element_size, chunk_size) = (view.element_size(), view.chunk_size());
+        // The part of a chunk that libhdf5 has yet to write may lie past the end of the file.
+        let is_live = view.file.store.is_swmr_reader();
         tools.wanted.clear();
         for number in numbers {
             let cell = batch.cell(number);
@@ -232,7 +234,10 @@ impl BatchReader<'_> {
             };
             let part = if view.is_filtered(cell) {
                 0..record.size
-            } else if chunk_size <= MAX_GAP {
+            } else if record.size != chunk_size && is_live && !view.dataset.pipeline.is_empty() {
+                let message = "it has stopped being an unfiltered edge since the last refresh";
+                return Err(view.failed(cell, record, Error::new(ErrorKind::Shape, message)));
+            } else if chunk_size <= MAX_GAP && !is_live {
                 0..chunk_size
             } else if chunk_size <= LONG_RUN {
                 let span = batch.piece(number).span();
@@ -248,7 +253,15 @@ impl BatchReader<'_> {
             let (cell, piece) = (batch.cell(*number), batch.piece(*number));
             let stored = &fetched[*position as usize..][..(part.end - part.start) as usize];
             if view.is_filtered(cell) {
-                self.decode(cell, &piece, *record, stored, worker, &mut tools.filters)?;
+                let (store, filters) = (&view.file.store, &mut tools.filters);
+                let mut decode =
+                    |stored: &[u8]| self.decode(cell, &piece, *record, stored, worker, filters);
+                // As a SWMR writer, libhdf5 rewrites a chunk in place if its size stays the same.
+                decode(stored).or_else(|error| {
+                    store.retry(error, || {
+                        decode(&store.read(record.address, record.size, STRUCTURE)?)
+                    })
+                })?;
             } else {
                 self.scatter(&piece, stored, part.start as usize, worker)?;
             }
@@ -351,7 +364,7 @@ impl BatchReader<'_> {
                 .decode_into(stored, record.filter_mask, place, scratch)
                 .map_err(failed);
         }
-        let cache = &view.file.cache_user;
+        let cache = view.dataset.cache_user(view.file);
         let partial = piece.count() < view.elements_within(cell, view.space.shape());
         if partial && *self.keep.get_or_init(|| cache.note_partial_read()) {
             let mut chunk = buffer::zeroed(chunk_size)?;

@@ -7,9 +7,10 @@ mod route;
 mod rules;
 mod source;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping};
+use parking_lot::RwLock;
 
 use self::resolve::Resolved;
 pub(crate) use self::route::{Place, Router};
@@ -45,13 +46,13 @@ impl Default for VirtualView {
 pub(crate) struct VirtualData {
     mappings: Vec<VirtualMapping>,
     has_unlimited: bool,
-    resolved: OnceLock<Arc<Resolved>>,
+    resolved: RwLock<Option<Arc<Resolved>>>,
 }
 
 impl VirtualData {
     fn new(mappings: Vec<VirtualMapping>) -> Self {
         let has_unlimited = mappings.iter().any(|m| m.target.unlimited_dimension().is_some());
-        Self { mappings, has_unlimited, resolved: OnceLock::new() }
+        Self { mappings, has_unlimited, resolved: RwLock::default() }
     }
 
     /// The mappings that the dataset at `header` has in the heap object `id`.
@@ -126,7 +127,7 @@ impl VirtualData {
     }
 
     fn resolve(&self, file: &File, stored: &Dataspace) -> Result<Arc<Resolved>> {
-        if let Some(known) = self.resolved.get() {
+        if let Some(known) = &*self.resolved.read() {
             return Ok(known.clone());
         }
         let resolved = Arc::new(resolve::resolve(file, &self.mappings, stored)?);
@@ -134,6 +135,11 @@ impl VirtualData {
         if self.has_unlimited && file.is_writable() {
             return Ok(resolved);
         }
-        Ok(self.resolved.get_or_init(|| resolved).clone())
+        Ok(self.resolved.write().get_or_insert(resolved).clone())
+    }
+
+    /// Has the sources measured anew at their next use.
+    pub(crate) fn forget_sources(&self) {
+        *self.resolved.write() = None;
     }
 }

@@ -29,6 +29,12 @@ impl FileBuilder {
         self
     }
 
+    /// Reads as [`File::open_swmr`] does.
+    pub fn swmr(mut self) -> Self {
+        self.0.access.swmr = true;
+        self
+    }
+
     /// Writes the structures of this HDF5 release, instead of those of 1.8.
     pub fn format(mut self, version: FormatVersion) -> Self {
         self.0.format = version;

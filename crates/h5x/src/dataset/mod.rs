@@ -22,8 +22,8 @@ use crate::{Data, Extents, H5Type, Object, Writable};
 /// Elements convert to and from any [`H5Type`] that can hold their values. A value that would
 /// change, beyond float rounding, is an error unless the handle is [lenient](Dataset::lenient).
 pub struct Dataset {
-    inner: h5x_core::Dataset,
-    /// The shape at opening, which stands if the file is only read.
+    pub(crate) inner: h5x_core::Dataset,
+    /// The shape at opening, which stands if nobody writes the file.
     opened_space: Dataspace,
     policy: Policy,
     conversions: Conversions,
@@ -94,6 +94,11 @@ impl Dataset {
         self.conversions.get::<T>(direction, self.datatype(), self.policy)
     }
 
+    #[inline]
+    fn may_change(&self) -> bool {
+        self.inner.file().is_writable() || self.inner.file().is_swmr()
+    }
+
     fn check_rows(&self, shape: &[usize]) -> Result<()> {
         let space = self.known_space();
         let row = space.shape().get(1..).unwrap_or_default();
@@ -120,7 +125,7 @@ impl Container for Dataset {
     #[inline]
     fn with_space<R>(&self, work: impl FnOnce(&Dataspace) -> Result<R>) -> Result<R> {
         let current;
-        work(if self.inner.file().is_writable() {
+        work(if self.may_change() {
             current = self.inner.space()?;
             &current
         } else {
@@ -129,7 +134,7 @@ impl Container for Dataset {
     }
 
     fn known_space(&self) -> Cow<'_, Dataspace> {
-        let current = self.inner.file().is_writable().then(|| self.inner.space().ok());
+        let current = self.may_change().then(|| self.inner.space().ok());
         current.flatten().map_or(Cow::Borrowed(&self.opened_space), Cow::Owned)
     }
 

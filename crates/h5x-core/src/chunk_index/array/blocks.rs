@@ -151,7 +151,10 @@ impl<'a> Blocks<'a> {
         if data.layout.paged_elements == 0 {
             return Ok(Run::of(data, first));
         }
-        self.store.check(data.address, data.layout.allocated_size(), data.layout.name)?;
+        // While libhdf5 has the file open, pages that it has not written may lie past the end.
+        if !self.store.is_swmr_reader() {
+            self.store.check(data.address, data.layout.allocated_size(), data.layout.name)?;
+        }
         self.paged = Some(data);
         let number = (slot - first) / data.layout.page_capacity;
         let (layout, distance) = data.layout.page(number);
