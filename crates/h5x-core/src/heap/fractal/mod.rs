@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use h5x_filters::{Pipeline, Scratch};
 use h5x_format::fractal_heap::{DirectBlock, Header, HeapId, Piece, Slot};
-use h5x_format::{Address, MessageBody};
+use h5x_format::{Address, FormatVersion, MessageBody, Writer};
 
 pub(crate) use self::edit::HeapEditor;
 use crate::fetch::Budget;
@@ -47,7 +47,8 @@ impl FractalHeap {
         let mut pipeline = Vec::new();
         if let Some(filters) = &header.filters {
             Pipeline::new(filters).check_encodable()?;
-            filters.encode(&mut store.writer(&mut pipeline));
+            // libhdf5 would add missing names to a version 1 message, and overrun the header.
+            filters.encode(&mut Writer::new(&mut pipeline, store.widths(), FormatVersion::V18));
         }
         if pipeline.len() > u16::MAX.into() {
             return Err(Error::invalid("the filters' parameters do not fit a heap's header"));
