@@ -192,6 +192,16 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         Ok(replaced)
     }
 
+    /// Gives the header a checksum, if it has none.
+    pub(super) fn add_checksum(&mut self) -> Result<()> {
+        if self.state.header.version > 1 {
+            return Ok(());
+        }
+        let info = self.info()?;
+        self.state.header.version = 2;
+        self.set_info(info)
+    }
+
     /// Removes the attribute `name`, if there is one.
     pub(super) fn remove(&mut self, name: &[u8]) -> Result<Option<Removed>> {
         let (removed, position) = self.take_out(name)?;

@@ -64,8 +64,10 @@ impl Object {
                 let order = renamed.map(|old| old.0.creation_order);
                 let attributes = || Attributes { file, state: self.node.state.write() };
                 let set = attributes().set(spec.name, message, order, spec.replace, shareable)?;
-                if let Some(committed) = spec.committed_type {
-                    file.count_links(&committed.node, 1)?;
+                match spec.committed_type {
+                    Some(committed) => file.count_links(&committed.node, 1)?,
+                    None if spec.datatype.needs_checksum() => attributes().add_checksum()?,
+                    None => {}
                 }
                 let removed = renamed.map_or(Ok(None), |old| attributes().remove(old.name()))?;
                 file.mark_changed(&self.node)?;

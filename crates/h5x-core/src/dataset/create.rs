@@ -105,6 +105,9 @@ fn make_node(
     let fill = choose_fill(spec, &datatype, &layout)?;
 
     let mut header = spec.object.new_header(file, link_count)?;
+    if header.version == 1 && datatype.needs_checksum() {
+        header.version = 2;
+    }
     file.set_message(&mut header, &spec.space, 0)?;
     match &spec.committed_type {
         Some(committed) => file.set_encoded(

@@ -53,6 +53,9 @@ impl File {
         let create = || {
             let datatype = file.storable_type(datatype, None)?.into_owned();
             let mut header = options.new_header(file, 0)?;
+            if datatype.needs_checksum() {
+                header.version = 2;
+            }
             file.set_message(
                 &mut header,
                 &datatype,

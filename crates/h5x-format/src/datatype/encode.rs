@@ -12,6 +12,22 @@ impl Datatype {
         }
     }
 
+    /// Whether this type has a number that lies wholly in the lower half of its bytes.
+    ///
+    /// libhdf5 takes that for damage, and refuses it, in a header that has no checksum.
+    pub fn needs_checksum(&self) -> bool {
+        let is_sparse = match &self.class {
+            Class::Integer(Integer { bits, .. })
+            | Class::Float(Float { bits, .. })
+            | Class::Bitfield(bits) => {
+                let end = usize::from(bits.offset) + usize::from(bits.precision);
+                self.size > 1 && end < self.size.saturating_mul(4)
+            }
+            _ => false,
+        };
+        is_sparse || self.children().any(Self::needs_checksum)
+    }
+
     /// The message version. A type's is at least that of every type inside it.
     fn version(&self, format: FormatVersion) -> u8 {
         // Versions 4 and 5 add classes and change nothing in the older ones.
