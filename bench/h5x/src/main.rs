@@ -1,0 +1,142 @@
+//! The workloads through h5x's typed API, with default settings.
+
+use std::path::Path;
+
+use anyhow::Result;
+use bench_runner::*;
+use h5x::ndarray::SliceInfoElem;
+use h5x::{Dataset, File, FixedString, H5Type};
+
+fn main() -> Result<()> {
+    run(&H5x, &Request::from_arguments()?)
+}
+
+struct H5x;
+
+#[derive(Clone, Copy, H5Type)]
+#[repr(C)]
+struct Row {
+    id: i64,
+    time: f64,
+    weight: f64,
+    energy: f32,
+    count: i32,
+    channel: i16,
+    flag: u8,
+}
+
+impl From<Row> for Record {
+    fn from(Row { id, time, weight, energy, count, channel, flag }: Row) -> Self {
+        Self { id, time, weight, energy, count, channel, flag }
+    }
+}
+
+#[derive(H5Type)]
+struct Time {
+    time: f64,
+}
+
+fn data(path: &Path) -> Result<Dataset> {
+    Ok(File::open(path)?.dataset(DATA)?)
+}
+
+fn write(path: &Path, fill: impl FnOnce(&File) -> h5x::Result<()>) -> Result<()> {
+    let file = File::create(path)?;
+    fill(&file)?;
+    Ok(file.close()?)
+}
+
+impl Library for H5x {
+    type Record = Row;
+
+    fn read_f32(&self, path: &Path, name: &str) -> Result<Vec<f32>> {
+        Ok(File::open(path)?.dataset(name)?.read_raw()?)
+    }
+
+    fn read_f32_into(&self, path: &Path, out: &mut [f32]) -> Result<()> {
+        Ok(data(path)?.read_into(out)?)
+    }
+
+    fn read_boxes<const RANK: usize>(
+        &self,
+        path: &Path,
+        starts: &[[u64; RANK]],
+        shape: [u64; RANK],
+        out: &mut [f32],
+    ) -> Result<()> {
+        let dataset = data(path)?;
+        for (start, out) in starts.iter().zip(out.chunks_exact_mut(volume(&shape))) {
+            // What `s![a..b, c..d]` makes, for any rank.
+            let range = |axis: usize| start[axis] as usize..(start[axis] + shape[axis]) as usize;
+            let slice: [SliceInfoElem; RANK] = std::array::from_fn(|axis| range(axis).into());
+            dataset.read_slice_into(out, &slice[..])?;
+        }
+        Ok(())
+    }
+
+    fn read_f64(&self, path: &Path) -> Result<Vec<f64>> {
+        Ok(data(path)?.read_raw()?)
+    }
+
+    fn read_records(&self, path: &Path) -> Result<Vec<Row>> {
+        Ok(data(path)?.read_raw()?)
+    }
+
+    fn read_times(&self, path: &Path) -> Result<Vec<f64>> {
+        Ok(data(path)?.read_raw::<Time>()?.into_iter().map(|row| row.time).collect())
+    }
+
+    fn read_strings(&self, path: &Path) -> Result<Vec<String>> {
+        Ok(data(path)?.read_raw()?)
+    }
+
+    fn visit_objects(&self, path: &Path) -> Result<Vec<Attributes>> {
+        let mut found = Vec::new();
+        for group in File::open(path)?.groups()? {
+            for dataset in group.datasets()? {
+                let label: FixedString<8> = dataset.attr("label")?.read_scalar()?;
+                found.push(Attributes {
+                    index: dataset.attr("index")?.read_scalar()?,
+                    scale: dataset.attr("scale")?.read_scalar()?,
+                    label: label.as_bytes().try_into()?,
+                });
+            }
+        }
+        Ok(found)
+    }
+
+    fn write_field(&self, path: &Path, values: &[f32]) -> Result<()> {
+        let [shape, chunk] = [FIELD_SHAPE, FIELD_CHUNK].map(|dims| dims.map(|dim| dim as usize));
+        write(path, |file| {
+            let builder = file.new_dataset::<f32>().shape(shape).chunk(chunk);
+            builder.shuffle().deflate(DEFLATE_LEVEL).create(DATA)?.write_raw(values)
+        })
+    }
+
+    fn write_strings(&self, path: &Path, strings: &[&str]) -> Result<()> {
+        write(path, |file| file.new_dataset_builder().with_data(strings).create(DATA).map(drop))
+    }
+
+    fn create_objects(&self, path: &Path, groups: &[(String, Vec<Object>)]) -> Result<()> {
+        write(path, |file| {
+            for (name, objects) in groups {
+                let group = file.create_group(name)?;
+                for Object { name, values, attributes } in objects {
+                    let dataset = group.new_dataset_builder().with_data(values).create(name)?;
+                    dataset.set_attr("index", &attributes.index)?;
+                    dataset.set_attr("scale", &attributes.scale)?;
+                    dataset.set_attr("label", &FixedString::<8>::new(attributes.label)?)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn append(&self, path: &Path, values: &[f64]) -> Result<()> {
+        write(path, |file| {
+            let builder = file.new_dataset::<f64>().shape(0..).chunk(APPEND_CHUNK as usize);
+            let dataset = builder.create(DATA)?;
+            values.iter().try_for_each(|value| dataset.push(value))
+        })
+    }
+}
