@@ -22,6 +22,7 @@ mod file;
 mod file_heap;
 mod file_name;
 mod file_set;
+mod free_space_manager;
 mod group;
 mod heap;
 mod object;

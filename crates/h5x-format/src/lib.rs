@@ -13,6 +13,8 @@ pub mod checksum;
 mod datatype;
 mod error;
 pub mod fractal_heap;
+pub mod free_list;
+pub mod free_space;
 mod global_heap;
 mod local_heap;
 mod message;

@@ -1,11 +1,14 @@
 //! Creates, replaces, renames and deletes attributes.
 
-use h5x_format::{AttributeMessage, MessageBody, NestedMessage};
+use h5x_format::{AttributeMessage, MessageBody, MessageKind, NestedMessage};
 
 use super::storage::Attributes;
 use super::{Attribute, AttributeSpec, not_found};
+use crate::file_heap::FileHeap;
 use crate::object::check_text;
-use crate::{Arena, Conversion, Error, ErrorKind, Object, Policy, Result, Source, Target, buffer};
+use crate::{
+    Arena, Conversion, Error, ErrorKind, Object, Order, Policy, Result, Source, Target, buffer,
+};
 
 impl Object {
     /// Creates or replaces an attribute, with all its elements.
@@ -57,6 +60,9 @@ impl Object {
     ) -> Result<()> {
         let file = &self.file().0;
         let put = || {
+            if conversion.uses_heap() && self.node.address().is_some() {
+                file.write_elements(|| self.offer_collections(spec.name))?;
+            }
             let message = self.encode_attribute(spec, conversion, source)?;
             file.restructure(|| {
                 // A shared attribute counts as one user of its type, however many objects have it.
@@ -75,6 +81,27 @@ impl Object {
             })
         };
         put().map_err(|error| self.locate(error.in_attribute(spec.name)))
+    }
+
+    /// Lets the heap objects of the attribute `name` join those of its old value or its neighbours.
+    fn offer_collections(&self, name: &[u8]) -> Result<()> {
+        let file = &self.file().0;
+        let heap = &file.changes()?.heap;
+        let is_compact = self.node.state.read().header.has(MessageKind::ATTRIBUTE);
+        // An attribute that cannot be read can still be replaced.
+        let attributes = if is_compact && !heap.has_open_collection() {
+            self.attributes(Order::Stored).unwrap_or_default()
+        } else {
+            let storage = self.attribute_storage();
+            let decode = |message: AttributeMessage<'_>, order| {
+                Attribute::decode(self, &storage.state, message, order)
+            };
+            storage.find(name, decode).ok().flatten().into_iter().collect()
+        };
+        for old in attributes {
+            FileHeap::offer(&file.store, heap, old.datatype(), old.stored_bytes());
+        }
+        Ok(())
     }
 
     fn encode_attribute(

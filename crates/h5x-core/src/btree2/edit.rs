@@ -273,7 +273,7 @@ impl Editor<'_> {
         let count = draft.records.len() / self.record_size;
         let total =
             children.iter().fold(count as u64, |sum, child| sum.saturating_add(child.total));
-        Ok(NodePointer { address: store.add(BlockKind::BTree, buffer)?, count, total })
+        Ok(NodePointer { address: store.add_final(BlockKind::BTree, buffer)?, count, total })
     }
 }
 

@@ -9,6 +9,7 @@ use crate::survey::Claim;
 use crate::{Error, printable};
 
 const FREE: &str = "free space";
+const FREE_LIST: &str = "list of free space";
 
 impl Checker<'_> {
     pub(super) fn check_space(&mut self) {
@@ -48,7 +49,15 @@ impl Checker<'_> {
         leaked
     }
 
-    fn claim_free_space(&mut self) {}
+    fn claim_free_space(&mut self) {
+        let (file, survey) = (&self.file.0, &mut self.survey);
+        survey.owner = FILE;
+        let listed =
+            file.free_space(&mut |address, size| survey.claim(FREE, address, size)).and_then(
+                |()| file.free_space_blocks(&mut |at, size| survey.claim(FREE_LIST, at, size)),
+            );
+        survey.verify(listed);
+    }
 
     fn report_overlap(&mut self, claim: &Claim, other: &Claim) {
         if claim.structure == FREE && other.structure != FREE {

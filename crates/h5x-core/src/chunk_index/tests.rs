@@ -191,7 +191,8 @@ fn appending_fills_the_nodes_of_a_tree() {
     }
     let tree = btree1::tree(&dataset.index(&file.store), dataset.layout.address.unwrap());
     assert_eq!(tree.assert_consistent(), [64, 8, 1]);
-    assert_eq!(file.store.size(), 96 + 73 * tree.shape.node_size() as u64);
+    let free: u64 = file.store.free_space().unwrap().ranges.iter().map(|range| range.size).sum();
+    assert_eq!(file.store.size() - free, 96 + 73 * tree.shape.node_size() as u64);
 }
 
 #[test]

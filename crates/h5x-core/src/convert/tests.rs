@@ -180,5 +180,6 @@ fn nested_values_pass_through_a_file_and_are_released() {
     assert_eq!(read().unwrap(), value);
     FileHeap::release(&store, &heap, &stored, &in_file, None).unwrap();
     heap.settle(&store).unwrap();
-    assert_eq!(read().unwrap_err().kind(), ErrorKind::Corrupt);
+    let [free] = store.free_space().unwrap().ranges[..] else { panic!("one range is free") };
+    assert_eq!(free.address.0 + free.size, store.size(), "the collection is emptied and freed");
 }

@@ -7,6 +7,7 @@ use crate::file::OpenFile;
 use crate::file_heap::FileHeap;
 use crate::heap::local::LocalHeap;
 use crate::object::Node;
+use crate::transfer::Request;
 use crate::transfer::contiguous::{Block, Extent};
 use crate::{Result, buffer};
 
@@ -14,8 +15,8 @@ use crate::{Result, buffer};
 const STEP: u64 = 1 << 20;
 
 impl DatasetNode {
-    /// Lists the blocks of the elements and their index, which have no pending changes.
-    pub(crate) fn blocks(
+    /// Lists the blocks that lead to the elements, which have no pending changes.
+    pub(crate) fn index_blocks(
         &self,
         file: &OpenFile,
         node: &Node,
@@ -25,6 +26,18 @@ impl DatasetNode {
         if let Some(external) = file.message::<ExternalFiles>(&node.state.read())? {
             LocalHeap::blocks(&file.store, external.heap, block)?;
         }
+        let index = state.chunk_view(file, self).map(|view| view.index());
+        let index = index.filter(|index| index.layout.index != ChunkIndexKind::Implicit);
+        index.map_or(Ok(()), |index| index.blocks(block))
+    }
+
+    /// Lists the blocks of the elements, which have no pending changes.
+    pub(crate) fn element_blocks(
+        &self,
+        file: &OpenFile,
+        block: &mut dyn FnMut(Address, u64),
+    ) -> Result<()> {
+        let state = self.state.read();
         if let Layout::Contiguous { address: Some(address), size } = state.layout {
             block(address, size.unwrap_or(state.space.element_count() * self.datatype.size as u64));
         }
@@ -37,7 +50,6 @@ impl DatasetNode {
             block(address, index.implicit_size()?);
             return Ok(());
         }
-        index.blocks(block)?;
         index.visit(&mut |_, record| {
             block(record.address, record.size);
             Ok(())
@@ -59,6 +71,13 @@ impl DatasetNode {
         }
     }
 
+    /// Lets new heap objects join those of the first of the stored elements `old`.
+    fn offer_collection(&self, file: &OpenFile, old: &[u8]) {
+        if let Ok(changes) = file.changes() {
+            FileHeap::offer(&file.store, &changes.heap, &self.datatype, old);
+        }
+    }
+
     /// Lets `write` change stored elements, and removes the heap objects that they lose.
     #[inline]
     pub(crate) fn replace_elements(
@@ -70,6 +89,7 @@ impl DatasetNode {
         if !self.indirect || elements.iter().all(|&byte| byte == 0) {
             return write(elements);
         }
+        self.offer_collection(file, elements);
         let old = elements.to_vec();
         write(elements).inspect_err(|_| elements.copy_from_slice(&old))?;
         self.release_elements(file, &old, Some(elements));
@@ -123,6 +143,22 @@ pub(super) struct Releasing<'a> {
     pub block: Block<'a>,
     pub file: &'a OpenFile,
     pub dataset: &'a DatasetNode,
+}
+
+impl Releasing<'_> {
+    /// Lets the heap objects that `request` brings join those of the first element it replaces.
+    pub(super) fn offer_collection(&self, request: Request<'_>, shape: &[u64]) -> Result<()> {
+        let first = match request {
+            Request::Selection(selection) => selection.runs(shape).next().map(|(offset, _)| offset),
+            Request::Runs(runs) => runs.first().map(|run| run.offset),
+        };
+        let Some(first) = first else { return Ok(()) };
+        let size = self.dataset.datatype.size as u64;
+        let mut old = buffer::zeroed(size)?;
+        self.read_at(first * size, &mut old)?;
+        self.dataset.offer_collection(self.file, &old);
+        Ok(())
+    }
 }
 
 impl Extent for Releasing<'_> {

@@ -101,8 +101,11 @@ impl DatasetNode {
             &mut Layout::Contiguous { address: Some(address), .. } => {
                 let block = Block { store: &file.store, address, in_commit: self.indirect };
                 let releasing = Releasing { block, file, dataset: self };
-                let extent: &dyn Extent =
-                    if self.indirect && !is_blank { &releasing } else { &releasing.block };
+                let mut extent: &dyn Extent = &releasing.block;
+                if self.indirect && !is_blank {
+                    releasing.offer_collection(request, state.space.shape())?;
+                    extent = &releasing;
+                }
                 contiguous::write(extent, state.space.shape(), size, request, provider)
             }
             _ => Err(Error::invalid("the dataset has no storage of its own")),
@@ -151,8 +154,11 @@ impl DatasetNode {
     }
 
     fn new_block(&self, file: &OpenFile, size: u64, fill: bool) -> Result<Address> {
-        let address = file.store.allocate_zeroed(BlockKind::RawData, size)?;
-        if fill && self.fill_value().is_some() {
+        if fill && self.fill_value().is_none() {
+            return file.store.allocate_zeroed(BlockKind::RawData, size);
+        }
+        let address = file.store.allocate(BlockKind::RawData, size)?;
+        if fill {
             let step = FILL_STEP.next_multiple_of(self.datatype.size as u64);
             for offset in (0..size).step_by(step as usize) {
                 let mut elements = buffer::zeroed(step.min(size - offset))?;

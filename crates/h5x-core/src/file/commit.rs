@@ -29,6 +29,7 @@ impl OpenFile {
             if self.shared().has_table() {
                 self.store.in_stage(Stage::Heaps, || self.shared().flush(&self.store))?;
             }
+            self.drop_stale_managers()?;
             self.store.in_stage(Stage::EndOfFile, || self.write_superblock())?;
             self.store.commit()?;
 
@@ -61,9 +62,10 @@ impl OpenFile {
         if store.is_swmr_writer() {
             superblock.status_flags = Superblock::SWMR_STATUS;
         }
+        let stage = store.fix_end(self.managed().is_none())?;
         superblock.base = store.geometry.base;
         superblock.end_of_file = superblock.base + store.regions().list[0].end();
-        store.write(Address(0), &store.encode(|w| superblock.encode(w)))
+        store.write_in(Some(stage), Address(0), &store.encode(|w| superblock.encode(w)))
     }
 
     fn close(&self) -> Result<()> {
@@ -73,9 +75,13 @@ impl OpenFile {
             return Ok(());
         }
         let finish = || {
+            self.store.begin_closing()?;
             while self.commit_alone(changes, Occasion::Close)? {}
             if changes.cache_image {
                 self.store_cache_image()?;
+                self.commit_alone(changes, Occasion::Close)?;
+            }
+            if self.store_managers()? {
                 self.commit_alone(changes, Occasion::Close)?;
             }
             self.end_swmr()

@@ -10,7 +10,7 @@ use super::{Changes, CreateOptions, File, OpenFile};
 use crate::file_set::{self, FileSet};
 use crate::object::{Node, ObjectKind, ObjectOptions};
 use crate::shared_messages::SharedMessages;
-use crate::store::{BlockKind, Geometry, Placement, Regions, Store};
+use crate::store::{BlockKind, Geometry, Regions, Store};
 use crate::{Error, Result, group};
 
 impl File {
@@ -120,11 +120,7 @@ fn start(
 ) -> Result<File> {
     let &CreateOptions { widths, ranks, format, user_block_size: base, .. } = options;
     let mut store = Store::writable(storage, Geometry { base, widths, ranks, format }, regions);
-    store.set_placement(Placement::new(
-        options.alignment,
-        options.page_size(),
-        options.metadata_block_size,
-    ));
+    store.set_placement(options.alignment, options.page_size(), options.metadata_block_size);
     let mut superblock = Superblock {
         version: options.superblock_version(),
         widths,

@@ -4,6 +4,7 @@ mod changes;
 mod commit;
 mod create;
 mod extension;
+mod free_space;
 mod linked;
 mod messages;
 mod open;

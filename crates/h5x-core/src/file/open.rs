@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use h5x_format::{
     BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
-    SharedTableInfo, SpaceStrategy, Superblock, message_flags,
+    SharedTableInfo, Superblock, message_flags,
 };
 use h5x_storage::{Access, LocalFile, ReadOnlyMemory, Storage};
 
@@ -15,7 +15,7 @@ use super::signature::find_superblock;
 use super::{Changes, File, OpenFile, OpenOptions, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
-use crate::store::{Geometry, Interrupted, PAGE_SIZE, Placement, Regions, Store, outwait_writer};
+use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
 use crate::{Error, ErrorKind, FileSet, Result, file_set};
 
 impl File {
@@ -119,10 +119,8 @@ impl Opener<'_> {
         if self.access == Access::Read {
             return Ok(File(Arc::new(file)));
         }
-        let paged =
-            file.extension.space.as_ref().filter(|info| info.strategy == SpaceStrategy::Paged);
-        let page_size = paged.map(|info| info.page_size.max(512));
-        file.store.set_placement(Placement::new(self.options.alignment, page_size, 0));
+        file.store.set_placement(self.options.alignment, file.page_size(), 0);
+        file.take_in_free_space()?;
         file.changes = Some(Box::new(Changes::new(FormatVersion::LATEST)));
         Ok(writers::register(file))
     }

@@ -48,7 +48,23 @@ impl FileHeap {
             return Ok(());
         }
         heap.flush(store)?;
-        Releaser { source: Self::reader(store), heap }.elements(datatype, old, new.unwrap_or(&[]))
+        let visit = &mut |id| heap.remove(store, id);
+        OwnedObjects { source: Self::reader(store), visit }.elements(
+            datatype,
+            old,
+            new.unwrap_or(&[]),
+        )
+    }
+
+    /// Lets new objects go where those of the first of the stored elements `old` are.
+    pub(crate) fn offer(store: &Store, heap: &GlobalHeap, datatype: &Datatype, old: &[u8]) {
+        let visit = &mut |id: GlobalHeapId| {
+            heap.offer(id.collection);
+            Ok(())
+        };
+        let first = old.get(..datatype.size).unwrap_or_default();
+        let _only_a_hint =
+            OwnedObjects { source: Self::reader(store), visit }.elements(datatype, first, &[]);
     }
 }
 
@@ -212,12 +228,13 @@ fn too_long() -> Error {
     Error::new(ErrorKind::LimitExceeded, "a variable-length value has over 4,294,967,295 elements")
 }
 
-struct Releaser<'a> {
+/// Finds the heap objects that belong to stored elements.
+struct OwnedObjects<'a> {
     source: FileSource<'a>,
-    heap: &'a GlobalHeap,
+    visit: &'a mut dyn FnMut(GlobalHeapId) -> Result<()>,
 }
 
-impl Releaser<'_> {
+impl OwnedObjects<'_> {
     /// `new` is empty if nothing replaces `old`.
     fn elements(&mut self, datatype: &Datatype, old: &[u8], new: &[u8]) -> Result<()> {
         let mut replacements = new.chunks_exact(datatype.size);
@@ -241,11 +258,11 @@ impl Releaser<'_> {
                     let nested = self.source.sequence(old, base.size)?.unwrap_or(&[]).to_vec();
                     self.elements(base, &nested, &[])?;
                 }
-                self.heap.remove(store, id)
+                (self.visit)(id)
             }
             Class::Reference(ReferenceKind::Revised) => {
                 match RevisedReference::decode(&mut store.reader(old, REFERENCE, None))? {
-                    RevisedReference::InHeap { id, .. } => self.heap.remove(store, id),
+                    RevisedReference::InHeap { id, .. } => (self.visit)(id),
                     _ => Ok(()),
                 }
             }

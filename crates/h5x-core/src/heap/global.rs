@@ -1,5 +1,6 @@
 //! The global heap: collections of numbered objects, which elements point into.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -155,6 +156,8 @@ pub(crate) struct Changes {
     open: OpenCollection,
     /// The size of all collections made so far, which that of the next follows.
     allocated: usize,
+    /// Collections that may have room, which are tried before a new one is made.
+    offered: BTreeSet<Address>,
     removals: Vec<GlobalHeapId>,
     /// Objects that the last commit may point to. They go only after the next, since another
     /// library can see a commit half made.
@@ -170,6 +173,8 @@ struct OpenCollection {
     /// How much of `used` the store has.
     stored: usize,
     last_index: u16,
+    /// The indexes below `last_index` that no object has, the lowest last.
+    free_indexes: Vec<u16>,
 }
 
 impl OpenCollection {
@@ -184,15 +189,28 @@ impl OpenCollection {
         let layout = CollectionLayout::new(store.widths());
         layout.encode_header(&mut bytes);
         let address = Some(store.allocate(BlockKind::GlobalHeap, size as u64)?);
-        Ok(Self { address, bytes, used: layout.header_size(), stored: 0, last_index: 0 })
+        Ok(Self { address, bytes, used: layout.header_size(), ..Self::default() })
+    }
+
+    /// Goes on filling a collection that the store has.
+    fn resume(layout: CollectionLayout, address: Address, collection: Collection) -> Self {
+        let Collection { bytes, objects } = collection;
+        let ends = objects.iter().map(|place| place.end.next_multiple_of(8));
+        let used = ends.fold(layout.header_size(), usize::max);
+        let last_index = objects.len().saturating_sub(1) as u16;
+        let is_free = |&index: &u16| objects[usize::from(index)].start == 0;
+        let free_indexes = (1..=last_index).rev().filter(is_free).collect();
+        Self { address: Some(address), bytes, used, stored: used, last_index, free_indexes }
     }
 
     #[inline(always)]
     fn push(&mut self, layout: CollectionLayout, content: &[u8]) -> Option<GlobalHeapId> {
-        let (collection, index) = (self.address?, self.last_index.checked_add(1)?);
+        let index = self.free_indexes.last().copied().or(self.last_index.checked_add(1));
+        let (collection, index) = (self.address?, index?);
         let end = self.used + layout.object_size(content.len());
         layout.encode_object(index, content, self.bytes.get_mut(self.used..end)?);
-        (self.used, self.last_index) = (end, index);
+        self.free_indexes.pop();
+        (self.used, self.last_index) = (end, self.last_index.max(index));
         Some(GlobalHeapId { collection, index: index.into() })
     }
 
@@ -224,12 +242,12 @@ impl Changes {
     pub(crate) fn insert(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
         match self.open.push(CollectionLayout::new(store.widths()), content) {
             Some(id) => Ok(id),
-            None => self.insert_in_new_collection(store, content),
+            None => self.insert_elsewhere(store, content),
         }
     }
 
     #[cold]
-    fn insert_in_new_collection(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
+    fn insert_elsewhere(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
         let layout = CollectionLayout::new(store.widths());
         let needed = layout.header_size() + layout.object_size(content.len());
         let limit = (MAX_SHARED_SIZE as u64).min(store.widths().max_length() / 8 * 8) as usize;
@@ -242,6 +260,17 @@ impl Changes {
             return own.flush(store).map(|()| id);
         }
         self.open.flush(store)?;
+        while let Some(address) = self.offered.pop_first() {
+            let mut collection = Collection::default();
+            // A damaged collection takes nothing more.
+            if self.open.address != Some(address) && collection.load(store, address).is_ok() {
+                let mut resumed = OpenCollection::resume(layout, address, collection);
+                if let Some(id) = resumed.push(layout, content) {
+                    self.open = resumed;
+                    return Ok(id);
+                }
+            }
+        }
         self.open = OpenCollection::start(store, usual, std::mem::take(&mut self.open).bytes)?;
         self.allocated = self.allocated.saturating_add(usual);
         self.open.push(layout, content).ok_or_else(full)
@@ -279,15 +308,15 @@ impl Changes {
         let used = bytes.len();
         bytes.resize(old.bytes.len(), 0);
         layout.encode_free_space(&mut bytes[used..]);
-        let is_open = self.open.address == Some(address);
-        if kept.is_empty() && !is_open {
-            return store.free(address, bytes.len() as u64);
+        if self.open.address == Some(address) {
+            self.open = OpenCollection::default();
         }
-        store.write_in(Some(Stage::Heaps), address, &bytes)?;
-        if is_open {
-            (self.open.bytes, self.open.used, self.open.stored) = (bytes, used, used);
+        if kept.is_empty() {
+            self.offered.remove(&address);
+            return store.free_as(BlockKind::GlobalHeap, address, bytes.len() as u64);
         }
-        Ok(())
+        self.offered.insert(address);
+        store.write_in(Some(Stage::Heaps), address, &bytes)
     }
 }
 
@@ -304,11 +333,22 @@ impl GlobalHeap {
         self.0.lock()
     }
 
+    /// Lets new objects go into `collection`, which holds a live one, if it has room.
+    pub(crate) fn offer(&self, collection: Address) {
+        self.0.lock().offered.insert(collection);
+    }
+
+    /// Whether some collection is taking the new objects already.
+    pub(crate) fn has_open_collection(&self) -> bool {
+        self.0.lock().open.address.is_some()
+    }
+
     /// Removes an object, at the latest in the first commit after the next.
     pub(crate) fn remove(&self, store: &Store, id: GlobalHeapId) -> Result<()> {
         let mut changes = self.0.lock();
         if store.is_committed(id.collection) {
             changes.held_removals.push(id);
+            changes.offered.insert(id.collection);
             return Ok(());
         }
         changes.removals.push(id);
@@ -369,12 +409,34 @@ mod tests {
             }
             heap.after_commit();
             heap.settle(&store).unwrap();
-            let mut reader = HeapReader::new(&store);
+            let (mut reader, free) = (HeapReader::new(&store), store.free_space().unwrap().ranges);
             for (number, &id) in ids.iter().enumerate() {
-                let found = reader.object(id).is_ok_and(|bytes| bytes == content(number));
+                let is_free = |range: &h5x_format::free_list::FreeRange| {
+                    (range.address..range.address.plus(range.size)).contains(&id.collection)
+                };
+                let is_gone = free.iter().any(is_free) || ids[number + 1..].contains(&id);
+                let found =
+                    !is_gone && reader.object(id).is_ok_and(|bytes| bytes == content(number));
                 assert_eq!(found, number % 3 != 0, "object {number}");
             }
         }
+    }
+
+    #[test]
+    fn an_offered_collection_takes_objects_under_its_free_indexes() {
+        let store = Store::for_tests(Widths::default(), FormatVersion::default());
+        let earlier = GlobalHeap::default();
+        let ids = [b"a", b"b", b"c"].map(|text| earlier.insert(&store, text).unwrap());
+        earlier.remove(&store, ids[1]).unwrap();
+        earlier.settle(&store).unwrap();
+        store.commit().unwrap();
+
+        let heap = GlobalHeap::default();
+        heap.remove(&store, ids[0]).unwrap();
+        assert_eq!(heap.insert(&store, b"d").unwrap(), ids[1]);
+        assert_eq!(heap.insert(&store, b"e").unwrap(), GlobalHeapId { index: 4, ..ids[0] });
+        heap.settle(&store).unwrap();
+        assert_eq!(ids.map(|id| read(&store, id).unwrap()), ["a", "d", "c"]);
     }
 
     #[test]

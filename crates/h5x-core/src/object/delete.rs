@@ -7,17 +7,14 @@ use h5x_format::{Address, AttributeInfo, LinkInfo, LinkTarget, SymbolTable};
 use super::{Node, ObjectKind};
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
+use crate::store::BlockKind;
 use crate::{Result, attribute, dense, group, symbol_table};
 
 impl OpenFile {
-    /// Lists the blocks of an encoded object: its header, its indexes and heaps, and its elements.
-    pub(crate) fn object_blocks(
-        &self,
-        node: &Node,
-        block: &mut dyn FnMut(Address, u64),
-    ) -> Result<()> {
+    /// Lists the blocks of an encoded object's header, indexes and heaps.
+    fn metadata_blocks(&self, node: &Node, block: &mut dyn FnMut(Address, u64)) -> Result<()> {
         if node.kind == ObjectKind::Dataset {
-            DatasetNode::of(self, node)?.blocks(self, node, block)?;
+            DatasetNode::of(self, node)?.index_blocks(self, node, block)?;
         }
         let (store, state) = (&self.store, &*node.state.read());
         state.blocks.iter().for_each(|header| block(header.address, header.size));
@@ -34,13 +31,22 @@ impl OpenFile {
     /// Deletes an encoded object. What cannot be read of a damaged one stays where it is.
     pub(crate) fn delete(&self, node: &Arc<Node>) -> Result<()> {
         let mut blocks = Vec::new();
-        let listed = self.object_blocks(node, &mut |address, size| blocks.push((address, size)));
-        let in_file = |&(address, size): &(Address, u64)| size <= self.store.available(address);
+        let mut list = || {
+            let mut add = |kind, address, size| blocks.push((kind, address, size));
+            if node.kind == ObjectKind::Dataset {
+                let raw = &mut |address, size| add(BlockKind::RawData, address, size);
+                DatasetNode::of(self, node)?.element_blocks(self, raw)?;
+            }
+            self.metadata_blocks(node, &mut |at, size| add(BlockKind::ObjectHeader, at, size))
+        };
+        let listed = list();
+        let in_file =
+            |&(_, address, size): &(BlockKind, Address, u64)| size <= self.store.available(address);
         if listed.is_err() || !blocks.iter().all(in_file) {
             return self.store.check_writable();
         }
         let _leaked_if_damaged = self.release_contents(node);
-        blocks.into_iter().try_for_each(|(address, size)| self.store.free(address, size))
+        blocks.into_iter().try_for_each(|(kind, at, size)| self.store.free_as(kind, at, size))
     }
 
     /// Lets go of the objects, shared messages and heap objects that `node` points to.

@@ -146,7 +146,8 @@ impl Node {
             return Ok(address);
         }
         let size = state.header.preferred_size(store.widths(), room);
-        let address = store.allocate(kind, size)?;
+        let step = if state.header.version == 1 { 8 } else { 1 };
+        let (address, size) = store.allocate_at_least(kind, size, step)?;
         Ok(self.occupy(&mut state, HeaderBlock { address, size }))
     }
 
@@ -163,6 +164,11 @@ impl Node {
         let too_small = || Error::new(ErrorKind::Unsupported, "the object's header cannot grow");
         let first = first.ok_or_else(too_small)?;
         header.mark_unknown_messages();
+        if let [_, second] = blocks[..]
+            && write_in_place(store, header, first, second)?
+        {
+            return Ok(());
+        }
         for old in blocks.drain(1..) {
             store.free(old.address, old.size)?;
         }
@@ -177,4 +183,24 @@ impl Node {
         header.encode_first(&mut store.writer(&mut bytes), first.size, blocks.get(1).copied());
         store.write(first.address, &bytes)
     }
+}
+
+/// Writes a header over its two blocks if that is one untorn write, and says whether it was.
+fn write_in_place(
+    store: &Store,
+    header: &ObjectHeader,
+    first: HeaderBlock,
+    second: HeaderBlock,
+) -> Result<bool> {
+    if header.continuation_size(store.widths(), first.size) != Some(second.size) {
+        return Ok(false);
+    }
+    let start = store.encode(|w| header.encode_first(w, first.size, Some(second)));
+    let rest = store.encode(|w| header.encode_continuation(w, first.size));
+    if store.read(second.address, second.size, STRUCTURE)? == rest {
+        return store.write(first.address, &start).map(|()| true);
+    }
+    let suffices = store.is_written_whole(second.address, second.size)
+        && store.read(first.address, first.size, STRUCTURE)? == start;
+    if suffices { store.write(second.address, &rest).map(|()| true) } else { Ok(false) }
 }

@@ -17,6 +17,8 @@ use crate::{Result, buffer};
 pub(crate) enum Stage {
     /// A superblock whose end of file does not shrink.
     EndOfFile,
+    /// What keeps a list of free space from being believed, before any of that space is used.
+    FreeLists,
     /// The heaps that all objects share.
     Heaps,
     /// Objects that gain a link or user.
@@ -77,10 +79,11 @@ impl Pending {
             self.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
             if store.is_swmr_writer() {
                 self.erase_record(store, record_start, encoded.len())?;
-            } else {
-                self.guard(storage.set_size(end))?;
-                self.stored_ends[0] = end - base;
             }
+        }
+        if !store.is_swmr_writer() && (!record.0.is_empty() || end < base + self.stored_ends[0]) {
+            self.guard(storage.set_size(end))?;
+            self.stored_ends[0] = end - base;
         }
         let regions = store.regions.list.iter();
         self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
@@ -100,7 +103,9 @@ fn read_all<'a>(
 ) -> io::Result<Vec<&'a [u8]>> {
     let take = |(offset, size)| Some(ReadRange { offset, buffer: buffer.split_off_mut(..size)? });
     let mut ranges: Vec<_> = ranges.map_while(take).collect();
-    storage.read_ranges(&mut ranges)?;
+    if !ranges.is_empty() {
+        storage.read_ranges(&mut ranges)?;
+    }
     Ok(ranges.into_iter().map(|range| &*range.buffer).collect())
 }
 

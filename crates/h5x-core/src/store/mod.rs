@@ -2,8 +2,10 @@
 
 mod blocks;
 mod commit;
+mod listing;
 mod overlay;
 mod placement;
+mod ranges;
 mod read;
 mod region;
 mod space;
@@ -23,12 +25,12 @@ use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 pub(crate) use self::commit::{Interrupted, Stage};
+pub(crate) use self::listing::Listed;
 use self::overlay::Overlay;
 pub use self::placement::Alignment;
-pub(crate) use self::placement::Placement;
+pub(crate) use self::ranges::Ranges;
 pub(crate) use self::read::PAGE_SIZE;
 pub(crate) use self::region::{BlockKind, Region, Regions};
-pub(crate) use self::space::Ranges;
 use self::swmr::Swmr;
 pub(crate) use self::swmr::outwait_writer;
 use self::write::Pending;
@@ -113,7 +115,7 @@ impl Store {
         geometry: Geometry,
         regions: Regions,
     ) -> Self {
-        let pending = Some(Box::new(RwLock::new(Pending::new(&regions))));
+        let pending = Some(Box::new(RwLock::new(Pending::new(&regions, geometry.base))));
         Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
     }
 

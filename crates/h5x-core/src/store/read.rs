@@ -69,7 +69,14 @@ impl Store {
         size: u64,
         structure: &'static str,
     ) -> Result<Bytes> {
-        self.read(address, size.min(self.available(address)).max(1), structure)
+        loop {
+            let available = self.available(address);
+            let read = self.read(address, size.min(available).max(1), structure);
+            // A commit on another thread may have just cut free space off the file.
+            if read.is_ok() || self.available(address) == available {
+                return read;
+            }
+        }
     }
 
     fn page(&self, start: Address, structure: &'static str) -> Result<Bytes> {

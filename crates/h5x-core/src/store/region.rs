@@ -19,6 +19,13 @@ pub(crate) enum BlockKind {
     ObjectHeader,
 }
 
+impl BlockKind {
+    /// Whether it is kept apart from metadata, where a file keeps the two apart.
+    pub(super) fn is_raw(self) -> bool {
+        matches!(self, Self::RawData | Self::GlobalHeap)
+    }
+}
+
 /// A range of addresses that grows at its end.
 #[derive(Debug)]
 pub(crate) struct Region {

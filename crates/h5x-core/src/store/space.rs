@@ -1,64 +1,65 @@
-//! Which parts of a file's address space are in use.
+//! Which parts of a region are free, and which the last commit uses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-/// A set of disjoint ranges, in which neighbours merge.
-#[derive(Debug, Default)]
-pub(crate) struct Ranges {
-    sizes: BTreeMap<u64, u64>,
-    by_size: BTreeSet<(u64, u64)>,
+use h5x_format::Address;
+use h5x_format::free_list::{FreeRange, Pool};
+
+use super::Ranges;
+
+/// Free ranges, by what they may be used for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pools {
+    pub page_size: Option<u64>,
+    ranges: [Ranges; 3],
 }
 
-impl Ranges {
-    pub(crate) fn insert(&mut self, start: u64, size: u64) {
-        let (mut start, mut end) = (start, start.saturating_add(size));
-        while let Some((&other, &size)) = self.sizes.range(..=end).next_back() {
-            if other + size < start {
-                break;
-            }
-            self.remove(other, size);
-            (start, end) = (start.min(other), end.max(other + size));
+impl Pools {
+    pub(super) fn of(&mut self, pool: Pool) -> &mut Ranges {
+        &mut self.ranges[pool as usize]
+    }
+
+    /// Adds a range. A page whose small blocks are all gone can hold anything again.
+    pub(super) fn insert(&mut self, pool: Pool, start: u64, size: u64) {
+        let page = self.page_size.filter(|_| pool != Pool::General).map(|page_size| {
+            let page_start = start - start % page_size;
+            page_start..page_start.saturating_add(page_size)
+        });
+        let Some(page) = page.filter(|page| size <= page.end - start) else {
+            return self.of(Pool::General).insert(start, size);
+        };
+        if self.of(pool).insert_within(start, size, page.clone()) == page {
+            self.of(pool).take_exact(page.start, page.end - page.start);
+            self.of(Pool::General).insert(page.start, page.end - page.start);
         }
-        if end > start {
-            self.sizes.insert(start, end - start);
-            self.by_size.insert((end - start, start));
-        }
     }
 
-    pub(super) fn contains(&self, address: u64) -> bool {
-        self.sizes
-            .range(..=address)
-            .next_back()
-            .is_some_and(|(start, size)| address - start < *size)
+    /// Takes these bytes if they are free, and says from which pool.
+    pub(super) fn take_part(&mut self, start: u64, size: u64) -> Option<Pool> {
+        Pool::ALL.into_iter().find(|&pool| self.of(pool).take_part(start, size))
     }
 
-    /// Takes `size` bytes from the smallest range that has them.
-    pub(super) fn take(&mut self, size: u64) -> Option<u64> {
-        let (start, available) = self.take_whole(size)?;
-        self.insert(start + size, available - size);
-        Some(start)
+    pub(super) fn list(&self) -> Vec<FreeRange> {
+        let pools = Pool::ALL.into_iter().zip(&self.ranges);
+        let ranges = pools.flat_map(|(pool, ranges)| {
+            ranges.by_start().map(move |(start, size)| FreeRange {
+                pool,
+                address: Address(start),
+                size,
+            })
+        });
+        ranges.collect()
     }
 
-    /// Takes the smallest range of at least `size` bytes, as its start and size.
-    pub(crate) fn take_whole(&mut self, size: u64) -> Option<(u64, u64)> {
-        let &(available, start) = self.by_size.range((size, 0)..).next()?;
-        self.remove(start, available);
-        Some((start, available))
-    }
-
-    /// Takes exactly this range, if it is one of the set.
-    pub(crate) fn take_exact(&mut self, start: u64, size: u64) -> bool {
-        self.by_size.remove(&(size, start)) && self.sizes.remove(&start).is_some()
-    }
-
-    /// The start and size of each range, smallest first.
-    pub(crate) fn by_size(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.by_size.iter().map(|&(size, start)| (start, size))
-    }
-
-    fn remove(&mut self, start: u64, size: u64) {
-        self.sizes.remove(&start);
-        self.by_size.remove(&(size, start));
+    fn extend(&mut self, mut ranges: Vec<FreeRange>) {
+        ranges.sort_unstable();
+        let is_paged = self.page_size.is_some();
+        ranges.dedup_by(|next, run| {
+            let joins = !is_paged && run.address.plus(run.size) == next.address;
+            run.size += if joins { next.size } else { 0 };
+            joins
+        });
+        ranges.iter().for_each(|range| self.insert(range.pool, range.address.0, range.size));
     }
 }
 
@@ -67,11 +68,17 @@ impl Ranges {
 pub(super) struct Space {
     /// The region's end at the last commit.
     committed_end: u64,
-    free: Ranges,
+    pub free: Pools,
     /// Freed blocks that the last commit still uses.
-    held: Ranges,
+    held: Vec<FreeRange>,
+    /// Whether live readers may use any freed block, so that all stay held.
+    pub has_readers: bool,
     /// Blocks below `committed_end` that were free at the last commit, and are in use again.
     reused: Ranges,
+    /// What is left of the block in which small metadata is being gathered.
+    pub metadata_block: Range<u64>,
+    /// The free bytes that were passed over to keep blocks off a boundary, less those used since.
+    pub passed_over: u64,
 }
 
 impl Space {
@@ -80,14 +87,7 @@ impl Space {
     }
 
     pub(super) fn is_committed(&self, address: u64) -> bool {
-        address < self.committed_end && !self.reused.contains(address)
-    }
-
-    /// A freed block of `size` bytes, if there is one.
-    pub(super) fn reuse(&mut self, size: u64) -> Option<u64> {
-        let start = self.free.take(size)?;
-        self.note_fresh(start, size);
-        Some(start)
+        address < self.committed_end && self.reused.around(address).is_none()
     }
 
     /// Notes a new block in space that the last commit does not use.
@@ -97,34 +97,50 @@ impl Space {
         }
     }
 
-    pub(super) fn release(&mut self, start: u64, size: u64) {
-        let list = if self.is_committed(start) { &mut self.held } else { &mut self.free };
-        list.insert(start, size);
+    pub(super) fn release(&mut self, range: FreeRange) {
+        if self.is_committed(range.address.0) {
+            self.held.push(range);
+        } else {
+            self.free.insert(range.pool, range.address.0, range.size);
+        }
+    }
+
+    /// Frees what is left of the block of metadata.
+    pub(super) fn end_metadata_block(&mut self) {
+        let Range { start, end } = std::mem::take(&mut self.metadata_block);
+        self.free.insert(Pool::General, start, end - start);
+    }
+
+    /// What is free once the next commit is made.
+    pub(super) fn free_after_commit(&self) -> Vec<FreeRange> {
+        let mut free = self.free.clone();
+        free.extend(self.held.clone());
+        let Range { start, end } = self.metadata_block;
+        free.insert(Pool::General, start, end - start);
+        free.list()
+    }
+
+    /// Frees the held blocks, so nothing more may be allocated before the commit is made.
+    pub(super) fn stop_holding(&mut self) {
+        if !self.has_readers {
+            self.free.extend(std::mem::take(&mut self.held));
+        }
+    }
+
+    /// Takes the free bytes before `end`, in whole pages if there are pages, and returns their start.
+    pub(super) fn take_tail(&mut self, end: u64) -> u64 {
+        let unit = self.free.page_size.unwrap_or(1);
+        let general = self.free.of(Pool::General);
+        let tail = general.around(end.saturating_sub(1));
+        let start = tail.and_then(|tail| tail.start.checked_next_multiple_of(unit));
+        let start = start.filter(|_| !self.has_readers);
+        start.filter(|&start| start < end && general.take_part(start, end - start)).unwrap_or(end)
     }
 
     /// Notes that a commit has finished with the region ending at `end`.
     pub(super) fn settle(&mut self, end: u64) {
         self.committed_end = end;
         self.reused = Ranges::default();
-        for (start, size) in std::mem::take(&mut self.held).sizes {
-            self.free.insert(start, size);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn committed_space_is_reused_only_after_the_next_commit() {
-        let mut space = Space::default();
-        space.settle(100);
-        space.release(10, 20);
-        space.release(30, 5);
-        assert_eq!(space.reuse(25), None);
-        space.settle(100);
-        assert_eq!(space.reuse(25), Some(10));
-        assert!(!space.is_committed(34) && space.is_committed(35));
+        self.stop_holding();
     }
 }

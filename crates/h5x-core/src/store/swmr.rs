@@ -1,7 +1,7 @@
 //! What a store does differently when one writer and many readers have the file at once.
 //!
 //! Such a reader keeps nothing that it has read, so an index is never older than the object header
-//! that led to it. Such a writer never reuses space, and never makes the file shorter.
+//! that led to it. Such a writer never reuses what it frees, and never makes the file shorter.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -93,7 +93,9 @@ impl Store {
 
     /// Begins to write for live readers. No change may be pending.
     pub(crate) fn start_swmr(&self) -> Result<()> {
-        self.changes()?.cut_trailing(self)?;
+        let mut pending = self.changes()?;
+        pending.cut_trailing(self)?;
+        pending.spaces.iter_mut().for_each(|space| space.has_readers = true);
         self.swmr.writes.store(true, Ordering::Relaxed);
         Ok(())
     }

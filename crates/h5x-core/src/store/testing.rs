@@ -5,7 +5,7 @@ use fastrand::Rng;
 use h5x_format::{Address, BTreeRanks, FormatVersion, Widths, checksum};
 use h5x_storage::{Counting, Counts, Memory};
 
-use super::{BlockKind, Geometry, Regions, Store};
+use super::{Geometry, Regions, Store};
 
 const FIRST_BLOCK: u64 = 96;
 
@@ -77,23 +77,14 @@ impl TestFile {
 
     /// Checks that `blocks` and the free space cover the file, each byte once.
     pub(crate) fn assert_covered_by(self, mut blocks: BlockList) {
+        let free = self.store.free_space().unwrap().ranges;
+        blocks.extend(free.iter().map(|range| (range.address, range.size)));
         blocks.sort();
-        assert!(blocks.is_sorted_by(|a, b| a.0.plus(a.1) <= b.0), "blocks overlap");
-        self.store.commit().unwrap();
-        let end = self.store.size();
-        let used: u64 = blocks.iter().map(|block| block.1).sum();
-        let mut start = Address(FIRST_BLOCK);
-        let mut gaps = Vec::new();
-        for (address, size) in blocks.into_iter().chain([(Address(end), 0)]) {
-            gaps.extend((start < address).then_some(address.0 - start.0));
-            start = address.plus(size);
+        let mut end = Address(FIRST_BLOCK);
+        for (address, size) in blocks {
+            assert_eq!(address, end, "blocks overlap, or bytes are leaked");
+            end = address.plus(size);
         }
-        assert_eq!(FIRST_BLOCK + used + gaps.iter().sum::<u64>(), end);
-        for gap in gaps {
-            let address = self.store.allocate(BlockKind::BTree, gap).unwrap();
-            assert!(address.0 < end, "{gap} bytes leaked");
-        }
-        let rest = self.store.allocate(BlockKind::BTree, 1).unwrap();
-        assert_eq!(rest.0, end, "a block in use is also free");
+        assert_eq!(end.0, self.store.size());
     }
 }

@@ -1,9 +1,11 @@
 use h5x_format::Address;
 use parking_lot::RwLockWriteGuard;
 
+use super::listing::Listing;
 use super::overlay::{Overlay, copy_overlap};
+use super::placement::Placement;
 use super::space::Space;
-use super::{BlockKind, Placement, Regions, Stage, Store};
+use super::{Regions, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// Writes below this size are gathered, and go to the storage once they reach it.
@@ -33,15 +35,17 @@ pub(super) struct Pending {
     /// Where the last redo record of a SWMR writer ended, whose storage has zeros up to there.
     pub erased_end: u64,
     refusal: Option<&'static str>,
-    placement: Placement,
+    pub placement: Placement,
+    pub listing: Listing,
 }
 
 impl Pending {
-    pub(super) fn new(regions: &Regions) -> Self {
+    pub(super) fn new(regions: &Regions, base: u64) -> Self {
         let stored_ends: Vec<u64> = regions.list.iter().map(|region| region.end()).collect();
         let mut spaces: Vec<Space> = stored_ends.iter().map(|_| Space::default()).collect();
         spaces.iter_mut().zip(&stored_ends).for_each(|(space, &end)| space.settle(end));
-        Self { spaces, stored_ends, ..Self::default() }
+        let placement = Placement { base, ..Placement::default() };
+        Self { spaces, stored_ends, placement, ..Self::default() }
     }
 
     /// How many of the `size` bytes at `address` must come from the storage.
@@ -52,13 +56,21 @@ impl Pending {
         self.stored_ends[store.regions.position(address)].saturating_sub(address).min(size)
     }
 
+    /// The address from which on nothing was ever written in the region of `address`.
+    pub(super) fn written_end(&self, store: &Store, address: u64) -> u64 {
+        let position = store.regions.position(address);
+        let is_near =
+            !self.window.is_empty() && store.regions.position(self.window_start) == position;
+        self.stored_ends[position].max(if is_near { self.window_end() } else { 0 })
+    }
+
     /// Brings `buffer`, read from `address`, up to date.
     pub(super) fn apply(&self, address: u64, buffer: &mut [u8]) {
         copy_overlap(self.window_start, &self.window, address, buffer);
         self.patches.apply(address, buffer);
     }
 
-    fn patch(&mut self, stage: Option<Stage>, address: u64, bytes: &[u8]) {
+    pub(super) fn patch(&mut self, stage: Option<Stage>, address: u64, bytes: &[u8]) {
         self.patch_count += 1;
         self.patches.insert(address, bytes, (stage.unwrap_or(self.stage), self.patch_count));
     }
@@ -159,51 +171,6 @@ impl Store {
     pub(crate) fn close(&self) -> Result<()> {
         self.refuse_changes(AFTER_CLOSE);
         Ok(self.storage.unlock()?)
-    }
-
-    pub(crate) fn set_placement(&mut self, placement: Placement) {
-        if let Some(pending) = &mut self.pending {
-            pending.get_mut().placement = placement;
-        }
-    }
-
-    /// A block that the last commit does not use. The caller writes all of it.
-    pub(crate) fn allocate(&self, kind: BlockKind, size: u64) -> Result<Address> {
-        let mut pending = self.changes()?;
-        let position = usize::from(self.regions.of_kind[kind as usize]);
-        let may_reuse = pending.placement.is_anywhere(size) && !self.is_swmr_writer();
-        match may_reuse.then(|| pending.spaces[position].reuse(size)).flatten() {
-            Some(start) => Ok(Address(start)),
-            None => self.extend(&mut pending, kind, size),
-        }
-    }
-
-    /// A block that reads as zeros until it is written.
-    pub(crate) fn allocate_zeroed(&self, kind: BlockKind, size: u64) -> Result<Address> {
-        self.extend(&mut *self.changes()?, kind, size)
-    }
-
-    /// A block that was never used.
-    fn extend(&self, pending: &mut Pending, kind: BlockKind, size: u64) -> Result<Address> {
-        let position = usize::from(self.regions.of_kind[kind as usize]);
-        let region = &self.regions.list[position];
-        let placed =
-            pending.placement.place(kind, size, region, self.geometry.base).ok_or_else(|| {
-                let message = format!("{size} more bytes do not fit the file's address space");
-                Error::new(ErrorKind::LimitExceeded, message)
-            })?;
-        pending.spaces[position].note_fresh(placed, size);
-        Ok(Address(placed))
-    }
-
-    /// Gives a block back. If the last commit uses it, it stays untouched until the next.
-    pub(crate) fn free(&self, address: Address, size: u64) -> Result<()> {
-        self.check(address, size, "freed block")?;
-        self.forget(address);
-        let mut pending = self.changes()?;
-        pending.patches.erase(address.0, address.0 + size);
-        pending.spaces[self.regions.position(address.0)].release(address.0, size);
-        Ok(())
     }
 
     /// Whether the last commit uses the block at `address`.

@@ -323,7 +323,7 @@ impl<'a> ChunkWriter<'a> {
         self.changes.records.insert(Dims::from_slice(cell), new);
         if let Some(old) = old {
             self.file.cache_user.remove(old.address);
-            self.file.store.free(old.address, old.size)?;
+            self.file.store.free_as(BlockKind::RawData, old.address, old.size)?;
         }
         if self.changes.records.len() >= PENDING_RECORDS { self.update_index() } else { Ok(()) }
     }

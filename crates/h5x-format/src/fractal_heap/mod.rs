@@ -1,12 +1,10 @@
-//! Fractal heaps: the header, the doubling table, blocks, IDs and the free-space manager.
+//! Fractal heaps: the header, the doubling table, blocks and IDs.
 
 mod block;
-mod free_space;
 mod id;
 mod table;
 
 pub use block::{DirectBlock, IndirectBlock};
-pub use free_space::{FreeSpaceHeader, Section};
 pub use id::HeapId;
 pub use table::{DoublingTable, Slot};
 

@@ -1,18 +1,16 @@
 //! The stored list of unused room in a heap's direct blocks.
 
-use h5x_format::fractal_heap::{FreeSpaceHeader, Section};
-use h5x_format::{Address, checksum};
+use h5x_format::Address;
+use h5x_format::free_space::{Client, FreeSpaceHeader, Section};
 
 use super::FractalHeap;
-use crate::Result;
 use crate::store::{BlockKind, Ranges, Store};
+use crate::{Result, free_space_manager};
 
 impl FractalHeap {
     fn free_space_header(&self, store: &Store) -> Result<Option<(Address, FreeSpaceHeader)>> {
         let Some(address) = self.header().free_space_manager else { return Ok(None) };
-        let structure = FreeSpaceHeader::STRUCTURE;
-        let bytes = store.read(address, FreeSpaceHeader::size(store.widths()), structure)?;
-        Ok(Some((address, FreeSpaceHeader::decode(&mut store.reader(&bytes, structure, address))?)))
+        Ok(Some((address, free_space_manager::header(store, address, Client::Heap)?)))
     }
 
     pub(super) fn free_space_blocks(
@@ -21,8 +19,7 @@ impl FractalHeap {
         block: &mut dyn FnMut(Address, u64),
     ) -> Result<()> {
         if let Some((address, manager)) = self.free_space_header(store)? {
-            block(address, FreeSpaceHeader::size(store.widths()));
-            manager.list.into_iter().for_each(|list| block(list, manager.allocated_size));
+            manager.blocks(address, store.widths()).for_each(|(at, size)| block(at, size));
         }
         Ok(())
     }
@@ -30,11 +27,7 @@ impl FractalHeap {
     pub(super) fn read_free_space(&self, store: &Store) -> Result<Ranges> {
         let mut free = Ranges::default();
         let Some((_, manager)) = self.free_space_header(store)? else { return Ok(free) };
-        let Some(list) = manager.list.filter(|_| manager.count > 0) else { return Ok(free) };
-        let bytes = store.read(list, manager.list_size, FreeSpaceHeader::LIST)?;
-        let bytes = checksum::verify(&bytes, FreeSpaceHeader::LIST, list)?;
-        let mut r = store.reader(bytes, FreeSpaceHeader::LIST, list);
-        for Section { offset, size } in manager.decode_list(&mut r, self.header())? {
+        for Section { offset, size } in free_space_manager::sections(store, &manager)? {
             self.slot_of(store, offset, size)?;
             free.insert(offset, size);
         }
@@ -56,8 +49,8 @@ impl FractalHeap {
             (Some((address, _)), false) => address,
             (None, false) => store.allocate(BlockKind::ObjectHeader, header_size)?,
         };
-        let mut manager = FreeSpaceHeader::new(self.header(), &sections, store.widths());
-        let list = store.encode(|w| manager.encode_list(w, address, &sections));
+        let mut manager = FreeSpaceHeader::for_heap(self.header(), &sections, store.widths());
+        let list = store.encode(|w| manager.encode_list(w, address, &sections, Section::PLAIN));
         let list_address = store.allocate(BlockKind::LocalHeap, list.len() as u64)?;
         manager.list = Some(list_address);
         (manager.list_size, manager.allocated_size) = (list.len() as u64, list.len() as u64);

@@ -151,7 +151,8 @@ impl HugeChanges {
             tree.delete()?;
         }
         let mut removed = changes.iter().filter(|(_, stays)| !stays);
-        removed
-            .try_for_each(|(object, _)| store.free(object.piece.address, object.piece.stored_size))
+        removed.try_for_each(|(object, _)| {
+            store.free_as(BlockKind::RawData, object.piece.address, object.piece.stored_size)
+        })
     }
 }

@@ -3,9 +3,8 @@
 use std::iter::Peekable;
 
 use bytes::Bytes;
-use h5x_format::fractal_heap::{
-    DirectBlock, FreeSpaceHeader, Header, HeapId, IndirectBlock, Piece, Slot,
-};
+use h5x_format::fractal_heap::{DirectBlock, Header, HeapId, IndirectBlock, Piece, Slot};
+use h5x_format::free_space::FreeSpaceHeader;
 
 use super::FractalHeap;
 use crate::Result;
