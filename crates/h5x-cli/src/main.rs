@@ -1,8 +1,11 @@
 //! The `h5x` command: picks a subcommand, which parses its own arguments.
 
+mod check;
+mod clear;
 mod dump;
 mod ls;
 mod progress;
+mod recover;
 mod repack;
 mod report;
 mod signals;
@@ -37,6 +40,17 @@ const COMMANDS: &[Command] = &[
         name: "repack",
         summary: "Rewrite a file with other filters, layouts or format",
         run: repack::run,
+    },
+    Command { name: "check", summary: "Look for damage and leaked space", run: check::run },
+    Command {
+        name: "recover",
+        summary: "Save what can be read of a damaged file",
+        run: recover::run,
+    },
+    Command {
+        name: "clear",
+        summary: "Tidy up after a killed writer, as h5clear does",
+        run: clear::run,
     },
 ];
 

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use h5x_core::format::{FormatVersion, MessageKind, SpaceStrategy};
 use h5x_core::{Alignment, File, OpenOptions};
-use h5x_tools::repack::{Options, Output, UserBlock, repack};
+use h5x_tools::Output;
+use h5x_tools::repack::{Options, UserBlock, repack};
 
 use crate::progress::Progress;
 use crate::report;

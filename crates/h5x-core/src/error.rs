@@ -175,6 +175,13 @@ impl Error {
         self
     }
 
+    /// Forgets the names of the file and object.
+    #[cold]
+    pub(crate) fn without_place(mut self) -> Self {
+        (self.0.file, self.0.object) = (None, None);
+        self
+    }
+
     /// Puts `context` before the description.
     #[must_use]
     #[cold]

@@ -27,6 +27,7 @@ mod group;
 mod heap;
 mod object;
 pub mod parallel;
+mod recover;
 mod shared_messages;
 mod store;
 mod survey;
@@ -40,19 +41,22 @@ pub use attribute::{Attribute, AttributeSpec};
 pub use check::{Finding, Report, Severity, Slab};
 pub use chunk_index::ChunkRecord;
 pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe, in_member, text};
-pub use copy::{CopyHooks, CopyOptions};
+pub use copy::{CopyHooks, CopyOptions, LOST_ELEMENTS};
 pub use dataset::{
     BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, MAX_COMPACT_SIZE, automatic_chunk_shape,
 };
 pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;
-pub use file::{CreateOptions, File, FileId, OpenOptions};
+pub use file::{
+    ClearOptions, Cleared, CreateOptions, File, FileEnds, FileId, OpenOptions, Remains,
+};
 pub use file_set::FileSet;
 pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS};
 pub use h5x_filters as filters;
 pub use h5x_format as format;
 pub use h5x_storage as storage;
 pub use object::{NamedDatatype, Object, ObjectInfo, ObjectKind, ObjectOptions, Order};
+pub use recover::Recovery;
 pub use shared_messages::SharedIndexOptions;
 pub use store::Alignment;
 pub use transfer::cache::set_chunk_cache_budget;

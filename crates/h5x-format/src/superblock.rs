@@ -1,4 +1,6 @@
-use crate::{Address, BTreeRanks, MessageBody, Reader, Result, SymbolTable, Widths, Writer};
+use crate::{
+    Address, BTreeRanks, FormatVersion, MessageBody, Reader, Result, SymbolTable, Widths, Writer,
+};
 
 /// The bytes that open a superblock, at offset 0, 512, 1024, 2048 and so on.
 pub const SIGNATURE: [u8; 8] = *b"\x89HDF\r\n\x1a\n";
@@ -85,6 +87,20 @@ impl Superblock {
             root,
             root_table,
         })
+    }
+
+    /// Whether a writer has the file open, or died with it open. Older versions do not tell.
+    pub fn is_unclosed(&self) -> bool {
+        self.version >= 3 && self.status_flags != 0
+    }
+
+    /// The oldest format that has this version of the superblock.
+    pub fn format(&self) -> FormatVersion {
+        match self.version {
+            0 | 1 => FormatVersion::Earliest,
+            2 => FormatVersion::V18,
+            _ => FormatVersion::V110,
+        }
     }
 
     /// The encoded size.

@@ -1,7 +1,18 @@
 //! The tools of the `h5x` command, as library functions.
 
+pub mod check;
 pub mod dump;
 pub mod ls;
+mod output;
+pub mod recover;
 pub mod repack;
 pub mod text;
 pub mod tree;
+
+use h5x_core::{Error, ErrorKind};
+
+pub use self::output::Output;
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidArgument, message)
+}

@@ -50,7 +50,7 @@ impl Tree<'_> {
         }
         if walk.lacks_siblings {
             let message = format!("the B-tree at address {} lacks sibling pointers", self.root);
-            survey.remark(Severity::Note, message);
+            survey.remark(Severity::Warning, message);
         }
     }
 }

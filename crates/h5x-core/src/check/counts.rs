@@ -1,6 +1,6 @@
 //! Compares the stored counts of links and of shared messages' users with those that were found.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use h5x_format::MessageKind;
 use h5x_format::shared_table::{Location, Record, SharedIndexOptions};
@@ -31,46 +31,74 @@ impl SharedUsers {
         let count = self.copies.entry((Record::hash_of(kind, body), body.len())).or_default();
         *count = count.saturating_add(1);
     }
+
+    /// The users that `listed` counts, and those that were found.
+    fn users(&self, listed: &Listed) -> Option<(u32, u32)> {
+        let Location::Heap { users, id } = listed.location else { return None };
+        let pointers = self.pointers.get(&(SharedIndexOptions::bit(listed.kind), id));
+        let copies = self.copies.get(&(listed.hash, listed.body.len()));
+        Some((users, pointers.unwrap_or(&0).saturating_add(*copies.unwrap_or(&0))))
+    }
+}
+
+fn miscounted(listed: &Listed, (users, found): (u32, u32)) -> String {
+    format!("a shared {} counts {users} users, and has {found}", listed.kind.name())
 }
 
 impl Checker<'_> {
-    pub(super) fn check_link_counts(&mut self, saw_all: bool) {
+    /// Verifies the indexes of shared messages, and returns what they list.
+    pub(super) fn survey_shared(&mut self) -> Vec<Listed> {
+        let (file, faults) = (&self.file.0, self.survey.faults.len());
+        // The users of a message that cannot be read have reported their own loss.
+        let listed = self.survey.aside(|survey| file.shared().survey(&file.store, survey));
+        let key = |listed: &Listed| match listed.location {
+            Location::Heap { id, .. } => Some((SharedIndexOptions::bit(listed.kind), id)),
+            Location::Header { .. } => None,
+        };
+        let keys: HashSet<_> = listed.iter().filter_map(key).collect();
+        let lacks = self.shared.pointers.keys().any(|key| !keys.contains(key));
+        if lacks && self.survey.faults.len() == faults {
+            self.survey.damage(INDEX, None, "it lacks a message that an object shares");
+        }
+        listed
+    }
+
+    /// A count that is too low lets the next deletion free what is still in use.
+    pub(super) fn find_low_counts(&mut self, shared: &[Listed]) {
         for (position, object) in self.objects.iter().enumerate() {
-            let Some(count) = object.link_count.filter(|&count| count != object.uses) else {
+            let Some(count) = object.link_count.filter(|&count| count < object.uses) else {
                 continue;
             };
             self.survey.owner = position;
             let detail = format!("its link count is {count}, and should be {}", object.uses);
-            if count < object.uses {
+            // Some writers never count the users of a datatype.
+            if count == object.links {
+                self.survey.remark(Severity::Warning, format!("{detail} with its users"));
+            } else {
                 self.survey.damage("object header", object.address, detail);
-            } else if saw_all {
-                self.survey.remark(Severity::Waste, detail);
             }
         }
         self.survey.owner = FILE;
-    }
-
-    pub(super) fn check_shared_counts(&mut self, saw_all: bool) {
-        let (file, faults) = (&self.file.0, self.survey.faults.len());
-        // The users of a message that cannot be read have reported their own loss.
-        let listed = self.survey.aside(|survey| file.shared().survey(&file.store, survey));
-        let listed_all = self.survey.faults.len() == faults;
-        for Listed { kind, hash, body, location, index } in listed {
-            let Location::Heap { users, id } = location else { continue };
-            let pointers = self.shared.pointers.remove(&(SharedIndexOptions::bit(kind), id));
-            let copies = self.shared.copies.get(&(hash, body.len())).copied();
-            let found = pointers.unwrap_or(0).saturating_add(copies.unwrap_or(0));
-            let detail = format!("a shared {} counts {users} users, and has {found}", kind.name());
-            if users < found {
-                self.survey.damage(INDEX, index, detail);
-            } else if users > found && saw_all {
-                self.survey.remark(Severity::Waste, detail);
+        for listed in shared {
+            if let Some(users) = self.shared.users(listed).filter(|(users, found)| users < found) {
+                self.survey.damage(INDEX, listed.index, miscounted(listed, users));
             }
         }
-        if listed_all && !self.shared.pointers.is_empty() {
-            let detail =
-                format!("it lacks {} messages that are in use", self.shared.pointers.len());
-            self.survey.damage(INDEX, None, detail);
+    }
+
+    pub(super) fn find_high_counts(&mut self, shared: &[Listed]) {
+        for (position, object) in self.objects.iter().enumerate() {
+            if let Some(count) = object.link_count.filter(|&count| count > object.uses) {
+                self.survey.owner = position;
+                let message = format!("its link count is {count}, and should be {}", object.uses);
+                self.survey.remark(Severity::Waste, message);
+            }
+        }
+        self.survey.owner = FILE;
+        for listed in shared {
+            if let Some(users) = self.shared.users(listed).filter(|(users, found)| users > found) {
+                self.survey.remark(Severity::Waste, miscounted(listed, users));
+            }
         }
     }
 }

@@ -5,8 +5,9 @@ mod objects;
 mod report;
 mod slab;
 mod space;
+mod strays;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use h5x_format::Address;
@@ -14,8 +15,9 @@ use h5x_format::Address;
 use self::counts::SharedUsers;
 pub use self::report::{Finding, Report, Severity};
 pub use self::slab::Slab;
-use crate::File;
+use crate::store::Ranges;
 use crate::survey::Survey;
+use crate::{Error, File, Remains};
 
 /// The owner of the superblock and of all else that belongs to no object.
 const FILE: usize = 0;
@@ -30,8 +32,24 @@ impl File {
             checker.survey.verify(self.flush());
         }
         let _alone = self.0.changes().ok().map(|changes| changes.hold_still());
-        checker.run();
+        checker.run(self.superblock().root);
         checker.into_report()
+    }
+}
+
+impl Remains {
+    /// Like [`File::check`], and reports what kept the file from being opened.
+    pub fn check(&self) -> Report {
+        self.checker(self.file.superblock().root).into_report()
+    }
+
+    pub(crate) fn checker(&self, root: Address) -> Checker<'_> {
+        let mut checker = Checker::new(&self.file);
+        for fault in &self.faults {
+            checker.survey.record(Severity::Damage, Error::invalid(fault.message()), false);
+        }
+        checker.run(root);
+        checker
     }
 }
 
@@ -43,6 +61,8 @@ struct Reached {
     name: Option<Box<[u8]>>,
     /// The links and users that were found.
     uses: u32,
+    /// How many of those are links.
+    links: u32,
     /// Those that its header counts, if that can be read.
     link_count: Option<u32>,
 }
@@ -50,35 +70,69 @@ struct Reached {
 pub(crate) struct Checker<'a> {
     file: &'a File,
     /// Its owners are positions in `objects`.
-    pub survey: Survey,
+    survey: Survey,
     objects: Vec<Reached>,
     positions: HashMap<Address, usize>,
     /// The objects before this one have been examined.
     examined: usize,
     shared: SharedUsers,
+    /// The global heap collections that are claimed.
+    collections: HashSet<Address>,
     /// The ascending parts of the file that nothing uses or lists as free.
-    pub unclaimed: Vec<Range<u64>>,
+    unclaimed: Vec<Range<u64>>,
+    /// The parts that are claimed, once objects without a link are being examined.
+    occupied: Option<Ranges>,
+    /// Whether those are kept even if they are damaged.
+    takes_orphans: bool,
+    /// How many of them turned out to be gone.
+    gone: u64,
     report: Report,
 }
 
+impl Reached {
+    fn new(address: Address, parent: usize) -> Self {
+        Self { address, parent, name: None, uses: 0, links: 0, link_count: None }
+    }
+}
+
 impl<'a> Checker<'a> {
-    pub(crate) fn new(file: &'a File) -> Self {
-        let whole =
-            Reached { address: Address(0), parent: FILE, name: None, uses: 0, link_count: None };
-        let (survey, positions, shared, unclaimed, report) = Default::default();
-        let objects = vec![whole];
-        Self { file, survey, objects, positions, examined: 1, shared, unclaimed, report }
+    fn new(file: &'a File) -> Self {
+        let (survey, positions, shared, collections, unclaimed, report) = Default::default();
+        Self {
+            file,
+            survey,
+            objects: vec![Reached::new(Address(0), FILE)],
+            positions,
+            examined: 1,
+            shared,
+            collections,
+            unclaimed,
+            occupied: None,
+            takes_orphans: false,
+            gone: 0,
+            report,
+        }
     }
 
-    pub(crate) fn run(&mut self) {
+    /// Checks all that `root` leads to.
+    fn run(&mut self, root: Address) {
         self.survey_file();
-        self.reach(self.file.superblock().root, Some(b""));
+        self.claim_free_space();
+        self.reach(root, Some(b""));
         self.examine_reached();
         self.survey.owner = FILE;
-        // What could not be read may hold the missing users and own the leaked blocks.
-        let saw_all = self.survey.faults.iter().all(|fault| fault.severity > Severity::Damage);
-        self.check_link_counts(saw_all);
-        self.check_shared_counts(saw_all);
+        let listed = self.survey_shared();
+        // An object that only references lead to may be a deleted one, which no longer counts.
+        self.find_low_counts(&listed);
+        self.examine_referenced();
+        // What could not be read may hold the missing users.
+        if self.survey.faults.iter().all(|fault| fault.severity > Severity::Unchecked) {
+            self.find_high_counts(&listed);
+        }
+        if self.gone > 0 {
+            self.survey.owner = FILE;
+            self.survey.remark(Severity::Note, "some references lead to no object");
+        }
         self.check_space();
     }
 
@@ -87,17 +141,44 @@ impl<'a> Checker<'a> {
         let position = *self.positions.entry(address).or_insert(self.objects.len());
         let parent = self.survey.owner;
         if position == self.objects.len() {
-            self.objects.push(Reached { address, parent, name: None, uses: 0, link_count: None });
+            self.objects.push(Reached::new(address, parent));
         }
         let object = &mut self.objects[position];
         object.uses = object.uses.saturating_add(1);
+        object.links = object.links.saturating_add(name.is_some().into());
         if object.name.is_none() && name.is_some() {
             (object.parent, object.name) = (parent, name.map(Box::from));
         }
     }
 
+    /// The objects whose headers could be read, and whether that is so for all they hold too.
+    pub(crate) fn survivors(&self) -> HashMap<Address, bool> {
+        let faults = self.survey.faults.iter().filter(|fault| fault.severity <= Severity::Warning);
+        let faulty: HashSet<_> = faults.map(|fault| fault.owner).collect();
+        let read = self.objects.iter().enumerate().filter(|(_, it)| it.link_count.is_some());
+        read.map(|(position, it)| (it.address, !faulty.contains(&position))).collect()
+    }
+
+    /// Whether something that cannot be read may have led to objects.
+    pub(crate) fn has_losses(&self) -> bool {
+        self.survey.faults.iter().any(|fault| fault.loses)
+    }
+
+    /// The path of the object at `address`, if it was reached.
+    pub(crate) fn path_at(&self, address: Address) -> Vec<u8> {
+        self.path(self.positions.get(&address).copied().unwrap_or(FILE))
+    }
+
+    /// Each finding, and whether it means that something cannot be read.
+    pub(crate) fn findings(&self) -> impl Iterator<Item = (Finding, bool)> {
+        self.survey.faults.iter().map(|fault| {
+            let (path, message) = (self.path(fault.owner), fault.error.to_string());
+            (Finding { severity: fault.severity, path, message }, fault.loses)
+        })
+    }
+
     /// The path by which the object at `position` was first reached.
-    pub(crate) fn path(&self, mut position: usize) -> Vec<u8> {
+    fn path(&self, mut position: usize) -> Vec<u8> {
         let mut names = Vec::new();
         // Damage can make a group first be reached as a datatype, and so be its own ancestor.
         while position != FILE && names.len() < self.objects.len() {
@@ -113,14 +194,10 @@ impl<'a> Checker<'a> {
         if names == [b""] { b"/".to_vec() } else { names.join(&b'/') }
     }
 
-    pub(crate) fn into_report(mut self) -> Report {
+    fn into_report(mut self) -> Report {
         let mut report = std::mem::take(&mut self.report);
-        report.objects = self.objects.len() as u64 - 1;
-        report.findings.extend(self.survey.faults.iter().map(|fault| Finding {
-            severity: fault.severity,
-            path: self.path(fault.owner),
-            message: fault.error.to_string(),
-        }));
+        report.objects = self.objects.len() as u64 - 1 - self.gone;
+        report.findings.extend(self.findings().map(|(finding, _)| finding));
         report.findings.sort_by(|a, b| (a.severity, &a.path).cmp(&(b.severity, &b.path)));
         report
     }

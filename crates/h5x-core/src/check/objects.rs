@@ -21,7 +21,7 @@ impl Checker<'_> {
             let message = "a commit was interrupted; other libraries need `h5x clear` to finish it";
             self.survey.remark(Severity::Note, message);
         }
-        if superblock.version >= 3 && superblock.status_flags != 0 {
+        if superblock.is_unclosed() {
             let message = "it is marked as open for writing; if no writer is left, run `h5x clear`";
             self.survey.remark(Severity::Note, message);
         }
@@ -53,16 +53,32 @@ impl Checker<'_> {
     }
 
     pub(super) fn examine_reached(&mut self) {
-        while let Some(object) = self.objects.get(self.examined) {
-            self.survey.owner = self.examined;
-            self.examined += 1;
-            let address = object.address;
-            match Node::load(self.file.store(), address) {
-                Ok(node) => self.examine(Object::new(self.file.clone(), node, Default::default())),
-                Err(error) if error.kind() == ErrorKind::Unsupported && self.is_header(address) => {
-                    self.survey.record(Severity::Unchecked, error, true);
-                }
-                Err(error) => self.survey.lose(error),
+        while self.examined < self.objects.len() {
+            self.examine_next();
+        }
+    }
+
+    pub(super) fn examine_next(&mut self) {
+        let address = self.objects[self.examined].address;
+        self.survey.owner = self.examined;
+        self.examined += 1;
+        if !self.admits(address) {
+            return;
+        }
+        match Node::load(self.file.store(), address) {
+            Ok(node) => self.examine(Object::new(self.file.clone(), node, Default::default())),
+            Err(error) if error.kind() == ErrorKind::Unsupported && self.is_header(address) => {
+                self.survey.record(Severity::Unchecked, error, true);
+            }
+            Err(error) => self.survey.lose(error),
+        }
+    }
+
+    /// Reaches what the links of `object` lead to, if it is a group.
+    pub(super) fn reach_members(&mut self, object: &Object) {
+        for link in group::survey(&self.file.0, &object.node.state.read(), &mut self.survey) {
+            if let LinkTarget::Hard(address) = link.target {
+                self.reach(address, Some(&link.name));
             }
         }
     }
@@ -83,13 +99,7 @@ impl Checker<'_> {
         }
         self.examine_attributes(&object);
         match object.kind() {
-            ObjectKind::Group => {
-                for link in group::survey(file, &object.node.state.read(), &mut self.survey) {
-                    if let LinkTarget::Hard(address) = link.target {
-                        self.reach(address, Some(&link.name));
-                    }
-                }
-            }
+            ObjectKind::Group => self.reach_members(&object),
             ObjectKind::Datatype => {
                 let state = object.node.state.read();
                 self.survey.read(file.required_message::<Datatype>(&state));

@@ -9,6 +9,8 @@ pub enum Severity {
     Damage,
     /// Something could not be verified, as for lack of a filter.
     Unchecked,
+    /// Something can be read, but could trouble a program that changes the file.
+    Warning,
     /// Space is leaked, or a count is too high. Nothing is lost.
     Waste,
     /// Something else that is worth knowing.
@@ -20,6 +22,7 @@ impl fmt::Display for Severity {
         f.write_str(match self {
             Self::Damage => "damage",
             Self::Unchecked => "not checked",
+            Self::Warning => "warning",
             Self::Waste => "waste",
             Self::Note => "note",
         })
@@ -75,7 +78,7 @@ impl Report {
         self.of(Severity::Damage).next().is_none()
     }
 
-    /// Whether all was checked, and there is neither damage nor waste.
+    /// Whether all was checked, and there are no findings but notes.
     pub fn is_spotless(&self) -> bool {
         self.findings.iter().all(|finding| finding.severity == Severity::Note)
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use h5x_format::{Dims, Selection};
+
 /// A box of a dataset's elements: a range of coordinates in each dimension.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slab(pub Vec<Range<u64>>);
@@ -28,6 +30,64 @@ impl Slab {
             positions.start += count;
         }
         slabs
+    }
+
+    /// The elements of `shape` in a box of chunks.
+    pub(crate) fn of_cells(
+        cells: impl Iterator<Item = Range<u64>>,
+        chunk: &[u64],
+        shape: &[u64],
+    ) -> Self {
+        let scale = |(cells, (&chunk, &dim)): (Range<u64>, (&u64, &u64))| {
+            cells.start * chunk..cells.end.saturating_mul(chunk).min(dim)
+        };
+        Self(cells.zip(chunk.iter().zip(shape)).map(scale).collect())
+    }
+
+    /// The same elements in ascending boxes, with neighbours joined where they make a box.
+    pub(crate) fn merged(mut slabs: Vec<Self>) -> Vec<Self> {
+        slabs.sort_by(|a, b| a.start().cmp(&b.start()));
+        let mut merged: Vec<Self> = Vec::new();
+        for mut slab in slabs {
+            while let Some(joined) = merged.last().and_then(|last| last.joined(&slab)) {
+                merged.pop();
+                slab = joined;
+            }
+            merged.push(slab);
+        }
+        merged
+    }
+
+    fn joined(&self, next: &Self) -> Option<Self> {
+        let mut differing = (0..self.0.len()).filter(|&axis| self.0[axis] != next.0[axis]);
+        let mut joined = self.clone();
+        match (differing.next(), differing.next()) {
+            (None, _) => {}
+            (Some(axis), None) if self.0[axis].end == next.0[axis].start => {
+                joined.0[axis].end = next.0[axis].end;
+            }
+            _ => return None,
+        }
+        Some(joined)
+    }
+
+    /// The coordinates of the first element.
+    pub fn start(&self) -> Dims {
+        self.0.iter().map(|range| range.start).collect()
+    }
+
+    /// The number of elements along each dimension.
+    pub fn shape(&self) -> Dims {
+        self.0.iter().map(|range| range.end - range.start).collect()
+    }
+
+    /// The box as a selection.
+    pub fn selection(&self) -> Selection {
+        if self.0.is_empty() {
+            Selection::All
+        } else {
+            Selection::slab(&self.start(), &self.shape())
+        }
     }
 
     /// This box, whose coordinates count from the corner of `outer`, in those of `outer`.

@@ -14,7 +14,6 @@ const FREE_LIST: &str = "list of free space";
 impl Checker<'_> {
     pub(super) fn check_space(&mut self) {
         let leaked_heap_bytes = self.claim_collections();
-        self.claim_free_space();
         let mut claims = std::mem::take(&mut self.survey.claims);
         claims.sort_unstable_by_key(|claim| (claim.address, claim.size, claim.owner));
         let store = self.file.store();
@@ -36,20 +35,24 @@ impl Checker<'_> {
         self.report_leaks(leaked_heap_bytes);
     }
 
-    /// Returns the bytes of their objects that nothing points to.
-    fn claim_collections(&mut self) -> u64 {
-        let mut leaked = 0;
-        for (address, is_used) in std::mem::take(&mut self.survey.heap).collections() {
-            let measured = global::measure(self.file.store(), address, is_used);
-            if let Some((size, unused)) = self.survey.verify(measured) {
+    /// Claims the collections that are not claimed yet, and returns the bytes of all collections'
+    /// objects that nothing points to.
+    pub(super) fn claim_collections(&mut self) -> u64 {
+        let (store, mut leaked) = (self.file.store(), 0);
+        let measure = |(address, is_used)| (address, global::measure(store, address, is_used));
+        let measured: Vec<_> = self.survey.heap.collections().map(measure).collect();
+        self.survey.owner = FILE;
+        for (address, measured) in measured {
+            let (size, unused) = self.survey.verify(measured).unwrap_or_default();
+            if self.collections.insert(address) {
                 self.survey.claim(CollectionLayout::NAME, address, size);
-                leaked += unused;
             }
+            leaked += unused;
         }
         leaked
     }
 
-    fn claim_free_space(&mut self) {
+    pub(super) fn claim_free_space(&mut self) {
         let (file, survey) = (&self.file.0, &mut self.survey);
         survey.owner = FILE;
         let listed =

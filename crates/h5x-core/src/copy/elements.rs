@@ -14,15 +14,15 @@ use crate::{
 };
 
 /// The bytes that are filtered in one step: enough to share among threads.
-const FILTERED_STEP: u64 = 32 << 20;
+pub(super) const FILTERED_STEP: u64 = 32 << 20;
 /// The bytes that are only moved in one step: few enough to stay in the processor's cache.
-const PLAIN_STEP: u64 = 2 << 20;
+pub(super) const PLAIN_STEP: u64 = 2 << 20;
 /// The bytes of elements whose variable-length data passes through memory in one step.
 const ARENA_STEP: u64 = 16 << 10;
-const CHUNKS_PER_STEP: usize = 1 << 14;
+pub(super) const CHUNKS_PER_STEP: usize = 1 << 14;
 
 /// Whether the dataset only says where its elements are.
-fn is_elsewhere(dataset: &Dataset, layout: &Layout) -> bool {
+pub(super) fn is_elsewhere(dataset: &Dataset, layout: &Layout) -> bool {
     matches!(layout, Layout::Virtual(_)) || !dataset.external_files().is_empty()
 }
 
@@ -43,6 +43,19 @@ fn visit_chunks(
         let inside = offset.iter().zip(space.shape()).all(|(offset, dim)| offset < dim);
         if inside { visit(offset, record) } else { Ok(()) }
     })
+}
+
+/// Whether the stored chunks of the first dataset do not suit the second.
+pub(super) fn needs_refilter(
+    datasets: [&Dataset; 2],
+    from: &ChunkedLayout,
+    to: &ChunkedLayout,
+) -> bool {
+    fn effect(filter: &Filter) -> (u16, &[u32]) {
+        (filter.id, &filter.parameters)
+    }
+    let [old, new] = datasets.map(|dataset| dataset.filters().filters.iter().map(effect));
+    !old.eq(new) || from.unfiltered_edges != to.unfiltered_edges
 }
 
 impl Copier<'_> {
@@ -81,11 +94,7 @@ impl Copier<'_> {
         from: &ChunkedLayout,
         to: &ChunkedLayout,
     ) -> Result<bool> {
-        fn effect(filter: &Filter) -> (u16, &[u32]) {
-            (filter.id, &filter.parameters)
-        }
-        let [old, new] = [source, copy].map(|dataset| dataset.filters().filters.iter().map(effect));
-        let refilter = !old.eq(new) || from.unfiltered_edges != to.unfiltered_edges;
+        let refilter = needs_refilter([source, copy], from, to);
         let per_step = FILTERED_STEP / from.chunk_size().unwrap_or(u64::MAX);
         let per_step = per_step.clamp(1, CHUNKS_PER_STEP as u64) as usize;
         let mut import = |chunks: &mut Vec<StoredChunk>| {
@@ -182,7 +191,7 @@ impl Copier<'_> {
         Ok(())
     }
 
-    fn copy_block(
+    pub(super) fn copy_block(
         &mut self,
         source: &Dataset,
         copy: &Dataset,

@@ -8,6 +8,7 @@ mod elements;
 mod objects;
 mod reach;
 mod references;
+mod salvage;
 mod tiling;
 mod walk;
 
@@ -15,6 +16,8 @@ use h5x_format::{Charset, Datatype, Link};
 
 use self::reach::TypeCatalog;
 use self::references::Copies;
+pub use self::salvage::LOST_ELEMENTS;
+pub(crate) use self::salvage::Salvage;
 use crate::{Dataset, DatasetSpec, Error, ErrorKind, File, Group, GroupOptions, Object, Result};
 
 /// What a copy includes.
@@ -88,6 +91,8 @@ struct Copier<'a> {
     /// The types that copies may share, once one is looked for.
     catalog: Option<TypeCatalog>,
     buffer: Vec<u8>,
+    /// Present if the source may be damaged.
+    salvage: Option<Salvage>,
 }
 
 impl<'a> Copier<'a> {
@@ -99,7 +104,7 @@ impl<'a> Copier<'a> {
     ) -> Self {
         let (unfinished_types, catalog, buffer) = Default::default();
         let copies = Copies::new(top, target, options);
-        Self { target, options, hooks, copies, unfinished_types, catalog, buffer }
+        Self { target, options, hooks, copies, unfinished_types, catalog, buffer, salvage: None }
     }
 }
 

@@ -4,6 +4,7 @@ use h5x_format::{Address, Datatype, Fill, Message};
 
 use super::Copier;
 use super::reach::TypeCatalog;
+use super::salvage::surviving_attributes;
 use crate::file_heap::FileHeap;
 use crate::{
     Attribute, AttributeSpec, Conversion, Dataset, DatasetSpec, Error, ErrorKind, File, LayoutSpec,
@@ -25,7 +26,9 @@ impl Copier<'_> {
         let (target, file) = (self.target, &self.target.0);
         let node = match source.kind() {
             ObjectKind::Group => {
-                let mut options = source.clone().into_group()?.group_options()?;
+                let options = source.clone().into_group()?.group_options();
+                let options = options.and_then(|options| options.check().map(|()| options));
+                let mut options = self.forgive(source, options)?.unwrap_or_default();
                 self.hooks.group(&mut options);
                 file.restructure(|| group::new_node(file, &options, link_count))?
             }
@@ -126,25 +129,32 @@ impl Copier<'_> {
     pub(super) fn fill(&mut self, source: &Object, copy: &Object) -> Result<()> {
         source.located(|| {
             if let Some(comment) = source.comment() {
-                copy.set_comment(&comment)?;
+                self.forgive(source, copy.set_comment(&comment))?;
             }
             self.copy_unknown_messages(source, copy)?;
-            if !self.options.without_attributes {
-                let tracked = source.node.state.read().header.attribute_order.is_tracked();
-                for attribute in
-                    source.attributes(if tracked { Order::Creation } else { Order::Stored })?
-                {
-                    self.copy_attribute(&attribute, copy)
-                        .map_err(|error| attribute.locate(error))?;
-                }
+            for attribute in self.attributes_of(source)? {
+                let copied = self.copy_attribute(&attribute, copy);
+                self.forgive(source, copied.map_err(|error| attribute.locate(error)))?;
             }
             if source.kind() == ObjectKind::Dataset {
-                self.copy_elements(&source.clone().into_dataset()?, &copy.clone().into_dataset()?)?;
+                let (from, to) = (source.clone().into_dataset()?, copy.clone().into_dataset()?);
+                let copied = self.save_elements(&from, &to);
+                self.forgive(source, copied)?;
             }
             self.hooks.advanced(source.info().header_size);
             self.hooks.copied(source, copy);
             Ok(())
         })
+    }
+
+    fn attributes_of(&self, source: &Object) -> Result<Vec<Attribute>> {
+        if self.options.without_attributes {
+            return Ok(Vec::new());
+        } else if self.is_damaged(source) {
+            return Ok(surviving_attributes(source));
+        }
+        let tracked = source.node.state.read().header.attribute_order.is_tracked();
+        source.attributes(if tracked { Order::Creation } else { Order::Stored })
     }
 
     fn copy_unknown_messages(&self, source: &Object, copy: &Object) -> Result<()> {

@@ -29,12 +29,24 @@ pub(super) struct Copies<'a> {
     /// What the copy includes, once a reference makes that matter.
     included: Option<HashSet<Identity>>,
     dangling_in: Option<File>,
+    /// Whether what cannot be read from a heap becomes null. The caller accounts for it.
+    pub forgives: bool,
 }
 
 impl<'a> Copies<'a> {
     pub(super) fn new(top: &'a Object, target: &'a File, options: CopyOptions) -> Self {
         let (finished, begun, reserved, included, dangling_in) = Default::default();
-        Self { top, target, options, finished, begun, reserved, included, dangling_in }
+        Self {
+            top,
+            target,
+            options,
+            finished,
+            begun,
+            reserved,
+            included,
+            dangling_in,
+            forgives: false,
+        }
     }
 
     /// Notes that `copy`, which has no address if it is new, is to be the copy of `source`.
@@ -159,11 +171,18 @@ pub(super) struct Translating<'t, 'a> {
 impl HeapSource for Translating<'_, '_> {
     fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>> {
         let file = self.file;
-        self.heap.sequence(field, element_size).map_err(|error| file.0.locate(error))
+        match self.heap.sequence(field, element_size) {
+            Err(_) if self.copies.forgives => Ok(None),
+            sequence => sequence.map_err(|error| file.0.locate(error)),
+        }
     }
 
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
-        match self.heap.reference(field, kind).map_err(|error| self.file.0.locate(error))? {
+        let reference = match self.heap.reference(field, kind) {
+            Err(_) if self.copies.forgives => None,
+            reference => reference.map_err(|error| self.file.0.locate(error))?,
+        };
+        match reference {
             Some(reference) if reference.file.is_none() => {
                 let address = self.copies.translate(self.file, reference.address)?;
                 Ok(address.map(|address| Reference { address, ..reference }))

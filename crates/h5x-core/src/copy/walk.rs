@@ -1,10 +1,11 @@
 //! The order in which objects are copied.
 
-use h5x_format::{Address, Link};
+use h5x_format::{Address, Link, LinkTarget};
 
 use super::Copier;
 use super::reach::destination;
-use crate::{Error, ErrorKind, Group, Links, Object, ObjectKind, Order, Result};
+use super::salvage::surviving_links;
+use crate::{Error, ErrorKind, Group, Object, ObjectKind, Order, Result};
 
 /// Paths only name objects in messages, and whole ones would take memory with the square of depth.
 const LONGEST_PATH: usize = 1024;
@@ -13,7 +14,7 @@ const LONGEST_PATH: usize = 1024;
 struct Frame {
     source: Group,
     copy: Group,
-    links: Links,
+    links: Box<dyn Iterator<Item = Link>>,
     /// The link of the group above, which is copied once this one is whole.
     link: Option<Link>,
 }
@@ -25,7 +26,7 @@ impl Copier<'_> {
         if source.kind() != ObjectKind::Group {
             return self.finish(&source, &copy);
         }
-        let (mut frame, mut above) = (Frame::new(source, copy, None)?, Vec::new());
+        let (mut frame, mut above) = (self.frame(source, copy, None)?, Vec::new());
         loop {
             self.finish_types()?;
             if let Some(link) = frame.links.next() {
@@ -43,19 +44,24 @@ impl Copier<'_> {
 
     /// Copies a link and its object, unless that is a new group, whose frame it returns.
     fn copy_link(&mut self, parent: &Frame, link: Link) -> Result<Option<Frame>> {
+        if matches!(link.target, LinkTarget::Hard(address) if self.is_lost(address)) {
+            return Ok(None);
+        }
         let Some(source) = destination(&parent.source, &link, self.options)? else {
             if self.hooks.keeps_link(&parent.source, &link) {
-                parent.copy.add_link(&link.name, link.charset, link.target)?;
+                let added = parent.copy.add_link(&link.name, link.charset, link.target);
+                self.forgive(&parent.source, added)?;
             }
             return Ok(None);
         };
         if let Some(copy) = self.copies.object(&source)? {
             return parent.copy.add_hard_link(&link.name, link.charset, &copy).map(|()| None);
         }
-        let copy = self.create(&source, 1)?;
+        let created = self.create(&source, 1);
+        let Some(copy) = self.forgive(&source, created)? else { return Ok(None) };
         self.fill(&source, &copy)?;
         if source.kind() == ObjectKind::Group && !self.options.shallow {
-            return Frame::new(source, copy, Some(link)).map(Some);
+            return self.frame(source, copy, Some(link)).map(Some);
         }
         let address = self.finish(&source, &copy)?;
         parent.copy.add_counted_link(&link.name, link.charset, address).map(|()| None)
@@ -75,6 +81,10 @@ impl Copier<'_> {
             self.finish_types()?;
             let Some((file, address)) = self.copies.next_reserved() else { break };
             let source = file.object_at(address)?;
+            if self.salvage.is_some() {
+                self.save_referenced(source)?;
+                continue;
+            }
             let copied = self.create(&source, 1).and_then(|copy| self.fill_tree(source, copy));
             let context = || format!("the object at address {address}, which only references name");
             match copied.map_err(|error| error.context(context())) {
@@ -94,21 +104,19 @@ impl Copier<'_> {
         }
         Ok(())
     }
-}
 
-impl Frame {
-    fn new(mut source: Object, copy: Object, link: Option<Link>) -> Result<Self> {
+    fn frame(&self, mut source: Object, copy: Object, link: Option<Link>) -> Result<Frame> {
         if source.path().len() > LONGEST_PATH {
             let end = &source.path()[source.path().len() - LONGEST_PATH / 2..];
             let path = [b"...", end].concat().into();
             source = Object::new(source.file().clone(), source.node.clone(), path);
         }
         let source = source.into_group()?;
-        Ok(Self {
-            links: source.iter_links(Order::Creation)?,
-            source,
-            copy: copy.into_group()?,
-            link,
-        })
+        let links: Box<dyn Iterator<Item = Link>> = if self.is_damaged(&source) {
+            Box::new(surviving_links(&source).into_iter())
+        } else {
+            Box::new(source.iter_links(Order::Creation)?)
+        };
+        Ok(Frame { links, source, copy: copy.into_group()?, link })
     }
 }

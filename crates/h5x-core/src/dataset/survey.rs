@@ -7,6 +7,7 @@ use h5x_format::{
 };
 
 use super::Dataset;
+use super::raw_chunks::not_chunked;
 use crate::check::{Severity, Slab};
 use crate::chunk_index::ChunkRecord;
 use crate::file_heap::{HeapSurveyor, LostElements};
@@ -66,6 +67,14 @@ impl Dataset {
             slabs.extend(runs.into_iter().flat_map(|run| Slab::covering(run, state.space.shape())));
         }
         slabs
+    }
+
+    /// The elements of a stored chunk, as the file holds them.
+    pub(crate) fn decode_chunk(&self, cell: &[u64], record: ChunkRecord) -> Result<Vec<u8>> {
+        let state = self.data.state.read();
+        let view = state.chunk_view(&self.file().0, &self.data).ok_or_else(not_chunked)?;
+        let mut elements = buffer::zeroed(view.chunk_size())?;
+        view.load(cell, record, &mut elements, &mut Tools::default()).map(|()| elements)
     }
 
     fn survey_external(&self, survey: &mut Survey) -> Result<()> {
@@ -207,11 +216,7 @@ impl<'a, 's> Chunks<'a, 's> {
     }
 
     fn elements_of(&self, cells: impl Iterator<Item = Range<u64>>) -> Slab {
-        let dims = cells.zip(&self.view.layout.shape).zip(self.view.space.shape());
-        let scale = |((cells, &chunk), &dim): ((Range<u64>, &u64), &u64)| {
-            cells.start * chunk..cells.end.saturating_mul(chunk).min(dim)
-        };
-        Slab(dims.map(scale).collect())
+        Slab::of_cells(cells, &self.view.layout.shape, self.view.space.shape())
     }
 
     fn decode_batch(&mut self, survey: &mut Survey) {

@@ -112,7 +112,7 @@ pub(super) fn survey<E: Entries>(
             "the {NAME_INDEX} at address {} has names of one hash out of order, so libhdf5 may miss one",
             storage.name_index
         );
-        survey.remark(Severity::Note, message);
+        survey.remark(Severity::Warning, message);
     }
     if !ordered.is_sorted_by(|a, b| a.order < b.order) {
         survey.damage(ORDER_INDEX, storage.order_index, "its records are out of order");

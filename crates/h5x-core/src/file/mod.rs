@@ -1,6 +1,7 @@
 //! Files: opening, creating and committing.
 
 mod changes;
+mod clear;
 mod commit;
 mod create;
 mod extension;
@@ -9,6 +10,7 @@ mod linked;
 mod messages;
 mod open;
 mod options;
+mod remains;
 mod signature;
 mod swmr;
 mod writers;
@@ -19,10 +21,12 @@ use std::sync::{Arc, OnceLock};
 use h5x_format::{Address, FileSpaceInfo, FormatVersion, Reference, Superblock};
 
 pub(crate) use self::changes::Changes;
+pub use self::clear::{ClearOptions, Cleared, FileEnds};
 pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
 pub(crate) use self::messages::nested;
 pub use self::options::{CreateOptions, OpenOptions};
+pub use self::remains::Remains;
 pub(crate) use self::swmr::not_for_swmr;
 use crate::external_data::RawFiles;
 use crate::file_set::FileSet;

@@ -74,23 +74,13 @@ struct Located {
 impl Opener<'_> {
     fn open_path(&self) -> Result<File> {
         let path = self.path.unwrap_or(Path::new(""));
-        let open = || self.first_member(path).and_then(|storage| self.load(storage));
+        let open = || first_member(path, self.access).and_then(|storage| self.load(storage));
         let opened = match open() {
             Err(error) if error.kind() == ErrorKind::Locked => writers::share(path).ok_or(error),
             Err(error) if self.options.swmr => outwait_writer(error, open),
             opened => opened,
         };
         opened.map_err(|error| error.in_file(path))
-    }
-
-    fn first_member(&self, path: &Path) -> Result<Box<dyn Storage>> {
-        match LocalFile::open(path, self.access) {
-            Ok(file) => Ok(Box::new(file)),
-            Err(e) if e.kind() == io::ErrorKind::NotFound => {
-                Ok(file_set::open(path, self.access)?.ok_or(e)?)
-            }
-            Err(e) => Err(e.into()),
-        }
     }
 
     fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
@@ -129,7 +119,7 @@ impl Opener<'_> {
     fn check_status(&self, superblock: &Superblock) -> Result<bool> {
         let is_swmr = superblock.status_flags == Superblock::SWMR_STATUS;
         let message = match self.access {
-            _ if !is_unclosed(superblock) => return Ok(false),
+            _ if !superblock.is_unclosed() => return Ok(false),
             Access::Read if is_swmr || !self.options.swmr => return Ok(is_swmr),
             Access::Read => "its writer is not in SWMR mode, or died without closing it",
             _ => {
@@ -147,7 +137,7 @@ impl Opener<'_> {
         let mut storage = located.storage;
         if let Some(path) = self.path.filter(|_| located.set != FileSet::Single) {
             drop(storage);
-            storage = self.first_member(path)?;
+            storage = first_member(path, self.access)?;
         }
         self.locate(storage, Some(interrupted).filter(|_| self.access == Access::Read))
     }
@@ -170,13 +160,7 @@ impl Opener<'_> {
         let is_all = (base.saturating_add(stated)..PAGE_SIZE).contains(&(head.len() as u64));
         let mut size = if is_all { head.len() as u64 } else { storage.size()? };
         let mut head = head.slice((base as usize).min(head.len())..);
-        let format = match superblock.version {
-            0 | 1 => FormatVersion::Earliest,
-            2 => FormatVersion::V18,
-            _ => FormatVersion::V110,
-        };
-        let geometry =
-            Geometry { base, widths: superblock.widths, ranks: superblock.ranks, format };
+        let geometry = Geometry::of(base, &superblock);
 
         // The first member of a set is shorter than the whole, so only its driver can tell.
         let (mut set, mut regions, mut driver) = (FileSet::Single, None, Ok(None));
@@ -200,7 +184,7 @@ impl Opener<'_> {
             }
             Some(regions) => regions,
             // A writer that never closed the file has not recorded its end.
-            None if is_unclosed(&superblock) => Regions::single(actual, actual),
+            None if superblock.is_unclosed() => Regions::single(actual, actual),
             None if actual < stated => {
                 let mut message = format!(
                     "the file is truncated: it has {size} of its {} bytes",
@@ -247,12 +231,18 @@ impl Opener<'_> {
     }
 }
 
-fn is_unclosed(superblock: &Superblock) -> bool {
-    superblock.version >= 3 && superblock.status_flags != 0
+pub(super) fn first_member(path: &Path, access: Access) -> Result<Box<dyn Storage>> {
+    match LocalFile::open(path, access) {
+        Ok(file) => Ok(Box::new(file)),
+        Err(e) if e.kind() == io::ErrorKind::NotFound => {
+            Ok(file_set::open(path, access)?.ok_or(e)?)
+        }
+        Err(e) => Err(e.into()),
+    }
 }
 
 impl OpenFile {
-    fn load_extension(&mut self) -> Result<()> {
+    pub(super) fn load_extension(&mut self) -> Result<()> {
         let Some(address) = self.superblock.extension else { return Ok(()) };
         let extension = Node::load_header(&self.store, address)?;
         if let Some(ranks) = self.message::<BTreeRanks>(&extension)? {

@@ -82,8 +82,12 @@ impl Default for CreateOptions {
 impl File {
     /// The options that would create a file like this one.
     pub fn creation_options(&self) -> Result<CreateOptions> {
+        Ok(self.creation_options_with(self.root()?.group_options()?))
+    }
+
+    pub(crate) fn creation_options_with(&self, root: GroupOptions) -> CreateOptions {
         let (store, extension) = (self.store(), &self.0.extension);
-        Ok(CreateOptions {
+        CreateOptions {
             format: store.format(),
             widths: store.widths(),
             user_block_size: self.user_block_size(),
@@ -91,8 +95,8 @@ impl File {
             shared_indexes: extension.shared.options(),
             space: extension.space.as_deref().cloned(),
             set: extension.set.clone(),
-            root: self.root()?.group_options()?,
+            root,
             ..CreateOptions::default()
-        })
+        }
     }
 }

@@ -1,23 +1,30 @@
 //! Follows elements into a global heap that may be damaged.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
-use h5x_format::{Address, Class, Datatype, GlobalHeapId, ReferenceKind, RevisedReference};
+use h5x_format::{
+    Address, Class, Datatype, GlobalHeapId, Reference, ReferenceKind, RevisedReference,
+};
 use parking_lot::Mutex;
 
 use super::{FileHeap, FileSource, REFERENCE};
 use crate::store::Store;
 use crate::{Error, HeapSource, Result};
 
-/// For each collection, a bit for each object that something points to.
+/// What elements point to.
 #[derive(Default)]
-pub(crate) struct HeapUse(Mutex<BTreeMap<Address, Vec<u64>>>);
+pub(crate) struct HeapUse {
+    /// For each collection, a bit for each object.
+    collections: Mutex<BTreeMap<Address, Vec<u64>>>,
+    /// The targets of references into this file.
+    referenced: Mutex<BTreeSet<Address>>,
+}
 
 impl HeapUse {
     /// Marks objects that exist.
     pub(crate) fn mark(&self, ids: &[GlobalHeapId]) {
-        let mut collections = self.0.lock();
+        let mut collections = self.collections.lock();
         for ids in ids.chunk_by(|a, b| a.collection == b.collection) {
             let bits = collections.entry(ids[0].collection).or_default();
             for index in ids.iter().map(|id| id.index as usize) {
@@ -28,10 +35,17 @@ impl HeapUse {
     }
 
     /// Each collection, with a test of whether an object of it is marked.
-    pub(crate) fn collections(self) -> impl Iterator<Item = (Address, impl Fn(usize) -> bool)> {
-        self.0.into_inner().into_iter().map(|(address, bits)| {
+    pub(crate) fn collections(
+        &mut self,
+    ) -> impl Iterator<Item = (Address, impl Fn(usize) -> bool)> {
+        self.collections.get_mut().iter().map(|(&address, bits)| {
             (address, move |at: usize| bits.get(at / 64).is_some_and(|w| w >> (at % 64) & 1 != 0))
         })
+    }
+
+    /// The targets of the references that were met since the last call.
+    pub(crate) fn take_referenced(&mut self) -> BTreeSet<Address> {
+        std::mem::take(self.referenced.get_mut())
     }
 }
 
@@ -121,7 +135,9 @@ impl<'a> HeapSurveyor<'a> {
 
     /// What a reference points to may have been deleted, which is no damage.
     fn reference(&mut self, kind: ReferenceKind, field: &[u8]) -> Result<()> {
-        self.source.reference(field, kind)?;
+        if let Some(Reference { address, file: None, .. }) = self.source.reference(field, kind)? {
+            self.heap.referenced.lock().insert(address);
+        }
         let mut r = self.source.store.reader(field, REFERENCE, None);
         self.found.extend(match kind {
             ReferenceKind::Object => None,

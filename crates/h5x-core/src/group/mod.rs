@@ -16,7 +16,7 @@ pub(crate) use self::create::new_node;
 pub use self::links::Links;
 pub use self::path::MAX_LINK_HOPS;
 pub(crate) use self::storage::{PendingLinks, list as list_links, store_changes};
-pub(crate) use self::survey::survey;
+pub(crate) use self::survey::{survey, usable};
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};
 
 /// A container of links. Paths start at it, or with a slash at the root of its file.

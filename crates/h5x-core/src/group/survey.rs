@@ -1,6 +1,6 @@
 //! Reads the links of a group that may be damaged.
 
-use h5x_format::{Link, MessageBody};
+use h5x_format::{Address, Link, MessageBody};
 
 use super::storage::{Storage, group_info, storage};
 use crate::check::Severity;
@@ -13,18 +13,27 @@ use crate::{Error, Result, dense, printable, symbol_table};
 pub(crate) fn survey(file: &OpenFile, state: &State, survey: &mut Survey) -> Vec<Link> {
     survey.verify(group_info(file, state));
     let links = stored(file, state, survey);
-    let mut links = survey.read(links).unwrap_or_default();
+    usable(survey.read(links).unwrap_or_default(), state.address(), survey)
+}
+
+/// Those of the links of the group at `address` that have a valid name of their own, by name.
+pub(crate) fn usable(
+    mut links: Vec<Link>,
+    address: Option<Address>,
+    survey: &mut Survey,
+) -> Vec<Link> {
     links.sort_by(|a, b| a.name.cmp(&b.name));
     let mut complain = |link: &Link, what: &str| {
         let detail = format!("its link \"{}\" {what}", printable(&link.name));
-        survey.lose(Error::corrupt("group", state.address(), detail));
+        survey.lose(Error::corrupt("group", address, detail));
     };
     links.dedup_by(|link, before| {
         (link.name == before.name).then(|| complain(link, "is there twice")).is_some()
     });
     links.retain(|link| {
-        let is_invalid =
-            link.name.is_empty() || link.name.contains(&b'/') || link.name.contains(&0);
+        let is_invalid = matches!(&link.name[..], b"" | b".")
+            || link.name.contains(&b'/')
+            || link.name.contains(&0);
         is_invalid.then(|| complain(link, "has an invalid name")).is_none()
     });
     links
@@ -42,7 +51,8 @@ fn stored(file: &OpenFile, state: &State, survey: &mut Survey) -> Result<Vec<Lin
     };
     let last = links.iter().filter_map(|link: &Link| link.creation_order).max();
     if info.order.is_tracked() && last >= Some(info.next_order) {
-        survey.remark(Severity::Note, "its next link would repeat a place in the creation order");
+        survey
+            .remark(Severity::Warning, "its next link would repeat a place in the creation order");
     }
     Ok(links)
 }

@@ -121,6 +121,7 @@ impl Index {
             .map(Form::List)
     }
 
+    #[cfg(test)]
     pub(super) fn blocks(&self, store: &Store, block: &mut dyn FnMut(Address, u64)) -> Result<()> {
         self.list(store).into_iter().for_each(|(address, size)| block(address, size));
         self.tree().map_or(Ok(()), |tree| open_tree(store, tree)?.blocks(block))?;

@@ -132,6 +132,7 @@ impl SharedMessages {
     }
 
     /// Lists every block of the table, its indexes and their heaps, as of the last flush.
+    #[cfg(test)]
     pub(crate) fn blocks(&self, store: &Store, block: &mut dyn FnMut(Address, u64)) -> Result<()> {
         if let Some(address) = self.address {
             block(address, IndexHeader::table_size(self.indexes.len(), store.widths()));

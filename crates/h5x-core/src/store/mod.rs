@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
-use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Widths, Writer};
+use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Superblock, Widths, Writer};
 use h5x_storage::Storage;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
@@ -50,6 +50,18 @@ pub(crate) struct Geometry {
     pub ranks: BTreeRanks,
     /// The lower bound for new structures.
     pub format: FormatVersion,
+}
+
+impl Geometry {
+    /// That of a file whose `superblock` was found at `base`.
+    pub(crate) fn of(base: u64, superblock: &Superblock) -> Self {
+        Self {
+            base,
+            widths: superblock.widths,
+            ranks: superblock.ranks,
+            format: superblock.format(),
+        }
+    }
 }
 
 /// The bytes of one file, by address.

@@ -89,6 +89,11 @@ impl Ranges {
         self.sizes.iter().map(|(&start, &size)| (start, size))
     }
 
+    pub(crate) fn overlaps(&self, start: u64, size: u64) -> bool {
+        let last = self.sizes.range(..start.saturating_add(size)).next_back();
+        last.is_some_and(|(other, size)| other + size > start)
+    }
+
     fn split(&mut self, whole: Range<u64>, start: u64, size: u64) {
         self.remove(whole.start, whole.end - whole.start);
         self.add(whole.start..start);

@@ -2,19 +2,16 @@
 
 mod hooks;
 mod options;
-mod output;
 mod plan;
 mod rules;
 
-use h5x_core::{CopyOptions, Error, ErrorKind, File, Object, Result};
+use h5x_core::{CopyOptions, Error, File, Object, Result};
 
 use self::hooks::Hooks;
 pub use self::options::{Options, SpaceOptions, UserBlock};
-pub use self::output::Output;
 pub use self::rules::Rules;
-
-/// A user block is copied this many bytes at a time.
-const USER_BLOCK_STEP: u64 = 1 << 20;
+use crate::invalid;
+use crate::output::{Output, copy_user_block};
 
 /// What happens in the course of [`repack`].
 pub enum Event<'a> {
@@ -40,41 +37,20 @@ pub fn repack(
     options: &Options,
     observe: &mut dyn FnMut(Event<'_>),
 ) -> Result<()> {
-    let mut hooks = Hooks::new(input, options, output.folder(), observe)?;
+    let folder = output.folder().to_owned();
+    let mut hooks = Hooks::new(input, options, &folder, observe)?;
     let settings = options.for_copy_of(input)?;
-    let file =
-        File::create(output.temporary_path(), &settings).map_err(|error| output.locate(error))?;
     let copying = CopyOptions {
         expand_soft_links: options.merge,
         expand_external_links: options.merge,
         expand_references: true,
         ..CopyOptions::default()
     };
-    let mut fill = || {
-        copy_user_block(input, &file, options.user_block.as_ref())?;
-        input.root()?.copy_contents_to(&file.root()?, copying, &mut hooks)?;
-        file.close()
-    };
-    if let Err(error) = fill() {
-        // Otherwise dropping the file would finish writing it, only for it to be removed.
-        let _ = file.abandon();
-        return Err(output.locate(error));
-    }
-    output.persist()
-}
-
-fn copy_user_block(input: &File, output: &File, new: Option<&UserBlock>) -> Result<()> {
-    if let Some(new) = new {
-        return output.write_user_block(0, &new.content);
-    }
-    for offset in (0..input.user_block_size()).step_by(USER_BLOCK_STEP as usize) {
-        let mut bytes = vec![0; USER_BLOCK_STEP.min(input.user_block_size() - offset) as usize];
-        input.read_user_block(offset, &mut bytes)?;
-        output.write_user_block(offset, &bytes)?;
-    }
-    Ok(())
-}
-
-fn invalid(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::InvalidArgument, message)
+    output.write(&settings, |file| {
+        match &options.user_block {
+            Some(new) => file.write_user_block(0, &new.content)?,
+            None => copy_user_block(input, file)?,
+        }
+        input.root()?.copy_contents_to(&file.root()?, copying, &mut hooks)
+    })
 }

@@ -8,7 +8,10 @@ use crate::store::{BlockKind, Ranges, Store};
 use crate::{Result, free_space_manager};
 
 impl FractalHeap {
-    fn free_space_header(&self, store: &Store) -> Result<Option<(Address, FreeSpaceHeader)>> {
+    pub(super) fn free_space_header(
+        &self,
+        store: &Store,
+    ) -> Result<Option<(Address, FreeSpaceHeader)>> {
         let Some(address) = self.header().free_space_manager else { return Ok(None) };
         Ok(Some((address, free_space_manager::header(store, address, Client::Heap)?)))
     }

@@ -7,11 +7,11 @@ use h5x_format::fractal_heap::{DirectBlock, Header, HeapId, IndirectBlock, Piece
 use h5x_format::free_space::FreeSpaceHeader;
 
 use super::FractalHeap;
-use crate::Result;
 use crate::check::Severity;
 use crate::fetch::Budget;
 use crate::store::Store;
 use crate::survey::Survey;
+use crate::{Result, free_space_manager};
 
 const NAME: &str = "fractal heap";
 
@@ -78,8 +78,17 @@ impl FractalHeap {
     fn survey_room(&self, store: &Store, survey: &mut Survey, managed: &[Managed]) {
         let mut parts: Vec<_> = managed.iter().map(|&(offset, size, _)| (offset, size)).collect();
         let claim = &mut |address, size| survey.claim(FreeSpaceHeader::STRUCTURE, address, size);
-        let free = self.free_space_blocks(store, claim).and_then(|()| self.read_free_space(store));
-        parts.extend(survey.verify(free).iter().flat_map(|free| free.by_size()));
+        let list = self.free_space_blocks(store, claim).and_then(|()| {
+            self.free_space_header(store)?
+                .map(|(_, it)| free_space_manager::list(store, &it))
+                .transpose()
+        });
+        match survey.verify(list).map(|_| self.read_free_space(store)) {
+            Some(Ok(free)) => parts.extend(free.by_size()),
+            // Prereleases of HDF5 1.8 laid out the list differently, and only a writer reads it.
+            Some(Err(error)) => survey.record(Severity::Warning, error, false),
+            None => {}
+        }
         parts.sort_unstable();
         if !parts.is_sorted_by(|a, b| a.0.saturating_add(a.1) <= b.0) {
             survey.damage(NAME, self.0.address, "an object overlaps another, or free space");

@@ -6,10 +6,13 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{Error, File, Result, printable};
+use h5x_core::{CreateOptions, Error, File, Result, printable};
 use tempfile::NamedTempFile;
 
-use super::invalid;
+use crate::invalid;
+
+/// A user block is copied this many bytes at a time.
+const USER_BLOCK_STEP: u64 = 1 << 20;
 
 /// A temporary file beside the place where it is to appear. Dropping it removes it.
 pub struct Output {
@@ -49,7 +52,7 @@ impl Output {
             None => like_input.map_or(0o666, |input| input.mode() & 0o666 | 0o600),
         };
         let temporary = tempfile::Builder::new()
-            .prefix(".h5x-repack-")
+            .prefix(".h5x-")
             .permissions(Permissions::from_mode(mode))
             .tempfile_in(path.parent().unwrap_or(&path))
             .map_err(|error| {
@@ -64,12 +67,30 @@ impl Output {
         self.temporary.path()
     }
 
-    pub(super) fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 
+    /// Creates the file and has `fill` fill it. It gets its name only if there is no error.
+    pub(crate) fn write<T>(
+        self,
+        settings: &CreateOptions,
+        fill: impl FnOnce(&File) -> Result<T>,
+    ) -> Result<T> {
+        let file =
+            File::create(self.temporary_path(), settings).map_err(|error| self.locate(error))?;
+        match fill(&file).and_then(|value| file.close().map(|()| value)) {
+            Ok(value) => self.persist().map(|()| value),
+            Err(error) => {
+                // Otherwise dropping the file would finish writing it, only for it to be removed.
+                let _ = file.abandon();
+                Err(self.locate(error))
+            }
+        }
+    }
+
     /// Has an error in the temporary file name the output.
-    pub(super) fn locate(&self, error: Error) -> Error {
+    fn locate(&self, error: Error) -> Error {
         let temporary = printable(self.temporary_path().as_os_str().as_encoded_bytes());
         if error.file() != Some(&temporary) {
             return error;
@@ -79,7 +100,7 @@ impl Output {
         Error::new(error.kind(), problem).in_file(&self.name)
     }
 
-    pub(super) fn persist(self) -> Result<()> {
+    fn persist(self) -> Result<()> {
         let Self { temporary, name, path, replaced } = self;
         let persist = || -> io::Result<()> {
             if let Some((_, old)) = &replaced {
@@ -98,4 +119,13 @@ impl Output {
         };
         persist().map_err(|error| Error::from(error).in_file(&name))
     }
+}
+
+pub(crate) fn copy_user_block(input: &File, output: &File) -> Result<()> {
+    for offset in (0..input.user_block_size()).step_by(USER_BLOCK_STEP as usize) {
+        let mut bytes = vec![0; USER_BLOCK_STEP.min(input.user_block_size() - offset) as usize];
+        input.read_user_block(offset, &mut bytes)?;
+        output.write_user_block(offset, &bytes)?;
+    }
+    Ok(())
 }
