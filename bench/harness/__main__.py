@@ -5,11 +5,11 @@ import sys
 from fnmatch import fnmatchcase
 
 from . import expected, libraries, report, tools
-from .workloads import TOOLS, WORKLOADS
+from .workloads import EDITS, TOOLS, WORKLOADS
 
 
 def main() -> int:
-    names = [workload.name for workload in WORKLOADS] + [tool.name for tool in TOOLS]
+    names = [workload.name for workload in WORKLOADS + EDITS] + [tool.name for tool in TOOLS]
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument(
         "patterns",
@@ -36,7 +36,7 @@ def main() -> int:
         chosen |= matches or parser.error(f"no workload matches {pattern}")
     columns = arguments.library or list(libraries.LIBRARIES)
 
-    expected.digests()
+    expected.prepare("inputs")
     report.print_legend()
     rows = []
     if workloads := [workload for workload in WORKLOADS if workload.name in chosen]:
@@ -44,6 +44,15 @@ def main() -> int:
         for workload in workloads:
             rows.append(report.Row(libraries.measure(workload, columns, arguments.repeat)))
             report.print_workload(workload, rows[-1])
+        print()
+    if edits := [edit for edit in EDITS if edit.name in chosen]:
+        expected.prepare("edit_inputs")
+        report.print_edit_header()
+        editors, by_name = [name for name in columns if name not in libraries.PEERS], {}
+        for edit in edits:
+            by_name[edit.name] = report.Row(libraries.measure(edit, editors, arguments.repeat))
+            report.print_edit(edit, by_name)
+        rows += by_name.values()
         print()
     if commands := [tool for tool in TOOLS if tool.name in chosen]:
         report.print_tool_header()

@@ -4,30 +4,40 @@ import json
 import subprocess
 import sys
 import zlib
-from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from .places import DATA
 
-# A change to the generator outdates the files.
-GENERATOR = zlib.crc32(Path(__file__).with_name("inputs.py").read_bytes())
-MANIFEST = DATA / "expected.json"
+# The CRC-32 expected of each "OPERATION FILE", for the generators that have been prepared.
+DIGESTS: dict[str, int] = {}
 
 
-@cache
-def digests() -> dict[str, int]:
-    """The CRC-32 expected of each "OPERATION FILE". Generates the files if need be."""
-    if not MANIFEST.exists() or json.loads(MANIFEST.read_text())["generator"] != GENERATOR:
-        print(f"generating the inputs in {DATA}", file=sys.stderr)
+def manifest(generator: str) -> Path:
+    """Its name depends on the generator's source, so that a change outdates the files."""
+    version = zlib.crc32(Path(__file__).with_name(f"{generator}.py").read_bytes())
+    return DATA / f"{generator}-{version:08x}.json"
+
+
+def prepare(generator: str) -> None:
+    """Has the module `generator` write its files, unless it has already."""
+    if not manifest(generator).exists():
+        print(f"generating the {generator} in {DATA}", file=sys.stderr)
         # In a process of its own: a tool's peak memory starts from that of its parent.
-        subprocess.run([sys.executable, "-m", __name__], check=True)
-    found: dict[str, int] = json.loads(MANIFEST.read_text())["digests"]
-    return found
+        subprocess.run([sys.executable, "-m", __name__, generator], check=True)
+    DIGESTS.update(json.loads(manifest(generator).read_text()))
+
+
+def generate(generator: str) -> None:
+    DATA.mkdir(parents=True, exist_ok=True)
+    for outdated in DATA.glob(f"{generator}-*.json"):
+        outdated.unlink()
+    digests = {
+        f"{operation} {file}": zlib.crc32(values if isinstance(values, bytes) else values.tobytes())
+        for operation, file, values in import_module(f".{generator}", __package__).generate()
+    }
+    manifest(generator).write_text(json.dumps(digests, indent=1))
 
 
 if __name__ == "__main__":
-    from .inputs import generate
-
-    DATA.mkdir(parents=True, exist_ok=True)
-    MANIFEST.unlink(missing_ok=True)
-    MANIFEST.write_text(json.dumps({"generator": GENERATOR, "digests": generate()}, indent=1))
+    generate(sys.argv[1])

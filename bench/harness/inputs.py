@@ -4,7 +4,6 @@ The expected values come from the arrays in memory, so no HDF5 reader has a part
 `runner/src/values.rs` describes the same data.
 """
 
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -32,14 +31,10 @@ RECORD = np.dtype(
 ATTRIBUTES = np.dtype([("index", "<i8"), ("scale", "<f8"), ("label", "S8")])
 
 
-def generate() -> dict[str, int]:
-    """Writes every file, and returns the CRC-32 expected of each "OPERATION FILE"."""
+def generate() -> Iterator[Finding]:
     random = np.random.default_rng(5)
-    return {
-        f"{operation} {file}": zlib.crc32(values if isinstance(values, bytes) else values.tobytes())
-        for part in (fields, tables, strings, objects)
-        for operation, file, values in part(random)
-    }
+    for part in fields, tables, strings, objects:
+        yield from part(random)
 
 
 def write(file: str, datasets: dict[str, Any], **options: Any) -> None:

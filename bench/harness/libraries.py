@@ -86,7 +86,7 @@ def start(
 
 
 def check_values(measurement: Measurement | None, operation: str, file: str) -> None:
-    if not measurement or set(measurement.digests) != {expected.digests()[f"{operation} {file}"]}:
+    if not measurement or set(measurement.digests) != {expected.DIGESTS[f"{operation} {file}"]}:
         raise Failure("wrong values")
 
 

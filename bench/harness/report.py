@@ -23,6 +23,10 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:.{0 if seconds >= 0.1 else 1 if seconds >= 0.01 else 2}f}"
 
 
+def ratio_cell(ratio: float, target: float) -> str:
+    return f"{ratio:.{1 if ratio >= 10 else 2}f}x" + (f" / {target:g}x" if target else "")
+
+
 @dataclass
 class Row:
     """The results of one workload, and the targets that h5x missed on it."""
@@ -63,7 +67,18 @@ class Row:
         ratio = min(times) / ours.best
         if ratio < target and "speed" not in self.misses:
             self.misses.append("speed")
-        return f"{ratio:.{1 if ratio >= 10 else 2}f}x / {target:g}x"
+        return ratio_cell(ratio, target)
+
+    def slowdown(self, baseline: "Row | None", limit: float) -> str:
+        """How many times as long h5x takes as it did in `baseline`."""
+        ours, before = self.measured(H5X), baseline and baseline.measured(H5X)
+        if not ours or not before:
+            self.incomplete = True
+            return NOT_RUN
+        ratio = ours.best / before.best
+        if 0 < limit < ratio:
+            self.misses.append("scaling")
+        return ratio_cell(ratio, limit)
 
     def check_memory(self, limit: int) -> None:
         if (ours := self.measured(H5X)) and ours.peak_bytes > ours.output_bytes + limit:
@@ -101,6 +116,10 @@ def print_workload_header() -> None:
     print_header("Workload", LIBHDF5, *PEERS, "Over libhdf5", "Over best peer")
 
 
+def print_edit_header() -> None:
+    print_header("Edit", LIBHDF5, "Over libhdf5", "Times the row above")
+
+
 def print_tool_header() -> None:
     print_header("Command", "Stock tool", "Over stock tool")
 
@@ -115,6 +134,13 @@ def print_workload(workload: Workload, row: Row) -> None:
     size = row.check_size((DATA / workload.file).stat().st_size) if workload.compresses else ""
     cells = [*row.h5x_cells(), *others, over_libhdf5, over_peers]
     print_cells(workload.title, *cells, row.verdict() + size)
+
+
+def print_edit(edit: Workload, rows: dict[str, Row]) -> None:
+    row = rows[edit.name]
+    speedup = row.speedup([LIBHDF5], edit.over_libhdf5)
+    slowdown = row.slowdown(rows.get(edit.baseline[0]), edit.baseline[1]) if edit.baseline else ""
+    print_cells(edit.title, *row.h5x_cells(), row.cell(LIBHDF5), speedup, slowdown, row.verdict())
 
 
 def print_tool(tool: Tool, row: Row) -> None:

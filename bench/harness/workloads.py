@@ -16,7 +16,8 @@ class Workload:
     """One row of the report.
 
     A read performs `operation` on `file`. A write performs it on a new file, where the `read_back`
-    operations must then find, through libhdf5, what they find in `file`.
+    operations must then find, through libhdf5, what they find in `file`. An edit does so on a copy
+    of `input`, and its `file` only names the expected values. A target of 0 is none.
     """
 
     name: str
@@ -29,6 +30,8 @@ class Workload:
     read_back: tuple[str, ...] = ()
     whole_read: bool = False
     compresses: bool = False
+    # An earlier workload to compare h5x with, and how many times as long it may take here.
+    baseline: tuple[str, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,29 @@ WORKLOADS = (
              "open-small", "small.h5"),
     Workload("two-threads", "Two threads, two compressed datasets", 11, 2,
              "read-two", "two.h5", whole_read=True),
+)
+
+EDITS = (
+    Workload("flush-rows", "Append 100,000 rows one by one, with a flush every 100", 2, 0,
+             "flush-rows", "appended.h5", "appended.f64", ("read-f64",)),
+    Workload("flush-blocks", "The same, 100 rows a call", 2, 0,
+             "flush-blocks", "appended.h5", "appended.f64", ("read-f64",)),
+    Workload("flush-durable", "The same, each flush durable", 0, 0, "flush-durable",
+             "appended.h5", "appended.f64", ("read-f64",), baseline=("flush-blocks", 0)),
+    Workload("overwrite-small", "Overwrite 200 random 4x16x16 slabs, compressed", 2, 0,
+             "overwrite-small", "small-slabs-overwritten", "easy.h5", ("read",)),
+    Workload("overwrite-large", "Overwrite 8 slabs of 8x512x512, compressed", 2, 0,
+             "overwrite-large", "large-slabs-overwritten", "easy.h5", ("read",)),
+    *(workload for version in ("earliest", "v108") for workload in (
+        Workload(f"delete-{version}", f"Delete 50,000 of 100,000 objects, `{version}`", 2, 0,
+                 "delete", "half-deleted", f"100000-{version}.h5", ("read-object-values",)),
+        Workload(f"add-thousand-{version}",
+                 f"Open, add one to 1,000 objects, close, 20 times, `{version}`", 0, 0,
+                 "add", "added", f"1000-{version}.h5", ("read-added",)),
+        Workload(f"add-million-{version}", f"The same with 1,000,000 objects, `{version}`", 0, 0,
+                 "add", "added", f"1000000-{version}.h5", ("read-added",),
+                 baseline=(f"add-thousand-{version}", 1.5)),
+    )),
 )
 # fmt: on
 

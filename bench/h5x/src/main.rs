@@ -41,9 +41,21 @@ fn data(path: &Path) -> Result<Dataset> {
 }
 
 fn write(path: &Path, fill: impl FnOnce(&File) -> h5x::Result<()>) -> Result<()> {
-    let file = File::create(path)?;
-    fill(&file)?;
+    change(File::create(path)?, fill)
+}
+
+fn change(file: File, work: impl FnOnce(&File) -> h5x::Result<()>) -> Result<()> {
+    work(&file)?;
     Ok(file.close()?)
+}
+
+fn growing(file: &File) -> h5x::Result<Dataset> {
+    file.new_dataset::<f64>().shape(0..).chunk(APPEND_CHUNK as usize).create(DATA)
+}
+
+/// What `s![a..b, c..d]` makes, for any rank.
+fn slice<const RANK: usize>(start: &[u64; RANK], shape: [u64; RANK]) -> [SliceInfoElem; RANK] {
+    std::array::from_fn(|axis| (start[axis] as usize..(start[axis] + shape[axis]) as usize).into())
 }
 
 impl Library for H5x {
@@ -66,10 +78,7 @@ impl Library for H5x {
     ) -> Result<()> {
         let dataset = data(path)?;
         for (start, out) in starts.iter().zip(out.chunks_exact_mut(volume(&shape))) {
-            // What `s![a..b, c..d]` makes, for any rank.
-            let range = |axis: usize| start[axis] as usize..(start[axis] + shape[axis]) as usize;
-            let slice: [SliceInfoElem; RANK] = std::array::from_fn(|axis| range(axis).into());
-            dataset.read_slice_into(out, &slice[..])?;
+            dataset.read_slice_into(out, &slice(start, shape)[..])?;
         }
         Ok(())
     }
@@ -134,9 +143,50 @@ impl Library for H5x {
 
     fn append(&self, path: &Path, values: &[f64]) -> Result<()> {
         write(path, |file| {
-            let builder = file.new_dataset::<f64>().shape(0..).chunk(APPEND_CHUNK as usize);
-            let dataset = builder.create(DATA)?;
+            let dataset = growing(file)?;
             values.iter().try_for_each(|value| dataset.push(value))
+        })
+    }
+
+    fn append_flushing(&self, path: &Path, values: &[f64], flushing: Flushing) -> Result<()> {
+        write(path, |file| {
+            let dataset = growing(file)?;
+            if flushing.durable {
+                file.sync()?;
+            }
+            values.chunks(ROWS_PER_FLUSH).try_for_each(|block| {
+                block.chunks(flushing.rows_per_call).try_for_each(|rows| dataset.append(rows))?;
+                file.flush()
+            })
+        })
+    }
+
+    fn write_boxes(
+        &self,
+        path: &Path,
+        starts: &[[u64; 3]],
+        shape: [u64; 3],
+        values: &[f32],
+    ) -> Result<()> {
+        change(File::open_rw(path)?, |file| {
+            let dataset = file.dataset(DATA)?;
+            let mut boxes = starts.iter().zip(values.chunks_exact(volume(&shape)));
+            boxes.try_for_each(|(start, values)| {
+                dataset.write_slice(values, &slice(start, shape)[..])
+            })
+        })
+    }
+
+    fn delete(&self, path: &Path, names: &[String]) -> Result<()> {
+        change(File::open_rw(path)?, |file| {
+            let group = file.group(MANY)?;
+            names.iter().try_for_each(|name| group.unlink(name))
+        })
+    }
+
+    fn add(&self, path: &Path, name: &str, value: f32) -> Result<()> {
+        change(File::open_rw(path)?, |file| {
+            file.new_dataset_builder().with_data(&[value]).create(name).map(drop)
         })
     }
 }

@@ -260,24 +260,80 @@ impl Library for Libhdf5 {
     }
 
     fn append(&self, path: &Path, values: &[f64]) -> Result<()> {
-        let (file, options) = (create(path)?, chunked(&[APPEND_CHUNK])?);
-        let (empty, memory) = (simple_space(&[0], Some(&[UNLIMITED]))?, simple_space(&[1], None)?);
-        let dataset = H5Dcreate2(&file, DATA, &self.f64, &empty, DEFAULT, &options, DEFAULT)?;
-        for (row, value) in (0..).zip(values) {
-            // SAFETY: the dataset has one dimension, and the memory space one element.
-            unsafe {
-                H5Dset_extent(&dataset, &[row + 1])?;
-                let space = H5Dget_space(&dataset)?;
-                H5Sselect_hyperslab(&space, SELECT_SET, &[row], None, &[1], None)?;
-                H5Dwrite(
-                    &dataset,
-                    &self.f64,
-                    &memory,
-                    &space,
-                    DEFAULT,
-                    ptr::from_ref(value).cast(),
-                )?;
+        self.grow(path, values, 1, |_, _| Ok(()))
+    }
+
+    fn append_flushing(&self, path: &Path, values: &[f64], flushing: Flushing) -> Result<()> {
+        // libhdf5 has no call that waits for the disk, so its users add one of their own.
+        let on_disk = flushing.durable.then(|| std::fs::File::create(path)).transpose()?;
+        self.grow(path, values, flushing.rows_per_call, |file, rows| {
+            if rows.is_multiple_of(ROWS_PER_FLUSH as u64) {
+                H5Fflush(file, 0)?;
+                on_disk.iter().try_for_each(std::fs::File::sync_data)?;
             }
+            Ok(())
+        })
+    }
+
+    fn write_boxes(
+        &self,
+        path: &Path,
+        starts: &[[u64; 3]],
+        shape: [u64; 3],
+        values: &[f32],
+    ) -> Result<()> {
+        let file = H5Fopen(path, READ_WRITE, DEFAULT)?;
+        let dataset = H5Dopen2(&file, DATA, DEFAULT)?;
+        let (memory, space) = (simple_space(&shape, None)?, H5Dget_space(&dataset)?);
+        for (start, values) in starts.iter().zip(values.chunks_exact(volume(&shape))) {
+            // SAFETY: the generated dataset has this rank, and `values` the memory space's size.
+            unsafe {
+                H5Sselect_hyperslab(&space, SELECT_SET, start, None, &shape, None)?;
+                H5Dwrite(&dataset, &self.f32, &memory, &space, DEFAULT, values.as_ptr().cast())?;
+            }
+        }
+        dataset.close()?;
+        Ok(file.close()?)
+    }
+
+    fn delete(&self, path: &Path, names: &[String]) -> Result<()> {
+        let file = H5Fopen(path, READ_WRITE, DEFAULT)?;
+        let group = H5Oopen(&file, MANY, DEFAULT)?;
+        names.iter().try_for_each(|name| H5Ldelete(&group, name, DEFAULT))?;
+        group.close()?;
+        Ok(file.close()?)
+    }
+
+    fn add(&self, path: &Path, name: &str, value: f32) -> Result<()> {
+        let (file, space) = (H5Fopen(path, READ_WRITE, DEFAULT)?, simple_space(&[1], None)?);
+        // SAFETY: there is one value of the type.
+        unsafe { write_new((&file, name), &self.f32, &space, DEFAULT, &[value])?.close()? };
+        Ok(file.close()?)
+    }
+}
+
+impl Libhdf5 {
+    /// Appends `step` values a call to a new dataset. `after` gets the file and the rows so far.
+    fn grow(
+        &self,
+        path: &Path,
+        values: &[f64],
+        step: usize,
+        after: impl Fn(&Id, u64) -> Result<()>,
+    ) -> Result<()> {
+        let (file, options, count) = (create(path)?, chunked(&[APPEND_CHUNK])?, step as u64);
+        let (empty, memory) =
+            (simple_space(&[0], Some(&[UNLIMITED]))?, simple_space(&[count], None)?);
+        let dataset = H5Dcreate2(&file, DATA, &self.f64, &empty, DEFAULT, &options, DEFAULT)?;
+        for (row, values) in (0..).step_by(step).zip(values.chunks_exact(step)) {
+            // SAFETY: the dataset has one dimension, and the memory space the size of `values`.
+            unsafe {
+                H5Dset_extent(&dataset, &[row + count])?;
+                let space = H5Dget_space(&dataset)?;
+                H5Sselect_hyperslab(&space, SELECT_SET, &[row], None, &[count], None)?;
+                H5Dwrite(&dataset, &self.f64, &memory, &space, DEFAULT, values.as_ptr().cast())?;
+            }
+            after(&file, row + count)?;
         }
         dataset.close()?;
         Ok(file.close()?)

@@ -3,14 +3,16 @@
 //! A runner is a program that implements [`Library`] and calls [`run`]. The harness starts it as
 //! `RUNNER MODE OPERATION REPEAT FILE [INPUT]` and reads one line of JSON.
 
+mod edits;
 mod library;
 mod operations;
 mod timing;
 mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+pub use edits::{Flushing, MANY, ROWS_PER_FLUSH};
 pub use library::{Library, Unsupported, unsupported};
 pub use values::*;
 
@@ -22,7 +24,7 @@ pub struct Request {
     repeat: usize,
     /// The HDF5 file to read or write.
     file: PathBuf,
-    /// What to write, or where to read.
+    /// What to write, where to read, or the file whose copy to change.
     input: Option<PathBuf>,
 }
 
@@ -40,6 +42,10 @@ impl Request {
             file: file.into(),
             input: input.first().map(PathBuf::from),
         })
+    }
+
+    fn input(&self) -> Result<&Path> {
+        self.input.as_deref().context("this operation needs an INPUT")
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::{Attributes, Object, Record};
+use crate::{Attributes, Flushing, Object, Record};
 
 /// The error of an operation that a library does not offer.
 #[derive(Debug)]
@@ -90,6 +90,32 @@ pub trait Library: Sync {
 
     /// Appends `values` to a new chunked dataset, one call a value.
     fn append(&self, path: &Path, values: &[f64]) -> Result<()> {
+        unsupported()
+    }
+
+    /// Like [`Self::append`], with a flush every [`ROWS_PER_FLUSH`](crate::ROWS_PER_FLUSH) values.
+    fn append_flushing(&self, path: &Path, values: &[f64], flushing: Flushing) -> Result<()> {
+        unsupported()
+    }
+
+    /// Overwrites a box of `shape` at each start, one call a box, with successive `values`.
+    fn write_boxes(
+        &self,
+        path: &Path,
+        starts: &[[u64; 3]],
+        shape: [u64; 3],
+        values: &[f32],
+    ) -> Result<()> {
+        unsupported()
+    }
+
+    /// Deletes members of the group [`MANY`](crate::MANY).
+    fn delete(&self, path: &Path, names: &[String]) -> Result<()> {
+        unsupported()
+    }
+
+    /// Adds a dataset of one element to an existing file.
+    fn add(&self, path: &Path, name: &str, value: f32) -> Result<()> {
         unsupported()
     }
 }

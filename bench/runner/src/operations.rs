@@ -3,16 +3,16 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use bytemuck::Pod;
 
 use crate::timing::Outcome;
 use crate::values::{Rows, objects};
-use crate::{DATA, FIELD_SHAPE, Library, Request, volume};
+use crate::{DATA, FIELD_SHAPE, Library, Request, edits, volume};
 
 pub(crate) fn perform(library: &impl Library, request: &Request) -> Result<Outcome> {
     let (repeat, path) = (request.repeat, request.file.as_path());
-    let input = || request.input.as_deref().context("this operation needs an INPUT");
+    let input = || request.input();
     match request.operation.as_str() {
         "read" => Outcome::of_read(repeat, || library.read_f32(path, DATA)),
         "read-into" => Outcome::of_read_into(repeat, volume(&FIELD_SHAPE), |out| {
@@ -62,7 +62,7 @@ pub(crate) fn perform(library: &impl Library, request: &Request) -> Result<Outco
             let values = load(input()?)?;
             Outcome::of_write(repeat, path, || library.append(path, &values))
         }
-        other => bail!("there is no operation {other}"),
+        _ => edits::perform(library, request),
     }
 }
 
@@ -78,7 +78,7 @@ fn read_boxes<const RANK: usize>(
 }
 
 /// Reads a file of native numbers, without a second copy that would count as peak memory.
-fn load<T: Pod>(path: &Path) -> Result<Vec<T>> {
+pub(crate) fn load<T: Pod>(path: &Path) -> Result<Vec<T>> {
     let mut file = std::fs::File::open(path)?;
     let mut values = bytemuck::zeroed_vec(file.metadata()?.len() as usize / size_of::<T>());
     file.read_exact(bytemuck::cast_slice_mut(&mut values))?;

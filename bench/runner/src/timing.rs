@@ -60,6 +60,20 @@ impl Outcome {
         })
     }
 
+    /// Times an operation that changes `path`, a new copy of `original` that is already on the disk.
+    pub(crate) fn of_edit(
+        repeat: usize,
+        original: &Path,
+        path: &Path,
+        edit: impl Fn() -> Result<()>,
+    ) -> Result<Self> {
+        Self::repeat(repeat, |outcome| {
+            std::fs::copy(original, path)?;
+            std::fs::File::open(path)?.sync_all()?;
+            outcome.time(&edit)
+        })
+    }
+
     fn repeat(repeat: usize, mut run: impl FnMut(&mut Self) -> Result<()>) -> Result<Self> {
         let mut outcome = Self::default();
         while outcome.times.len() < repeat && outcome.times.iter().sum::<Duration>() < TIME_BUDGET {
