@@ -191,7 +191,8 @@ impl Lister<'_, '_> {
         let layout = match dataset.layout() {
             Layout::Chunked(layout) => layout,
             Layout::Contiguous { address, .. } => {
-                return Ok(put!(console.out(), Heading("Address"), number(address), "\n"));
+                put!(console.out(), Heading("Address"), number(address), "\n");
+                return Ok(());
             }
             Layout::Compact(_) | Layout::Virtual(_) => return Ok(()),
         };

@@ -46,6 +46,8 @@ impl Real {
     pub(crate) fn from_extended(bits: u128) -> Self {
         let mantissa = bits as u64;
         let magnitude = match (bits >> 64) as i32 & 0x7fff {
+            // The processor rejects a number whose leading bit is stored as zero.
+            1.. if mantissa >> 63 == 0 => Magnitude::NotANumber,
             0x7fff if mantissa << 1 == 0 => Magnitude::Infinite,
             0x7fff => Magnitude::NotANumber,
             biased => Magnitude::Finite(Finite::new(mantissa, biased.max(1) - 16446)),

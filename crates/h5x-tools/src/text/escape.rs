@@ -84,6 +84,11 @@ pub(crate) struct Bare<'a>(pub(crate) &'a [u8]);
 
 impl Piece for Bare<'_> {
     fn append_to(&self, out: &mut Vec<u8>) {
+        // Without a branch for each byte, this scan is vectorised.
+        let is_plain = |byte: u8| byte.is_ascii_graphic() & (byte != b'"') & (byte != b'\\');
+        if self.0.iter().fold(true, |plain, &byte| plain & is_plain(byte)) {
+            return put!(out, self.0);
+        }
         for &byte in self.0 {
             push_escaped(out, byte, if byte == b' ' { Some(byte) } else { escape_letter(byte) });
         }

@@ -338,6 +338,7 @@ mod tests {
             "1.18973e+4932"
         );
         assert_eq!(printed("%Lg", Real::from_extended(1)), "3.6452e-4951");
+        assert_eq!(printed("%Lg", Real::from_extended(0x3fff << 64 | 1)), "nan");
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::{Console, Outcome, Stream};
 /// Small enough to stay in the processor's cache until it is printed.
 const BLOCK_SIZE: u64 = 512 << 10;
 /// A block grows up to this size to hold whole chunks, so that each is decoded once.
-const LARGEST_BLOCK: u64 = 64 << 20;
+const LARGEST_BLOCK: u64 = 32 << 20;
 /// A block whose strings and sequences are larger than this is read in parts.
 const HEAP_BUDGET: usize = 16 << 20;
 /// An element and its text are held whole.
