@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
-use h5x_core::format::{Dataspace, Datatype, Selection};
-use h5x_core::{AttributeSpec, Conversion, Error, ErrorKind, Policy, Result, Source, Target};
+use h5x_core::format::{Class, Dataspace, Datatype, Selection};
+use h5x_core::{
+    Arena, AttributeSpec, Conversion, Error, ErrorKind, Policy, Result, Source, Target,
+};
 
 use crate::container::{Container, container_methods};
 use crate::transfer::Direction;
+use crate::types::Element;
 use crate::{H5Type, Object};
 
 /// A small named array that describes an object. It is read and written whole.
@@ -90,6 +93,19 @@ impl Container for Attribute {
             ..AttributeSpec::new(opened.name(), opened.datatype(), opened.space())
         };
         opened.owner().write_attribute(&spec, conversion, source)
+    }
+
+    #[inline]
+    fn scalar_at_hand<T: H5Type>(&self) -> Option<T> {
+        let (datatype, bytes) = (self.datatype(), self.opened.stored_bytes());
+        let is_current = !self.opened.owner().file().is_writable();
+        let is_simple =
+            matches!(datatype.class, Class::Integer(_) | Class::Float(_) | Class::String(_));
+        if !(is_current && is_simple && bytes.len() == datatype.size) {
+            return None;
+        }
+        let element = Element { datatype, bytes, arena: &Arena::new(), policy: self.policy };
+        (T::memory_type(datatype) == *datatype).then(|| T::decode(element).ok())?
     }
 
     fn locate(&self, error: Error) -> Error {

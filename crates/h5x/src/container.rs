@@ -36,6 +36,12 @@ pub(crate) trait Container {
     ) -> Result<()>;
     fn locate(&self, error: Error) -> Error;
 
+    /// The only element, if it needs neither reading nor converting.
+    #[inline]
+    fn scalar_at_hand<T: H5Type>(&self) -> Option<T> {
+        None
+    }
+
     #[inline]
     fn located<R>(&self, work: impl FnOnce() -> Result<R>) -> Result<R> {
         work().map_err(|error| self.locate(error))
@@ -217,7 +223,7 @@ macro_rules! container_methods {
         /// Reads the only element, of a scalar or of a shape such as `[1]`.
         #[inline]
         pub fn read_scalar<T: H5Type>(&self) -> Result<T> {
-            self.get_scalar(..)
+            self.scalar_at_hand().map_or_else(|| self.get_scalar(..), Ok)
         }
 
         /// Reads everything into an array of the same shape, or a flat list of the same size.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use h5x_core::Result;
+use h5x_core::{Report, Result};
 
 use crate::{FileBuilder, Group};
 
@@ -102,6 +102,11 @@ impl File {
     /// The whole file as bytes, after committing any changes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.inner().to_bytes()
+    }
+
+    /// Verifies every structure and chunk, after committing any changes.
+    pub fn check(&self) -> Report {
+        self.inner().check()
     }
 
     /// Commits all changes: all of them reach the file or, if the program dies first, none.

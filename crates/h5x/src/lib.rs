@@ -36,7 +36,10 @@ pub use h5x_core::format::{
     AllocationTime, Datatype, FillTime, FormatVersion, Link, LinkTarget, Span, Times, UNLIMITED,
     VirtualMapping,
 };
-pub use h5x_core::{Error, ErrorKind, ExternalFile, ObjectInfo, ObjectKind, Order, Result, Value};
+pub use h5x_core::{
+    CopyOptions, Error, ErrorKind, ExternalFile, Finding, ObjectInfo, ObjectKind, Order, Report,
+    Result, Severity, Value, VirtualView,
+};
 pub use h5x_derive::H5Type;
 pub use ndarray::{self, s};
 

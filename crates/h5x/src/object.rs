@@ -4,7 +4,9 @@ use std::ops::Deref;
 
 use bytemuck::TransparentWrapper;
 use h5x_core::format::{self, Dataspace, Datatype, ReferenceTarget};
-use h5x_core::{AttributeSpec, Error, ErrorKind, ObjectInfo, ObjectKind, Order, Policy, Result};
+use h5x_core::{
+    AttributeSpec, CopyOptions, Error, ErrorKind, ObjectInfo, ObjectKind, Order, Policy, Result,
+};
 
 use crate::transfer::{self, Direction};
 use crate::types::ByRef;
@@ -68,6 +70,24 @@ impl Object {
     /// This object as a committed datatype.
     pub fn as_datatype(&self) -> Result<CommittedDatatype> {
         self.0.clone().into_datatype().map(CommittedDatatype)
+    }
+
+    /// Copies this object and all below it to `path` from `parent`, in any file.
+    ///
+    /// In another file, objects that only references lead to are copied too, so that none dangles.
+    pub fn copy_to(&self, parent: &Group, path: impl AsRef<[u8]>) -> Result<Self> {
+        let expand_references = self.0.file().id() != parent.0.file().id();
+        self.copy_to_with(parent, path, CopyOptions { expand_references, ..Default::default() })
+    }
+
+    /// Like [`Object::copy_to`], with a choice of what is included.
+    pub fn copy_to_with(
+        &self,
+        parent: &Group,
+        path: impl AsRef<[u8]>,
+        options: CopyOptions,
+    ) -> Result<Self> {
+        self.0.copy_to(&parent.0, path.as_ref(), options, &mut ()).map(Self)
     }
 
     /// The object's comment.

@@ -188,7 +188,7 @@ impl<S: Slice + ?Sized> Slice for &S {
 impl Slice for RangeFull {
     #[inline]
     fn resolve(&self, shape: &[u64], out: &mut Resolved) -> Result<()> {
-        out.shape.extend_from_slice(shape);
+        shape.iter().for_each(|&length| out.shape.push(length));
         Ok(())
     }
 }

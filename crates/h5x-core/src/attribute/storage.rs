@@ -61,8 +61,16 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
         }
     }
 
+    /// The attributes in the header that may be called `name`.
+    #[inline]
+    fn candidates(&self, name: &[u8]) -> impl Iterator<Item = (usize, Message<'_>)> {
+        self.state.header.all(KIND).filter(move |&(_, message)| {
+            nested(message).shared || !AttributeMessage::has_other_name(message.body, name)
+        })
+    }
+
     fn find_compact(&self, name: &[u8]) -> Result<Option<(usize, Message<'_>)>> {
-        for (position, message) in self.state.header.all(KIND) {
+        for (position, message) in self.candidates(name) {
             if self.open_compact(message, |attribute| Ok(attribute.name == name))? {
                 return Ok(Some((position, message)));
             }
@@ -89,7 +97,7 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
         name: &[u8],
         f: impl Fn(AttributeMessage<'_>, u32) -> Result<T>,
     ) -> Result<Option<T>> {
-        for (_, message) in self.state.header.all(KIND) {
+        for (_, message) in self.candidates(name) {
             let order = message.creation_order.into();
             let found = self.open_compact(message, |attribute| {
                 (attribute.name == name).then(|| f(attribute, order)).transpose()

@@ -25,6 +25,17 @@ pub struct AttributeMessage<'a> {
 }
 
 impl<'a> AttributeMessage<'a> {
+    /// Whether a glance at the message `body` shows that its name is not `name`.
+    #[inline]
+    pub fn has_other_name(body: &[u8], name: &[u8]) -> bool {
+        let stored = match body {
+            [1 | 2, ..] => body.get(8..),
+            [3, ..] => body.get(9..),
+            _ => None,
+        };
+        stored.is_some_and(|stored| stored.iter().zip(name).any(|(a, b)| a != b))
+    }
+
     /// Decodes the rest of `r` as an attribute message.
     #[inline]
     pub fn decode(r: &mut Reader<'a>) -> Result<Self> {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use h5x_core::format::FormatVersion;
-use h5x_core::{Alignment, CreateOptions, ErrorKind, FileSet, Result};
+use h5x_core::{Alignment, CreateOptions, ErrorKind, FileSet, Result, VirtualView};
 
 use crate::File;
 
@@ -32,6 +32,12 @@ impl FileBuilder {
     /// Reads as [`File::open_swmr`] does.
     pub fn swmr(mut self) -> Self {
         self.0.access.swmr = true;
+        self
+    }
+
+    /// Sets where a virtual dataset with unlimited mappings ends, if its sources differ in length.
+    pub fn virtual_view(mut self, view: VirtualView) -> Self {
+        self.0.access.virtual_view = view;
         self
     }
 

@@ -2,7 +2,7 @@
 //!
 //! | Rust | Stored as | Also reads |
 //! |---|---|---|
-//! | integers, `f32`, `f64`, [`f16`], [`bf16`] | the same | any number or enumeration |
+//! | integers, `f32`, `f64`, [`struct@f16`], [`bf16`] | the same | any number or enumeration |
 //! | `bool` | h5py's enumeration | 0 and 1 |
 //! | [`Complex`] | h5py's `{r, i}` compound | the complex class, real numbers |
 //! | `String`, `&str` | variable-length UTF-8 | any string |
