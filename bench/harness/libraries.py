@@ -72,7 +72,8 @@ def build(package: str, program: str, workspace: Path = BENCH) -> Path:
 def start(
     library: Library, mode: str, operation: str, repeat: int, *files: Path
 ) -> Measurement | None:
-    command = [build(library.runner, library.runner), mode, operation, str(repeat), *files]
+    program = build(library.runner, library.runner)
+    command: list[str | Path] = [program, mode, operation, str(repeat), *files]
     try:
         output = subprocess.check_output(
             command, env=os.environ | library.environment, timeout=TIMEOUT_SECONDS
@@ -131,6 +132,6 @@ def measure(workload: Workload, names: list[str], repeat: int) -> dict[str, Resu
         library = LIBRARIES[name]
         modes = [measure_mode(library, mode, workload, repeat) for mode in library.modes]
         measured = [mode for mode in modes if isinstance(mode, Measurement)]
-        failure = next(filter(None, modes), None)
+        failure = next((mode for mode in modes if isinstance(mode, Failure)), None)
         results[name] = min(measured, key=lambda mode: mode.best) if measured else failure
     return results
