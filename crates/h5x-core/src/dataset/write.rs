@@ -12,7 +12,7 @@ use super::{Dataset, DatasetNode};
 use crate::file::OpenFile;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::{self, Block, Extent};
-use crate::transfer::{Provider, Purpose, Request, beyond};
+use crate::transfer::{Provider, Purpose, Request};
 use crate::{Conversion, Error, ErrorKind, Result, Source, buffer};
 
 /// New storage is filled this many bytes at a time.
@@ -229,11 +229,10 @@ impl DatasetNode {
         match self.fill.allocation_time {
             AllocationTime::Incremental => return Ok(()),
             AllocationTime::Late if !allocated => return Ok(()),
-            _ if writer.layout.index == ChunkIndexKind::Implicit => return Ok(()),
             _ => {}
         }
         for axis in (0..shape.len()).filter(|&axis| shape[axis] > old.shape()[axis]) {
-            writer.allocate(&beyond(shape, axis, old.shape()[axis]))?;
+            writer.extend(axis, old.shape()[axis])?;
         }
         Ok(())
     }

@@ -84,6 +84,25 @@ impl ChunkView<'_> {
 impl ChunkWriter<'_> {
     /// Stores a chunk of fill values wherever `selection` touches none.
     pub(crate) fn allocate(&mut self, selection: &Selection) -> Result<()> {
+        self.fill_chunks(selection, false)
+    }
+
+    /// Allocates and fills the chunks that were added along `axis`, whose length was `old`.
+    pub(crate) fn extend(&mut self, axis: usize, old: u64) -> Result<()> {
+        let shape = Dims::from_slice(self.view().space.shape());
+        if self.layout.index != ChunkIndexKind::Implicit {
+            return self.allocate(&beyond(&shape, axis, old));
+        }
+        // All of them exist already, but libhdf5 fills each only when the dataset reaches it.
+        match old.checked_next_multiple_of(self.layout.shape[axis]) {
+            Some(start) if start < shape[axis] => {
+                self.fill_chunks(&beyond(&shape, axis, start), true)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fill_chunks(&mut self, selection: &Selection, overwrite: bool) -> Result<()> {
         let layout = self.layout.clone();
         let view = self.view_with(&layout);
         let (shape, size) = (view.space.shape(), view.chunk_size());
@@ -97,10 +116,11 @@ impl ChunkWriter<'_> {
             self.chunks_per_batch(),
             &mut |batch| {
                 let records = self.view().lookup(self.changes, &batch.cells)?;
-                let missing = (0..batch.len()).filter(|&number| records[number].is_none());
+                let due = (0..batch.len()).filter(|&number| overwrite || records[number].is_none());
                 let slots: Vec<Slot<'_>> =
-                    missing.map(|number| (batch.cell(number), None)).collect();
-                if !view.dataset.pipeline.is_empty() || view.dataset.fill_value().is_some() {
+                    due.map(|number| (batch.cell(number), records[number])).collect();
+                let dataset = view.dataset;
+                if overwrite || !dataset.pipeline.is_empty() || dataset.fill_value().is_some() {
                     return self.store_chunks(&slots, || (), |(), _, emit| emit(&view.blank()?));
                 }
                 slots.into_iter().try_for_each(|slot| {
