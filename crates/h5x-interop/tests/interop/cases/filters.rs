@@ -90,7 +90,8 @@ fn lossless_filters() {
         blosc(Blosc::Zstd, BloscShuffle::Bit),
     ];
     each_way_with(&pipelines, |trial, filters| {
-        let datatype = number(trial);
+        // Blosc's Snappy gives up on single bytes.
+        let datatype = std::iter::repeat_with(|| number(trial)).find(|t| t.size > 1).unwrap();
         create_compressed(trial, &datatype, filters)?;
         // Noise makes some filters give up on a chunk.
         trial.modify(|trial| random::reshape(trial, DATA))

@@ -101,8 +101,8 @@ fn nested_fractal_heaps() {
         let structures = create_group(trial, ordered(CreationOrder::Tracked), 1600, 3900)?;
         // The root and the twelve blocks below it that hold only direct blocks reach 4 MiB.
         ensure!(structures.count("FHIB") > 14, "the heap has fewer than three levels");
-        trial.modify(|trial| {
-            remove_links(trial, 500)?;
+        trial.modify_by(trial.author.other(), |trial| {
+            remove_links(trial, 800)?;
             add_links(trial, 100, 3000)
         })
     });
