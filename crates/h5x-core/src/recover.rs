@@ -31,6 +31,24 @@ impl Recovery {
     pub fn is_complete(&self) -> bool {
         self.losses.is_empty() && self.lost_elements.is_empty()
     }
+
+    fn describe(&mut self, checker: &Checker<'_>, salvage: Salvage) {
+        for (finding, loses) in checker.findings() {
+            if loses {
+                self.losses.push(finding);
+            } else if finding.severity <= Severity::Unchecked {
+                self.remarks.push(finding);
+            }
+        }
+        for (address, error) in salvage.failures {
+            let (path, message) = (checker.path_at(address), error.without_place().to_string());
+            self.losses.push(Finding { severity: Severity::Damage, path, message });
+        }
+        self.losses.sort_by(|a, b| a.path.cmp(&b.path));
+        self.losses.dedup();
+        let named = |(address, slabs)| (checker.path_at(address), slabs);
+        self.lost_elements = salvage.lost_elements.into_iter().map(named).collect();
+    }
 }
 
 impl Remains {
@@ -58,15 +76,7 @@ impl Remains {
         };
         let folder = free_name(&members);
         let mut recovery = Recovery::default();
-        let mut orphans = Vec::new();
-        // A sound file has only deleted objects to find.
-        if checker.has_losses() || self.is_overlong || file.superblock().is_unclosed() {
-            let path = |address| format!("/{folder}/{address}").into_bytes();
-            orphans = checker.find_orphans().0;
-            orphans.retain(|&address| checker.adopt(address, &path(address)));
-            orphans.extend(checker.unnamed());
-            recovery.found = orphans.iter().copied().map(path).collect();
-        }
+        let orphans = self.orphans(&mut checker, &mut recovery, &folder);
 
         let (top, orphans) = (target.root()?, orphans.into_iter().map(link_to).collect::<Vec<_>>());
         let found = (!orphans.is_empty())
@@ -77,7 +87,7 @@ impl Remains {
         let salvage = Salvage { survivors: checker.survivors(), ..Salvage::default() };
         let salvage = salvage.copy((file, root), target, &further)?;
         recovery.objects = salvage.survivors.len() as u64;
-        self.describe(&mut recovery, &checker, salvage);
+        recovery.describe(&checker, salvage);
         Ok(recovery)
     }
 
@@ -95,28 +105,31 @@ impl Remains {
         (checker, root)
     }
 
-    fn describe(&self, recovery: &mut Recovery, checker: &Checker<'_>, salvage: Salvage) {
-        for (finding, loses) in checker.findings() {
-            if loses {
-                recovery.losses.push(finding);
-            } else if finding.severity <= Severity::Unchecked {
-                recovery.remarks.push(finding);
-            }
-        }
-        for (address, error) in salvage.failures {
-            let (path, message) = (checker.path_at(address), error.without_place().to_string());
-            recovery.losses.push(Finding { severity: Severity::Damage, path, message });
-        }
-        recovery.losses.sort_by(|a, b| a.path.cmp(&b.path));
-        recovery.losses.dedup();
-        let named = |(address, slabs)| (checker.path_at(address), slabs);
-        recovery.lost_elements = salvage.lost_elements.into_iter().map(named).collect();
-        if self.is_overlong || self.file.superblock().is_unclosed() {
-            let message = "its writer seems not to have closed it; what that wrote after its last flush may be missing or incomplete";
+    /// Adopts the objects that no readable link leads to, and returns the topmost.
+    fn orphans(
+        &self,
+        checker: &mut Checker<'_>,
+        recovery: &mut Recovery,
+        folder: &str,
+    ) -> Vec<Address> {
+        let is_marked = self.file.superblock().is_unclosed();
+        let may_have_any = is_marked || checker.has_losses() || self.stale_end.is_some();
+        let mut orphans = if may_have_any { checker.find_orphans().0 } else { Vec::new() };
+        let end = self.stale_end.unwrap_or(Address(u64::MAX));
+        if is_marked || orphans.iter().any(|&orphan| orphan >= end) || checker.reaches_past(end) {
+            let message = "its writer did not close it, so what that wrote after its last flush may be missing or incomplete";
             let note =
                 Finding { severity: Severity::Note, path: Vec::new(), message: message.into() };
             recovery.remarks.push(note);
+        } else if !checker.has_losses() {
+            // A sound file has only deleted objects to find.
+            return Vec::new();
         }
+        let path = |address| format!("/{folder}/{address}").into_bytes();
+        orphans.retain(|&address| checker.adopt(address, &path(address)));
+        orphans.extend(checker.unnamed().into_iter().filter(|&at| checker.adopt(at, &path(at))));
+        recovery.found = orphans.iter().copied().map(path).collect();
+        orphans
     }
 }
 

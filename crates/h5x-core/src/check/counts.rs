@@ -88,7 +88,8 @@ impl Checker<'_> {
 
     pub(super) fn find_high_counts(&mut self, shared: &[Listed]) {
         for (position, object) in self.objects.iter().enumerate() {
-            if let Some(count) = object.link_count.filter(|&count| count > object.uses) {
+            // An object that only references lead to counts one link, so that it stays.
+            if let Some(count) = object.link_count.filter(|&count| count > object.uses.max(1)) {
                 self.survey.owner = position;
                 let message = format!("its link count is {count}, and should be {}", object.uses);
                 self.survey.remark(Severity::Waste, message);

@@ -82,7 +82,7 @@ pub(crate) struct Checker<'a> {
     unclaimed: Vec<Range<u64>>,
     /// The parts that are claimed, once objects without a link are being examined.
     occupied: Option<Ranges>,
-    /// Whether those are kept even if they are damaged.
+    /// Whether links are lost, so that those may be in use even if they are damaged.
     takes_orphans: bool,
     /// How many of them turned out to be gone.
     gone: u64,
@@ -118,12 +118,17 @@ impl<'a> Checker<'a> {
     fn run(&mut self, root: Address) {
         self.survey_file();
         self.claim_free_space();
-        self.reach(root, Some(b""));
+        match root {
+            // The superblock is there, so this stands for a root that was not found.
+            Address(0) => self.survey.lose(Error::corrupt("root group", None, "it is lost")),
+            root => self.reach(root, Some(b"")),
+        }
         self.examine_reached();
         self.survey.owner = FILE;
         let listed = self.survey_shared();
         // An object that only references lead to may be a deleted one, which no longer counts.
         self.find_low_counts(&listed);
+        self.takes_orphans = self.has_losses();
         self.examine_referenced();
         // What could not be read may hold the missing users.
         if self.survey.faults.iter().all(|fault| fault.severity > Severity::Unchecked) {
@@ -134,15 +139,20 @@ impl<'a> Checker<'a> {
             self.survey.remark(Severity::Note, "some references lead to no object");
         }
         self.check_space();
+        self.note_excess();
+    }
+
+    /// The position of the object at `address`, which waits to be examined if it is new.
+    fn position(&mut self, address: Address) -> usize {
+        *self.positions.entry(address).or_insert_with(|| {
+            self.objects.push(Reached::new(address, self.survey.owner));
+            self.objects.len() - 1
+        })
     }
 
     /// Counts one more use of the object at `address` by the one that is being examined.
     fn reach(&mut self, address: Address, name: Option<&[u8]>) {
-        let position = *self.positions.entry(address).or_insert(self.objects.len());
-        let parent = self.survey.owner;
-        if position == self.objects.len() {
-            self.objects.push(Reached::new(address, parent));
-        }
+        let (position, parent) = (self.position(address), self.survey.owner);
         let object = &mut self.objects[position];
         object.uses = object.uses.saturating_add(1);
         object.links = object.links.saturating_add(name.is_some().into());
@@ -162,6 +172,11 @@ impl<'a> Checker<'a> {
     /// Whether something that cannot be read may have led to objects.
     pub(crate) fn has_losses(&self) -> bool {
         self.survey.faults.iter().any(|fault| fault.loses)
+    }
+
+    /// Whether a block that is in use ends after `end`.
+    pub(crate) fn reaches_past(&self, end: Address) -> bool {
+        self.survey.claims.iter().any(|claim| claim.end() > end.0)
     }
 
     /// The path of the object at `address`, if it was reached.

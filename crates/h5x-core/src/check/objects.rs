@@ -109,7 +109,9 @@ impl Checker<'_> {
                 }
             }
             ObjectKind::Dataset => {
-                if let Some(dataset) = self.survey.read(object.into_dataset()) {
+                if let Some(dataset) =
+                    self.survey.read(object.into_dataset().map_err(Error::without_place))
+                {
                     dataset.survey(&mut self.survey, &mut |_, _| self.report.chunks += 1);
                 }
             }

@@ -98,6 +98,18 @@ impl Checker<'_> {
         }
     }
 
+    /// Bytes past the stated end are common, and matter only if they may be what is missing.
+    pub(super) fn note_excess(&mut self) {
+        let excess =
+            self.file.store().storage().size().unwrap_or(0).saturating_sub(self.file.size());
+        if excess > 0 && self.has_losses() && self.file.store().regions().list.len() == 1 {
+            let message = format!(
+                "it goes on for {excess} bytes past its stated end, which `h5x recover` reads"
+            );
+            self.survey.remark(Severity::Note, message);
+        }
+    }
+
     fn report_leaks(&mut self, leaked_heap_bytes: u64) {
         let worst = self.survey.faults.iter().map(|fault| fault.severity).min();
         if worst == Some(Severity::Damage) {

@@ -66,17 +66,16 @@ impl Checker<'_> {
             }
             self.distrust();
             self.survey.owner = FILE;
-            addresses.into_iter().for_each(|address| self.reach(address, None));
+            addresses.into_iter().for_each(|address| _ = self.position(address));
             self.examine_reached();
         }
     }
 
     /// Whether the object that is being examined is to be examined further.
     pub(super) fn admits(&mut self, address: Address) -> bool {
-        let is_named = self.objects[self.survey.owner].name.is_some();
         match self.judge(address) {
             Verdict::Sound => return true,
-            Verdict::Damaged(_) if is_named && self.takes_orphans => return true,
+            Verdict::Damaged(_) if self.takes_orphans => return true,
             Verdict::Damaged(error) => {
                 let error = error.context("no link leads to it, and it is deleted or damaged");
                 self.survey.record(Severity::Warning, error, true);
@@ -142,7 +141,7 @@ impl Checker<'_> {
         links
     }
 
-    /// The datatypes that are in use, and that count a link which was not found.
+    /// The objects that only users or references lead to, although they count a link.
     pub(crate) fn unnamed(&self) -> Vec<Address> {
         let lacks_link = |it: &&super::Reached| it.name.is_none() && it.link_count > Some(it.uses);
         self.objects.iter().filter(lacks_link).map(|object| object.address).collect()

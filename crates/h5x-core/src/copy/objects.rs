@@ -1,6 +1,6 @@
 //! Copies one object: its header, attributes and elements.
 
-use h5x_format::{Address, Datatype, Fill, Message};
+use h5x_format::{Address, Dataspace, Datatype, Fill, Message};
 
 use super::Copier;
 use super::reach::TypeCatalog;
@@ -65,6 +65,15 @@ impl Copier<'_> {
                 }
                 value => Fill::Value(value?),
             };
+        }
+        if self.salvage.is_some()
+            && matches!(spec.layout, LayoutSpec::Compact | LayoutSpec::Contiguous)
+        {
+            // Damage can give these settings that reading ignores and creating refuses.
+            spec.codecs.clear();
+            if spec.space.is_growable() {
+                spec.space = Dataspace::fixed(spec.space.shape()).map_err(Error::invalid)?;
+            }
         }
         self.hooks.dataset(source, &mut spec)?;
         // A virtual dataset may reach further than its header says.

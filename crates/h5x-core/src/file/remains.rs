@@ -29,8 +29,8 @@ pub struct Remains {
     pub(crate) faults: Vec<Error>,
     /// Whether the superblock is lost, so that any group may be the root.
     pub(crate) is_guessed: bool,
-    /// Whether there is more than the superblock's end-of-file address covers.
-    pub(crate) is_overlong: bool,
+    /// The end-of-file address, if the file goes on past it.
+    pub(crate) stale_end: Option<Address>,
 }
 
 impl Remains {
@@ -45,7 +45,7 @@ impl Remains {
         let is_set = remains.as_ref().map_or(true, |remains| remains.file.0.has_driver());
         match is_set.then(|| File::open(path)) {
             Some(Ok(file)) => {
-                Ok(Self { file, faults: Vec::new(), is_guessed: false, is_overlong: false })
+                Ok(Self { file, faults: Vec::new(), is_guessed: false, stale_end: None })
             }
             _ => remains.map_err(|error| error.in_file(path)),
         }
@@ -108,7 +108,12 @@ impl Remains {
         let mut file = OpenFile::new(store, superblock, path, &OpenOptions::default());
         file.was_interrupted = interrupted.is_some();
         faults.extend(file.load_extension().err());
-        Ok(Self { file: File(Arc::new(file)), faults, is_guessed, is_overlong: actual > stated })
+        Ok(Self {
+            file: File(Arc::new(file)),
+            faults,
+            is_guessed,
+            stale_end: (actual > stated).then_some(Address(stated)),
+        })
     }
 }
 

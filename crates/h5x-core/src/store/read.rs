@@ -32,7 +32,10 @@ impl Store {
         if size <= self.available(address) {
             return Ok(());
         }
-        let detail = format!("its {size} bytes reach past the end of the file");
+        let detail = match self.available(address) {
+            0 => "it lies past the end of the file".to_owned(),
+            _ => format!("its {size} bytes reach past the end of the file"),
+        };
         Err(Error::corrupt(structure, address, detail))
     }
 

@@ -35,6 +35,8 @@ fn an_unclosed_file_keeps_what_lies_past_its_stated_end() {
     File::clear(&path, ClearOptions { increment: Some(100), ..STATUS }).unwrap();
     let ends = File::ends(&path).unwrap();
     assert_eq!([ends.stated, ends.actual], [whole.len() as u64 + 100; 2]);
+    let leaked = |file: File| file.check().leaked_bytes;
+    assert!(leaked(File::open(&path).unwrap()) >= leaked(open(&whole)) + 100);
 }
 
 #[test]

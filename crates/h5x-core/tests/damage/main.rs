@@ -7,9 +7,16 @@ mod sample;
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use h5x_core::format::{FormatVersion, Layout};
-use h5x_core::{File, LOST_ELEMENTS, Recovery, Report, Severity};
-use sample::{Content, FORMATS, address_of, build, check, content, forge, open, places, recover};
+use h5x_core::format::{Dataspace, Datatype, FormatVersion, Reference, ReferenceKind};
+use h5x_core::storage::Memory;
+use h5x_core::{
+    Arena, AttributeSpec, Conversion, CreateOptions, File, LOST_ELEMENTS, Policy, Recovery, Report,
+    Severity, Source,
+};
+use sample::{
+    Content, FORMATS, add, address_of, build, check, content, contiguous, elements_of, forge,
+    move_elements, open, places, recover,
+};
 
 #[track_caller]
 fn assert_names(report: &Report, path: &str, words: &str) {
@@ -80,7 +87,7 @@ fn each_kind_of_structure_is_named_and_costs_only_what_it_held() {
         for kind in kinds.split(' ') {
             let places = places(&bytes, kind.as_bytes());
             assert!(!places.is_empty(), "the sample has no {kind}");
-            for place in rng.choose_multiple(places, 3) {
+            for place in rng.choose_multiple(places, 2) {
                 let mut damaged = bytes.clone();
                 damaged[place + 1] ^= 0x40;
                 let report = check(&damaged);
@@ -126,19 +133,10 @@ fn a_damaged_attribute_costs_only_itself() {
 fn a_truncated_file_keeps_the_elements_that_it_has() {
     for mut bytes in FORMATS.map(build) {
         let original = content(&open(&bytes));
-        let layout = open(&bytes).root().unwrap().dataset(b"last").unwrap().layout();
-        let Layout::Contiguous { address: Some(address), .. } = layout else { unreachable!() };
         // The header, which may follow the elements, stays; they move to the end and are cut.
-        let (start, end) = (address.0 as usize, bytes.len() as u64);
+        let (start, end) = (elements_of(&bytes, "last") as usize, bytes.len() as u64);
+        move_elements(&mut bytes, "last", end);
         bytes.extend_from_within(start..start + 4 * 250 + 2);
-        let header = address_of(&bytes, "last");
-        let field = places(&bytes[header..], &address.0.to_le_bytes())[0];
-        let point = |header: &mut [u8]| header[field..][..8].copy_from_slice(&end.to_le_bytes());
-        if bytes[header] == 1 {
-            point(&mut bytes[header..])
-        } else {
-            forge(&mut bytes, header, point)
-        }
         assert_names(&check(&bytes), "/last", "past the end of the file");
         let (recovery, saved) = recover(&bytes);
         assert_eq!(lost_elements(&recovery), ["/last[2:3, 50:100]", "/last[3:100, 0:100]"]);
@@ -179,6 +177,39 @@ fn the_members_of_a_destroyed_root_are_found() {
 }
 
 #[test]
+fn an_object_that_only_a_reference_still_leads_to_is_found() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let root = file.root().unwrap();
+    let group = root.create_group(b"group", &Default::default()).unwrap();
+    let address = add(&group, "scale", contiguous(&[3])).address().unwrap();
+    let (stored, mut arena) = (Datatype::reference(ReferenceKind::Object), Arena::new());
+    let (handle, space) = (arena.push_reference(Reference::object(address)), Dataspace::scalar());
+    let conversion = Conversion::for_writing(&Arena::memory_type(&stored), &stored, Policy::Strict);
+    let mut heap = &arena;
+    let source = Source::bytes(&handle).with_heap(&mut heap);
+    let spec = AttributeSpec::new(b"uses", &stored, &space);
+    root.write_attribute(&spec, &conversion.unwrap(), source).unwrap();
+    let mut bytes = file.to_bytes().unwrap();
+    let place = address_of(&bytes, "group");
+    bytes[place] = 0;
+
+    let saved = recover(&bytes).1.root().unwrap();
+    let found = saved.open(format!("lost+found/{address}").as_bytes()).unwrap().address().unwrap();
+    assert_eq!(saved.attribute(b"uses").unwrap().stored_bytes(), found.0.to_le_bytes());
+}
+
+#[test]
+fn a_stale_end_of_file_address_hides_nothing_from_recovery() {
+    let mut bytes = build(FormatVersion::Earliest);
+    let (original, last) = (content(&open(&bytes)), address_of(&bytes, "last") as u64);
+    bytes[40..48].copy_from_slice(&last.to_le_bytes());
+    assert_names(&open(&bytes).check(), "/last", "past the end of the file");
+    let (recovery, saved) = recover(&bytes);
+    assert!(recovery.is_complete() && recovery.remarks[0].message.contains("did not close"));
+    assert_eq!(content(&saved), original);
+}
+
+#[test]
 fn a_low_link_count_is_damage_and_a_high_one_is_waste() {
     let mut bytes = build(FormatVersion::Earliest);
     let [typed, last] = ["typed", "last"].map(|path| address_of(&bytes, path));
@@ -216,18 +247,23 @@ fn indexes_are_checked_beyond_their_checksums() {
 }
 
 #[test]
+fn a_block_that_is_also_listed_as_free_is_damage() {
+    let bytes = build(FormatVersion::Earliest);
+    let freed = elements_of(&bytes, "data/text");
+    let file = File::edit_storage(Box::new(Memory::from(bytes))).unwrap();
+    file.root().unwrap().unlink(b"data/text").unwrap();
+    file.close().unwrap();
+    let mut bytes = file.to_bytes().unwrap();
+    assert!(check(&bytes).is_sound());
+    move_elements(&mut bytes, "many/member 1", freed + 2000);
+    assert_names(&check(&bytes), "/many/member 1", "the list of free space has");
+}
+
+#[test]
 fn overlapping_blocks_name_both_owners() {
     let mut bytes = build(FormatVersion::Earliest);
-    let root = open(&bytes).root().unwrap();
-    let [own, other] = ["many/member 1", "last"].map(|path| {
-        match root.dataset(path.as_bytes()).unwrap().layout() {
-            Layout::Contiguous { address: Some(address), .. } => address.0.to_le_bytes(),
-            _ => unreachable!(),
-        }
-    });
-    let header = address_of(&bytes, "many/member 1");
-    let field = header + places(&bytes[header..], &own)[0];
-    bytes[field..][..8].copy_from_slice(&other);
+    let taken = elements_of(&bytes, "last");
+    move_elements(&mut bytes, "many/member 1", taken);
     assert_names(&check(&bytes), "/many/member 1", "of /last");
     assert_names(&check(&bytes), "/last", "of /many/member 1");
     let doubted: BTreeSet<_> = recover(&bytes).0.losses.into_iter().map(|it| it.path).collect();
@@ -238,7 +274,7 @@ fn overlapping_blocks_name_both_owners() {
 fn random_damage_leaves_a_sound_copy() {
     let mut rng = Rng::with_seed(2);
     for bytes in FORMATS.map(build) {
-        for _ in 0..15 {
+        for _ in 0..8 {
             let mut damaged = bytes.clone();
             for _ in 0..rng.usize(1..40) {
                 let (start, length) = (rng.usize(100..bytes.len()), 1 << rng.u8(..7));

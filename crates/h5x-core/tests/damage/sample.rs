@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use h5x_core::filters::Codec;
 use h5x_core::format::{
-    ByteOrder, Charset, CreationOrder, Dataspace, Datatype, FormatVersion, LinkTarget, Selection,
-    UNLIMITED, checksum,
+    ByteOrder, Charset, CreationOrder, Dataspace, Datatype, FormatVersion, Layout, LinkTarget,
+    Selection, UNLIMITED, checksum,
 };
 use h5x_core::storage::Memory;
 use h5x_core::{
@@ -112,6 +112,21 @@ pub(crate) fn forge(bytes: &mut [u8], start: usize, change: impl FnOnce(&mut [u8
     change(&mut block[..end]);
     let sum = sum(&block[..end]);
     block[end..][..4].copy_from_slice(&sum);
+}
+
+/// The address of a contiguous dataset's elements.
+pub(crate) fn elements_of(bytes: &[u8], path: &str) -> u64 {
+    let layout = open(bytes).root().unwrap().dataset(path.as_bytes()).unwrap().layout();
+    let Layout::Contiguous { address: Some(address), .. } = layout else { unreachable!() };
+    address.0
+}
+
+/// Makes a contiguous dataset's header say that its elements are at `address`.
+pub(crate) fn move_elements(bytes: &mut [u8], path: &str, address: u64) {
+    let header = address_of(bytes, path);
+    let field = places(&bytes[header..], &elements_of(bytes, path).to_le_bytes())[0];
+    let point = |header: &mut [u8]| header[field..][..8].copy_from_slice(&address.to_le_bytes());
+    if bytes[header] == 1 { point(&mut bytes[header..]) } else { forge(bytes, header, point) }
 }
 
 fn remains(bytes: &[u8]) -> Option<Remains> {
