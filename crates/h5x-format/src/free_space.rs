@@ -172,6 +172,7 @@ impl FreeSpaceHeader {
     }
 
     /// Encodes the list of `sections`, which are in order of size, for this header at `address`.
+    /// Zeros before the checksum bring it to `list_size`.
     pub fn encode_list(
         &self,
         w: &mut Writer<'_>,
@@ -190,6 +191,7 @@ impl FreeSpaceHeader {
                 w.u8(class);
             }
         }
+        w.pad_to((self.list_size as usize).saturating_sub(checksum::SIZE));
         w.checksum();
     }
 }

@@ -166,13 +166,12 @@ impl OpenFile {
             let sections = self.sections(info, slot);
             let mut header = FreeSpaceHeader::for_file(&sections, store.widths());
             if !sections.is_empty() {
-                let mut bytes = store.encode(|w| header.encode_list(w, address, &sections, class));
-                header.list = Some(list);
-                (header.list_size, header.allocated_size) = (bytes.len() as u64, room);
-                if header.list_size > room {
+                // libhdf5 takes a list to fill its block.
+                (header.list, header.list_size, header.allocated_size) = (Some(list), room, room);
+                let bytes = store.encode(|w| header.encode_list(w, address, &sections, class));
+                if bytes.len() as u64 > room {
                     return Err(Error::invalid("a free-space manager has outgrown its block"));
                 }
-                bytes.resize(room as usize, 0);
                 store.write(list, &bytes)?;
             }
             store.write(address, &store.encode(|w| header.encode(w)))?;
