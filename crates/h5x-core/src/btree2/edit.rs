@@ -243,6 +243,8 @@ impl Editor<'_> {
             self.split(&mut root, 0, depth)?;
             depth += 1;
         }
+        // First, so that new nodes take the places of those that no commit uses.
+        self.replaced.iter().try_for_each(|&node| store.free(node, self.tree.node_size()))?;
         let mut buffer = Vec::new();
         let root = (!root.records.is_empty()).then(|| self.write(&root, depth, &mut buffer));
         let root = root.transpose()?;
@@ -254,7 +256,6 @@ impl Editor<'_> {
         buffer.clear();
         header.encode(&mut store.writer(&mut buffer));
         store.write(self.tree.address, &buffer)?;
-        self.replaced.iter().try_for_each(|&node| store.free(node, self.tree.node_size()))?;
         Ok(Shape { header, levels: self.levels })
     }
 
