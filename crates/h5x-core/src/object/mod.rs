@@ -4,6 +4,7 @@ mod datatype;
 mod delete;
 mod node;
 mod options;
+mod patch;
 pub(crate) mod scan;
 
 use std::sync::Arc;

@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 use smallvec::SmallVec;
 
 use super::ObjectKind;
+use super::patch::write_in_place;
 use crate::attribute::PendingAttributes;
 use crate::dataset::DatasetNode;
 use crate::group::PendingLinks;
@@ -164,9 +165,7 @@ impl Node {
         let too_small = || Error::new(ErrorKind::Unsupported, "the object's header cannot grow");
         let first = first.ok_or_else(too_small)?;
         header.mark_unknown_messages();
-        if let [_, second] = blocks[..]
-            && write_in_place(store, header, first, second)?
-        {
+        if blocks.len() > 1 && write_in_place(store, header, blocks)? {
             return Ok(());
         }
         for old in blocks.drain(1..) {
@@ -183,24 +182,4 @@ impl Node {
         header.encode_first(&mut store.writer(&mut bytes), first.size, blocks.get(1).copied());
         store.write(first.address, &bytes)
     }
-}
-
-/// Writes a header over its two blocks if that is one untorn write, and says whether it was.
-fn write_in_place(
-    store: &Store,
-    header: &ObjectHeader,
-    first: HeaderBlock,
-    second: HeaderBlock,
-) -> Result<bool> {
-    if header.continuation_size(store.widths(), first.size) != Some(second.size) {
-        return Ok(false);
-    }
-    let start = store.encode(|w| header.encode_first(w, first.size, Some(second)));
-    let rest = store.encode(|w| header.encode_continuation(w, first.size));
-    if store.read(second.address, second.size, STRUCTURE)? == rest {
-        return store.write(first.address, &start).map(|()| true);
-    }
-    let suffices = store.is_written_whole(second.address, second.size)
-        && store.read(first.address, first.size, STRUCTURE)? == start;
-    if suffices { store.write(second.address, &rest).map(|()| true) } else { Ok(false) }
 }

@@ -70,7 +70,19 @@ impl HeaderDecoder {
     }
 
     /// Decodes the bytes of `block`, which [`HeaderDecoder::next_block`] named.
-    pub fn decode_block(&mut self, block: HeaderBlock, mut bytes: &[u8]) -> Result<()> {
+    pub fn decode_block(&mut self, block: HeaderBlock, bytes: &[u8]) -> Result<()> {
+        self.decode_block_with(block, bytes, |_| ())
+    }
+
+    /// Like [`HeaderDecoder::decode_block`], and tells `kept` where in `bytes` the body of each
+    /// message starts that the header keeps.
+    #[inline]
+    pub fn decode_block_with(
+        &mut self,
+        block: HeaderBlock,
+        mut bytes: &[u8],
+        mut kept: impl FnMut(usize),
+    ) -> Result<()> {
         let version = self.header.version;
         if version == 2 {
             bytes = checksum::verify(bytes, STRUCTURE, block.address)?;
@@ -88,8 +100,12 @@ impl HeaderDecoder {
             let (size, flags) = (r.u16()?, r.u8()?);
             let creation_order = if prefix_size == 6 { r.u16()? } else { 0 };
             r.skip(if version == 1 { 3 } else { 0 })?;
+            let (start, count) = (r.position(), self.header.entries.len());
             let body = r.bytes(size.into())?;
             self.accept(Message { kind, flags, creation_order, body }, &r)?;
+            if self.header.entries.len() > count {
+                kept(start);
+            }
         }
         self.free_space += r.rest().len() as u64;
         Ok(())
