@@ -43,6 +43,7 @@ calls! {
 
     H5Fcreate(path: &Path, flags: c_uint, create: &Id, access: &Id) -> Id;
     H5Fopen(path: &Path, flags: c_uint, access: &Id) -> Id;
+    H5Fget_freespace(file: &Id) -> u64;
     H5Fflush(file: &Id, scope: c_int) -> ();
     H5Gcreate2(at: &Id, name: &str, link: &Id, create: &Id, access: &Id) -> Id;
     H5Oopen(at: &Id, name: &str, access: &Id) -> Id;

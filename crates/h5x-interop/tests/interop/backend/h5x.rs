@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use h5x_core::format::{
-    self, ChunkIndexKind, Class, Datatype, FileSpaceInfo, FilterPipeline, GroupInfo, Layout,
-    LinkTarget, Points, Reference, ReferenceTarget, Selection, SpaceStrategy, VirtualMapping,
+    self, ChunkIndexKind, Class, Datatype, FilterPipeline, GroupInfo, Layout, LinkTarget, Points,
+    Reference, ReferenceTarget, Selection, VirtualMapping,
 };
 use h5x_core::{
     Arena, AttributeSpec, Conversion, CreateOptions, ExternalFile, File, Group, GroupOptions,
@@ -28,15 +28,13 @@ fn create_options(spec: &FileSpec) -> CreateOptions {
         list_max,
         btree_min: list_max / 2,
     });
-    let paged =
-        FileSpaceInfo { strategy: SpaceStrategy::Paged, persist: true, ..Default::default() };
     CreateOptions {
         format: spec.format,
         widths: spec.widths,
         user_block_size: spec.user_block,
         ranks: spec.ranks,
         shared_indexes: shared.into_iter().collect(),
-        space: spec.paged.then_some(paged),
+        space: Some(spec.space.clone()),
         set: spec.set.clone(),
         cache_image: spec.cache_image,
         ..CreateOptions::default()

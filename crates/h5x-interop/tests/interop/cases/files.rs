@@ -177,17 +177,6 @@ fn cache_images() {
 }
 
 #[test]
-fn paged_files_with_free_space_managers() {
-    each_way(|trial| {
-        trial.spec.paged = true;
-        create_at_random(trial, 100)?;
-        modify_at_random(trial)?;
-        Structures::of(trial)?.expect("FSHD")?;
-        modify_at_random(trial)
-    });
-}
-
-#[test]
 fn families_and_sets() {
     each_way_with(&["family", "split", "multi"], |trial, &kind| {
         let (name, set, member) = match kind {

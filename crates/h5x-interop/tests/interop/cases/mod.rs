@@ -8,5 +8,6 @@ mod filters;
 mod groups;
 mod layouts;
 mod selections;
+mod space;
 mod types;
 mod virtual_data;

@@ -3,8 +3,8 @@
 use h5x_core::FileSet;
 use h5x_core::filters::Codec;
 use h5x_core::format::{
-    AllocationTime, BTreeRanks, Class, CreationOrder, Dataspace, Datatype, FillTime, FormatVersion,
-    PhaseChange, Widths,
+    AllocationTime, BTreeRanks, Class, CreationOrder, Dataspace, Datatype, FileSpaceInfo, FillTime,
+    FormatVersion, PhaseChange, Widths,
 };
 
 use super::{Element, Pick, Transfer};
@@ -22,7 +22,7 @@ pub(crate) struct FileSpec {
     /// Shares every kind of message, in a list of up to this many and a B-tree beyond.
     pub(crate) shared_list_max: Option<u16>,
     pub(crate) cache_image: bool,
-    pub(crate) paged: bool,
+    pub(crate) space: FileSpaceInfo,
 }
 
 /// How an object keeps its links, or its attributes.

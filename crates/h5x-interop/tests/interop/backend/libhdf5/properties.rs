@@ -18,7 +18,6 @@ fn list(class: &str) -> Result<Id> {
 }
 
 pub(super) fn file_creation(spec: &FileSpec) -> Result<Id> {
-    const PAGED: i32 = 1;
     let list = list("FILE_CREATE")?;
     H5Pset_userblock(&list, spec.user_block)?;
     H5Pset_sizes(&list, spec.widths.address(), spec.widths.length())?;
@@ -29,9 +28,8 @@ pub(super) fn file_creation(spec: &FileSpec) -> Result<Id> {
         H5Pset_shared_mesg_index(&list, 0, ALL_MESSAGES.into(), 0)?;
         H5Pset_shared_mesg_phase_change(&list, list_max.into(), (list_max / 2).into())?;
     }
-    if spec.paged {
-        H5Pset_file_space_strategy(&list, PAGED, true, 1)?;
-    }
+    let space = &spec.space;
+    H5Pset_file_space_strategy(&list, space.strategy as i32, space.persist, space.threshold)?;
     Ok(list)
 }
 
