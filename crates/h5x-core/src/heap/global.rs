@@ -178,7 +178,8 @@ struct OpenCollection {
 }
 
 impl OpenCollection {
-    fn start(store: &Store, size: usize, mut bytes: Vec<u8>) -> Result<Self> {
+    /// Starts a collection of `size` bytes, of which its first object will fill `needed`.
+    fn start(store: &Store, size: usize, needed: usize, mut bytes: Vec<u8>) -> Result<Self> {
         if size as u64 > store.widths().max_length() {
             let message = format!("a heap object of {size} bytes is too long for this file");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
@@ -188,7 +189,9 @@ impl OpenCollection {
         }
         let layout = CollectionLayout::new(store.widths());
         layout.encode_header(&mut bytes);
-        let address = Some(store.allocate(BlockKind::GlobalHeap, size as u64)?);
+        // One that a single object mostly fills is seldom patched: it goes when that object does.
+        let allocate = if needed > size / 2 { Store::allocate_anywhere } else { Store::allocate };
+        let address = Some(allocate(store, BlockKind::GlobalHeap, size as u64)?);
         Ok(Self { address, bytes, used: layout.header_size(), ..Self::default() })
     }
 
@@ -255,7 +258,7 @@ impl Changes {
         let full = || Error::new(ErrorKind::LimitExceeded, "a heap object does not fit");
         // An object that would waste much of a shared collection gets one of its own.
         if needed > CollectionLayout::MIN_SIZE.max(usual / 8) {
-            let mut own = OpenCollection::start(store, needed, Vec::new())?;
+            let mut own = OpenCollection::start(store, needed, needed, Vec::new())?;
             let id = own.push(layout, content).ok_or_else(full)?;
             return own.flush(store).map(|()| id);
         }
@@ -271,7 +274,8 @@ impl Changes {
                 }
             }
         }
-        self.open = OpenCollection::start(store, usual, std::mem::take(&mut self.open).bytes)?;
+        self.open =
+            OpenCollection::start(store, usual, needed, std::mem::take(&mut self.open).bytes)?;
         self.allocated = self.allocated.saturating_add(usual);
         self.open.push(layout, content).ok_or_else(full)
     }

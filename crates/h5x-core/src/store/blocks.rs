@@ -47,6 +47,11 @@ impl Store {
         self.changes()?.allocate(self, Request::new(kind, size))
     }
 
+    /// Like [`Store::allocate`], for a block that is not worth keeping off a 4 KiB boundary.
+    pub(crate) fn allocate_anywhere(&self, kind: BlockKind, size: u64) -> Result<Address> {
+        self.changes()?.allocate(self, Request { patched: false, ..Request::new(kind, size) })
+    }
+
     /// Like [`Store::allocate`], for a block that must not break up a large free range.
     pub(crate) fn allocate_aside(&self, kind: BlockKind, size: u64) -> Result<Address> {
         let block = Request { kind, size, patched: false, reuse: false };
@@ -113,8 +118,7 @@ impl Store {
 
     /// Stores `bytes` as a new block that is never changed in place, and so may lie anywhere.
     pub(crate) fn add_final(&self, kind: BlockKind, bytes: &[u8]) -> Result<Address> {
-        let block = Request { patched: false, ..Request::new(kind, bytes.len() as u64) };
-        let address = self.changes()?.allocate(self, block)?;
+        let address = self.allocate_anywhere(kind, bytes.len() as u64)?;
         self.write(address, bytes).map(|()| address)
     }
 
