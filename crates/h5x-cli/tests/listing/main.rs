@@ -149,6 +149,20 @@ fn references_show_file_addresses_and_may_form_a_cycle() {
 }
 
 #[test]
+fn a_target_in_a_dense_group_has_the_name_that_libhdf5_finds_first() {
+    let folder = tempdir().unwrap();
+    build(&folder.path().join("a.h5"), |root| {
+        let mut arena = Arena::new();
+        let target = dataset(root, "m", &spec(BYTE, &[]), &[1], &arena);
+        (1..=30).for_each(|n| root.link_object(format!("l{n}").as_bytes(), &target).unwrap());
+        let handle = arena.push_reference(Reference::object(target.address().unwrap()));
+        dataset(root, "r", &spec(Datatype::reference(ReferenceKind::Object), &[]), &handle, &arena);
+    });
+    let (_, out, _) = run(folder.path(), "dump -d r a.h5");
+    assert!(out.contains("DATASET \"a.h5/l13\""), "{out}");
+}
+
+#[test]
 fn deep_groups_do_not_overflow_the_stack() {
     const DEPTH: usize = 3000;
     let folder = tempdir().unwrap();

@@ -65,6 +65,10 @@ fn find_stored(file: &OpenFile, state: &State, name: &[u8]) -> Result<Option<Lin
     }
 }
 
+pub(super) fn is_dense(file: &OpenFile, node: &Node) -> Result<bool> {
+    Ok(matches!(storage(file, &node.state.read())?, Storage::Dense(..)))
+}
+
 fn list_stored(file: &OpenFile, state: &State) -> Result<Vec<Link>> {
     let mut links = Vec::new();
     visit_stored(file, state, |link| links.push(link))?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use h5x_core::format::checksum::lookup3;
 use h5x_core::format::{Address, Link, LinkTarget};
 use h5x_core::{Attribute, Group, Links, Object, ObjectKind, Order, Result};
 
