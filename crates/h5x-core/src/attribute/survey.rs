@@ -30,9 +30,13 @@ impl Object {
         let (storage, mut names) = (self.attribute_storage(), HashSet::new());
         let (file, state) = (storage.file, &*storage.state);
         let mut take = |survey: &mut Survey, message: AttributeMessage<'_>, order, shared| {
-            if !names.insert(message.name.to_vec()) {
-                let twice = Error::corrupt("object header", state.address(), "it is there twice");
-                return survey.lose(twice.in_attribute(message.name));
+            if message.name.is_empty() || !names.insert(message.name.to_vec()) {
+                let error = Error::corrupt(
+                    "attribute message",
+                    state.address(),
+                    "its name is empty or taken",
+                );
+                return survey.lose(error.in_attribute(message.name));
             }
             let Some(attribute) = survey.read(Attribute::decode(self, state, message, order))
             else {

@@ -46,7 +46,7 @@ impl Slab {
 
     /// The same elements in ascending boxes, with neighbours joined where they make a box.
     pub(crate) fn merged(mut slabs: Vec<Self>) -> Vec<Self> {
-        slabs.sort_by(|a, b| a.start().cmp(&b.start()));
+        slabs.sort_by_key(Self::start);
         let mut merged: Vec<Self> = Vec::new();
         for mut slab in slabs {
             while let Some(joined) = merged.last().and_then(|last| last.joined(&slab)) {
