@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use bench_runner::*;
 use h5x::ndarray::SliceInfoElem;
-use h5x::{Dataset, File, FixedString, H5Type};
+use h5x::{Dataset, File, FixedString, H5Type, ObjectKind};
 
 fn main() -> Result<()> {
     run(&H5x, &Request::from_arguments()?)
@@ -101,16 +101,17 @@ impl Library for H5x {
 
     fn visit_objects(&self, path: &Path) -> Result<Vec<Attributes>> {
         let mut found = Vec::new();
-        for group in File::open(path)?.groups()? {
-            for dataset in group.datasets()? {
-                let label: FixedString<8> = dataset.attr("label")?.read_scalar()?;
+        File::open(path)?.visit(|object| {
+            if object.kind() == ObjectKind::Dataset {
+                let label: FixedString<8> = object.get_attr("label")?;
                 found.push(Attributes {
-                    index: dataset.attr("index")?.read_scalar()?,
-                    scale: dataset.attr("scale")?.read_scalar()?,
-                    label: label.as_bytes().try_into()?,
+                    index: object.get_attr("index")?,
+                    scale: object.get_attr("scale")?,
+                    label: label.as_bytes().try_into().unwrap_or_default(),
                 });
             }
-        }
+            Ok(())
+        })?;
         Ok(found)
     }
 

@@ -37,7 +37,7 @@ mod value;
 mod virtual_data;
 
 pub use arena::Arena;
-pub use attribute::{Attribute, AttributeSpec};
+pub use attribute::{Attribute, AttributeSpec, AttributeView};
 pub use check::{Finding, Report, Severity, Slab};
 pub use chunk_index::ChunkRecord;
 pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe, in_member, text};

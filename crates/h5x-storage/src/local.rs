@@ -2,6 +2,7 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
@@ -56,7 +57,9 @@ impl LocalFile {
     }
 
     fn lock(&self, access: Access) -> io::Result<bool> {
-        let setting = std::env::var("HDF5_USE_FILE_LOCKING").unwrap_or_default();
+        static SETTING: LazyLock<String> =
+            LazyLock::new(|| std::env::var("HDF5_USE_FILE_LOCKING").unwrap_or_default());
+        let setting = &*SETTING;
         if matches!(setting.as_str(), "FALSE" | "0") {
             return Ok(false);
         }

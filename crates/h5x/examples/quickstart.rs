@@ -19,7 +19,7 @@ fn main() -> Result<()> {
     file.close()?;
 
     let dataset = File::open(&path)?.dataset("weather/temperature")?;
-    let units: String = dataset.attr("units")?.read_scalar()?;
+    let units: String = dataset.get_attr("units")?;
     let day = dataset.read_slice_1d::<f32>(s![..;6, 90, 0])?;
     assert_eq!(dataset.read_dyn::<f32>()?, temperature.into_dyn());
 

@@ -192,7 +192,7 @@ impl Group {
             let LinkTarget::Hard(address) = link.target else { continue };
             let object = group.follow(&link)?;
             // Groups are all remembered, so that a wrong link count cannot hide a cycle.
-            let may_recur = object.kind() == ObjectKind::Group || object.info().link_count != 1;
+            let may_recur = object.kind() == ObjectKind::Group || object.link_count() != 1;
             if may_recur && !seen.insert(address) {
                 continue;
             }

@@ -126,6 +126,19 @@ impl Object {
         Ok(self.0.attribute_names(order)?.into_iter().map(into_text).collect())
     }
 
+    /// Reads an attribute that holds one value. This is faster than opening it with [`Object::attr`].
+    #[inline]
+    pub fn get_attr<T: H5Type>(&self, name: impl AsRef<[u8]>) -> Result<T> {
+        self.0.with_attribute(name.as_ref(), |attribute| {
+            let conversion =
+                &Direction::Read.conversion::<T>(attribute.datatype(), Policy::Strict)?;
+            let mut value = T::placeholder();
+            attribute
+                .read(conversion, transfer::target(std::slice::from_mut(&mut value), conversion))?;
+            Ok(value)
+        })
+    }
+
     /// Creates or replaces an attribute that holds one value.
     #[inline]
     pub fn set_attr<T: Writable + ?Sized>(&self, name: impl AsRef<[u8]>, value: &T) -> Result<()> {

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use self::storage::Attributes;
 pub(crate) use self::storage::{PendingAttributes, release_dense, store_changes};
+use crate::file::OpenFile;
 use crate::object::State;
 use crate::{
     Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Target, printable,
@@ -63,6 +64,61 @@ impl<'a> AttributeSpec<'a> {
     }
 }
 
+/// An attribute's type, shape and elements, borrowed from its object.
+pub struct AttributeView<'a> {
+    file: &'a OpenFile,
+    datatype: Datatype,
+    committed_type: Option<Address>,
+    space: Dataspace,
+    elements: &'a [u8],
+}
+
+impl<'a> AttributeView<'a> {
+    /// Decodes `message` for `work`.
+    #[inline]
+    fn decode<T>(
+        file: &'a OpenFile,
+        owner: &State,
+        message: AttributeMessage<'a>,
+        work: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let decode = || {
+            let address = owner.address();
+            let committed_type = file.committed_type(message.datatype);
+            let datatype: Datatype = match committed_type {
+                // A committed datatype may be the type of its own attributes.
+                Some(_) if committed_type == address => file.required_message(owner)?,
+                _ => file.decode(message.datatype, address)?,
+            };
+            let space: Dataspace = file.decode(message.dataspace, address)?;
+            let size = space.element_count().saturating_mul(datatype.size as u64);
+            let elements = usize::try_from(size).ok().and_then(|size| message.data.get(..size));
+            let cut =
+                || Error::corrupt("attribute message", address, "it ends before its elements do");
+            work(&Self {
+                file,
+                datatype,
+                committed_type,
+                space,
+                elements: elements.ok_or_else(cut)?,
+            })
+        };
+        decode().map_err(|error: Error| error.in_attribute(message.name))
+    }
+
+    /// The type of the elements.
+    #[inline]
+    pub fn datatype(&self) -> &Datatype {
+        &self.datatype
+    }
+
+    /// Reads all elements.
+    #[inline]
+    pub fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+        target.receive_all(self.file, &self.datatype, conversion, self.elements)
+    }
+}
+
 impl Attribute {
     #[inline]
     fn decode(
@@ -71,33 +127,20 @@ impl Attribute {
         message: AttributeMessage<'_>,
         creation_order: u32,
     ) -> Result<Self> {
-        let (file, address) = (&owner.file().0, owner.node.address());
-        let decode = || {
-            let committed_type = file.committed_type(message.datatype);
-            let datatype: Datatype = match committed_type {
-                // A committed datatype may be the type of its own attributes.
-                Some(_) if committed_type == address => file.required_message(state)?,
-                _ => file.decode(message.datatype, address)?,
-            };
-            let space: Dataspace = file.decode(message.dataspace, address)?;
-            let size = space.element_count().saturating_mul(datatype.size as u64);
-            let data = usize::try_from(size).ok().and_then(|size| message.data.get(..size));
-            let cut =
-                || Error::corrupt("attribute message", address, "it ends before its elements do");
+        AttributeView::decode(&owner.file().0, state, message, |view| {
             let mut bytes = SmallVec::from_slice(message.name);
-            bytes.extend_from_slice(data.ok_or_else(cut)?);
+            bytes.extend_from_slice(view.elements);
             Ok(Self(Box::new(Parts {
                 owner: owner.clone(),
                 bytes,
                 name_size: message.name.len(),
                 charset: message.charset,
                 creation_order,
-                datatype,
-                committed_type,
-                space,
+                datatype: view.datatype.clone(),
+                committed_type: view.committed_type,
+                space: view.space.clone(),
             })))
-        };
-        decode().map_err(|error: Error| error.in_attribute(message.name))
+        })
     }
 
     /// The object that the attribute describes.
@@ -149,11 +192,10 @@ impl Attribute {
     pub fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
         let file = &self.0.owner.file().0;
         // Replacing an attribute frees its heap objects, so those of this copy may be gone.
-        let is_stale = file.store.is_writable() && conversion.uses_heap();
-        let current = is_stale.then(|| self.0.owner.attribute(self.name())).transpose()?;
-        let current = current.as_ref().unwrap_or(self);
-        let read =
-            target.receive_all(file, &current.0.datatype, conversion, current.stored_bytes());
+        if file.store.is_writable() && conversion.uses_heap() {
+            return self.0.owner.with_attribute(self.name(), |now| now.read(conversion, target));
+        }
+        let read = target.receive_all(file, &self.0.datatype, conversion, self.stored_bytes());
         read.map_err(|error| self.locate(error))
     }
 
@@ -186,6 +228,21 @@ impl Object {
         let found = storage
             .find(name, |message, order| Attribute::decode(self, &storage.state, message, order));
         drop(storage);
+        self.located(|| found?.ok_or_else(|| not_found(name)))
+    }
+
+    /// Lends the attribute called `name` to `work`, which must not change this object. It costs less
+    /// than opening the attribute.
+    #[inline]
+    pub fn with_attribute<T>(
+        &self,
+        name: &[u8],
+        work: impl FnOnce(&AttributeView<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let storage = self.attribute_storage();
+        let found = storage.find(name, |message, _| {
+            AttributeView::decode(storage.file, &storage.state, message, work)
+        });
         self.located(|| found?.ok_or_else(|| not_found(name)))
     }
 

@@ -92,18 +92,18 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
         }
     }
 
+    #[inline]
     pub(super) fn find<T>(
         &self,
         name: &[u8],
-        f: impl Fn(AttributeMessage<'_>, u32) -> Result<T>,
+        f: impl FnOnce(AttributeMessage<'_>, u32) -> Result<T>,
     ) -> Result<Option<T>> {
         for (_, message) in self.candidates(name) {
-            let order = message.creation_order.into();
-            let found = self.open_compact(message, |attribute| {
-                (attribute.name == name).then(|| f(attribute, order)).transpose()
-            })?;
-            if found.is_some() {
-                return Ok(found);
+            let shared = self.file.pointer(nested(message), self.state.address())?;
+            let shared = shared.map(|pointer| self.file.shared_body(pointer, KIND)).transpose()?;
+            let attribute = self.parse(shared.as_deref().unwrap_or(message.body))?;
+            if attribute.name == name {
+                return f(attribute, message.creation_order.into()).map(Some);
             }
         }
         let stored = self.find_dense(self.info()?.dense, name)?;
@@ -159,7 +159,9 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         shareable: bool,
     ) -> Result<Option<Removed>> {
         let mut info = self.info()?;
-        let old_order = self.find(name, |_, order| Ok(order))?;
+        let is_compact = info.dense.is_none() && self.state.attributes.is_empty();
+        let is_new = is_compact && self.candidates(name).next().is_none();
+        let old_order = if is_new { None } else { self.find(name, |_, order| Ok(order))? };
         if old_order.is_some() && !replace {
             return Err(Error::new(ErrorKind::AlreadyExists, "it exists already"));
         }
@@ -179,8 +181,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
             1 => MAX_IN_VERSION_1,
             _ => header.attribute_phase_change.max_compact.into(),
         };
-        let dense = info.dense.is_some()
-            || !self.state.attributes.is_empty()
+        let dense = !is_compact
             || message.len() > MAX_MESSAGE_SIZE
             || (old_order.is_none() && header.all(KIND).count() >= limit);
         let (replaced, position) =

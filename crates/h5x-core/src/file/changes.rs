@@ -2,10 +2,10 @@
 //!
 //! Locks are taken in this order: the gate, a dataset's state, an object's state, the store.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
+use foldhash::HashMap;
 use h5x_format::{Address, FormatVersion, HeaderBlock, MessageKind, message_flags};
 use parking_lot::{Mutex, RwLock};
 
@@ -17,7 +17,7 @@ use crate::transfer::BUFFERED_CHUNK_BUDGET;
 use crate::{Error, ErrorKind, Result, attribute, group};
 
 /// Changed objects are encoded once this many have gathered.
-const CHANGED_OBJECT_BUDGET: u64 = 2048;
+const CHANGED_OBJECT_BUDGET: u64 = 512;
 /// The room left in a header that must get its address before its last message.
 const EARLY_HEADER_ROOM: usize = 160;
 

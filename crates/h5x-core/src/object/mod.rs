@@ -124,6 +124,12 @@ impl Object {
         Err(self.locate(Error::new(ErrorKind::WrongKind, message)))
     }
 
+    /// The number of hard links to the object, and for a datatype also of its users.
+    #[inline]
+    pub fn link_count(&self) -> u32 {
+        self.node.state.read().header.link_count
+    }
+
     /// Facts from the object's header.
     pub fn info(&self) -> ObjectInfo {
         let state = self.node.state.read();

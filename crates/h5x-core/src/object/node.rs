@@ -110,29 +110,25 @@ impl Node {
 
     #[inline]
     pub(crate) fn decode_header(store: &Store, address: Address) -> Result<HeaderDecoder> {
-        let fetched;
-        let start = match store.at_hand(address, FIRST_READ.min(store.available(address)).max(1)) {
-            Some(bytes) => bytes,
-            None => {
-                fetched = store.read_up_to(address, FIRST_READ, STRUCTURE)?;
-                &fetched[..]
+        store.lend_from(address, FIRST_READ, STRUCTURE, |nearby| {
+            let mut decoder = HeaderDecoder::new(nearby, store.widths(), address)?;
+            let mut total = 0u64;
+            while let Some(block) = decoder.next_block() {
+                total = total.saturating_add(block.size);
+                let offset = block.address.0.checked_sub(address.0);
+                match offset
+                    .and_then(|offset| nearby.get(offset as usize..)?.get(..block.size as usize))
+                {
+                    Some(bytes) => decoder.decode_block(block, bytes)?,
+                    None => decoder
+                        .decode_block(block, &store.read(block.address, block.size, STRUCTURE)?)?,
+                }
+                if total > store.size() {
+                    return Err(Error::corrupt(STRUCTURE, address, "its blocks overlap"));
+                }
             }
-        };
-        let mut decoder = HeaderDecoder::new(start, store.widths(), address)?;
-        let mut total = 0u64;
-        while let Some(block) = decoder.next_block() {
-            total = total.saturating_add(block.size);
-            if block.address == address && block.size <= start.len() as u64 {
-                decoder.decode_block(block, &start[..block.size as usize])?;
-                continue;
-            }
-            let bytes = store.read(block.address, block.size, STRUCTURE)?;
-            if total > store.size() {
-                return Err(Error::corrupt(STRUCTURE, address, "its blocks overlap"));
-            }
-            decoder.decode_block(block, &bytes)?;
-        }
-        Ok(decoder)
+            Ok(decoder)
+        })
     }
 
     #[inline]

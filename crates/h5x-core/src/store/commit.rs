@@ -75,14 +75,14 @@ impl Pending {
             let encoded = store.encode(|w| record.encode(w));
             let record_start = self.record_start(store, encoded.len());
             let recorded = storage.write_at(record_start, &encoded);
-            self.guard(recorded.and_then(|()| self.barrier(storage)))?;
-            self.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
+            store.guard(recorded.and_then(|()| self.barrier(storage)))?;
+            store.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
             if store.is_swmr_writer() {
                 self.erase_record(store, record_start, encoded.len())?;
             }
         }
         if !store.is_swmr_writer() && (!record.0.is_empty() || end < base + self.stored_ends[0]) {
-            self.guard(storage.set_size(end))?;
+            store.guard(storage.set_size(end))?;
             self.stored_ends[0] = end - base;
         }
         let regions = store.regions.list.iter();
@@ -252,7 +252,8 @@ impl Store {
 
     /// Waits until the storage holds all that was written to it durably.
     pub(crate) fn sync(&self) -> Result<()> {
-        self.changes()?.guard(self.storage.sync())
+        self.check_writable()?;
+        self.guard(self.storage.sync())
     }
 
     /// Runs `write`, whose patches go to `stage`. No other thread may be changing the file.

@@ -75,8 +75,11 @@ pub(crate) struct Store {
     superseded: Overlay<()>,
     // Both caches start on first use, which a small file never reaches.
     pages: OnceLock<Box<Cache<u64, Bytes>>>,
+    page_owner: u64,
     structures: OnceLock<Box<Cache<Address, Structure, ByWeight>>>,
     loads: AtomicU8,
+    /// Why the file takes no more changes, once it does not.
+    refusal: OnceLock<&'static str>,
     /// `None` for a read-only file.
     pending: Option<Box<RwLock<Pending>>>,
     swmr: Swmr,
@@ -109,6 +112,8 @@ impl Store {
         let (superseded, pages, structures, loads, pending, swmr) = Default::default();
         Self {
             storage,
+            page_owner: read::new_page_owner(),
+            refusal: OnceLock::new(),
             geometry,
             regions,
             head,
@@ -270,6 +275,7 @@ impl Store {
             self.superseded.insert(address.0, bytes, ());
         }
         (self.head, self.pages, self.structures) = Default::default();
+        self.page_owner = read::new_page_owner();
         Ok(())
     }
 }

@@ -1,3 +1,6 @@
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bytes::Bytes;
 use h5x_format::Address;
 use h5x_storage::ReadRange;
@@ -9,6 +12,17 @@ use crate::{Error, Result, buffer};
 /// Small reads of a read-only file fetch and keep whole pages, since metadata lies in clusters.
 pub(crate) const PAGE_SIZE: u64 = 32 << 10;
 const PAGES_KEPT: usize = 256;
+
+thread_local! {
+    /// A walk meets neighbouring headers, whose page then costs no lock or count.
+    static LAST_PAGE: Cell<Option<((u64, Address), Bytes)>> = const { Cell::new(None) };
+}
+
+/// A number that no other set of pages in the process has.
+pub(super) fn new_page_owner() -> u64 {
+    static OWNERS: AtomicU64 = AtomicU64::new(0);
+    OWNERS.fetch_add(1, Ordering::Relaxed)
+}
 
 impl Store {
     /// The bytes from `address` to the end of its region.
@@ -56,13 +70,12 @@ impl Store {
             return Ok(self.head.slice_ref(bytes));
         }
         self.check(address, size, structure)?;
-        let region = &self.regions.list[self.regions.position(address.0)];
-        let within = address.0.saturating_sub(region.start) % PAGE_SIZE;
-        if self.is_writable() || self.is_swmr_reader() || within + size > PAGE_SIZE || size == 0 {
+        let Some(within) = self.place_in_page(address, size) else {
             return self.fetch(address, size, structure);
-        }
-        let page = self.page(Address(address.0 - within), structure)?;
-        Ok(page.slice(within as usize..(within + size) as usize))
+        };
+        Ok(self
+            .page(Address(address.0 - within as u64), structure)?
+            .slice(within..within + size as usize))
     }
 
     /// Like [`Store::read`], with fewer bytes where the file ends sooner.
@@ -80,6 +93,43 @@ impl Store {
                 return read;
             }
         }
+    }
+
+    /// Lends `work` what [`Store::read_up_to`] gives, and any bytes after them that are at hand.
+    #[inline]
+    pub(crate) fn lend_from<T>(
+        &self,
+        address: Address,
+        size: u64,
+        structure: &'static str,
+        work: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let needed = size.min(self.available(address)).max(1);
+        if self.at_hand(address, needed).is_some() {
+            return work(&self.head[address.0 as usize..]);
+        }
+        let Some(within) = self.place_in_page(address, needed) else {
+            return work(&self.read_up_to(address, size, structure)?);
+        };
+        let key = (self.page_owner, Address(address.0 - within as u64));
+        let page = match LAST_PAGE.try_with(Cell::take) {
+            Ok(Some((last, page))) if last == key => page,
+            _ => {
+                self.check(address, needed, structure).and_then(|()| self.page(key.1, structure))?
+            }
+        };
+        let result = work(page.get(within..).unwrap_or_default());
+        let _ = LAST_PAGE.try_with(|last| last.set(Some((key, page))));
+        result
+    }
+
+    /// Where in their page the `size` bytes at `address` are, if pages are kept and one has all.
+    #[inline]
+    fn place_in_page(&self, address: Address, size: u64) -> Option<usize> {
+        let region = &self.regions.list[self.regions.position(address.0)];
+        let within = address.0.saturating_sub(region.start) % PAGE_SIZE;
+        let keeps_pages = !self.is_writable() && !self.is_swmr_reader();
+        (keeps_pages && (1..=PAGE_SIZE - within).contains(&size)).then_some(within as usize)
     }
 
     fn page(&self, start: Address, structure: &'static str) -> Result<Bytes> {

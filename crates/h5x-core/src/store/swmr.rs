@@ -102,17 +102,17 @@ impl Store {
 
     /// Replaces the committed superblock outside any commit, which its small size makes safe.
     pub(crate) fn replace_superblock(&self, bytes: &[u8]) -> Result<()> {
-        let mut pending = self.changes()?;
+        let pending = self.changes()?;
         let written = self.storage.write_at(self.geometry.base, bytes);
         let result = written.and_then(|()| pending.barrier(self.storage()));
-        pending.guard(result)
+        self.guard(result)
     }
 }
 
 impl Pending {
     /// Gives the storage `size` bytes, unless erased records have made it longer for good.
     pub(super) fn set_size(&mut self, store: &Store, size: u64) -> Result<()> {
-        if size < self.erased_end { Ok(()) } else { self.guard(store.storage.set_size(size)) }
+        if size < self.erased_end { Ok(()) } else { store.guard(store.storage.set_size(size)) }
     }
 
     /// Where a redo record of `size` bytes starts, so that it ends where the storage does.
@@ -123,6 +123,6 @@ impl Pending {
     /// Overwrites the redo record with zeros, as a reader may count on the file's present size.
     pub(super) fn erase_record(&mut self, store: &Store, start: u64, size: usize) -> Result<()> {
         self.erased_end = start + size as u64;
-        self.guard(store.storage.write_at(start, &vec![0; size]))
+        store.guard(store.storage.write_at(start, &vec![0; size]))
     }
 }

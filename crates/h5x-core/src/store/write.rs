@@ -1,5 +1,5 @@
 use h5x_format::Address;
-use parking_lot::RwLockWriteGuard;
+use parking_lot::{RwLock, RwLockWriteGuard};
 
 use super::listing::Listing;
 use super::overlay::{Overlay, copy_overlap};
@@ -34,7 +34,6 @@ pub(super) struct Pending {
     pub trailing: bool,
     /// Where the last redo record of a SWMR writer ended, whose storage has zeros up to there.
     pub erased_end: u64,
-    refusal: Option<&'static str>,
     pub placement: Placement,
     pub listing: Listing,
 }
@@ -114,7 +113,7 @@ impl Pending {
 
     fn write_through(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
         self.cut_trailing(store)?;
-        self.guard(store.storage.write_at(store.geometry.base + address, bytes))?;
+        store.guard(store.storage.write_at(store.geometry.base + address, bytes))?;
         let stored_end = &mut self.stored_ends[store.regions.position(address)];
         *stored_end = (*stored_end).max(address + bytes.len() as u64);
         Ok(())
@@ -124,16 +123,11 @@ impl Pending {
         if std::mem::take(&mut self.trailing) {
             for (region, end) in store.regions.list.iter().zip(self.stored_ends.clone()) {
                 if end > region.start {
-                    self.guard(store.storage.set_size(store.geometry.base + end))?;
+                    store.guard(store.storage.set_size(store.geometry.base + end))?;
                 }
             }
         }
         Ok(())
-    }
-
-    /// After a failed write the storage's state is unknown, so nothing more may be changed.
-    pub(super) fn guard(&mut self, result: std::io::Result<()>) -> Result<()> {
-        Ok(result.inspect_err(|_| self.refusal = Some(AFTER_FAILURE))?)
     }
 }
 
@@ -141,30 +135,41 @@ const AFTER_CLOSE: &str = "the file is closed";
 const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more changes";
 
 impl Store {
+    fn pending(&self) -> Result<&RwLock<Pending>> {
+        let refusal = self.refusal.get().copied();
+        let pending = self.pending.as_deref().filter(|_| refusal.is_none());
+        pending.ok_or_else(|| {
+            Error::new(ErrorKind::ReadOnly, refusal.unwrap_or("the file is open for reading only"))
+        })
+    }
+
     pub(super) fn changes(&self) -> Result<RwLockWriteGuard<'_, Pending>> {
-        let refused = |reason| Error::new(ErrorKind::ReadOnly, reason);
-        let pending =
-            self.pending.as_ref().ok_or_else(|| refused("the file is open for reading only"))?;
-        let pending = pending.write();
-        pending.refusal.map_or(Ok(()), |reason| Err(refused(reason)))?;
-        Ok(pending)
+        let pending = self.pending()?.write();
+        // A write may have failed during the wait for the lock.
+        self.check_writable().map(|()| pending)
     }
 
     /// Fails unless the file takes changes.
+    #[inline]
     pub(crate) fn check_writable(&self) -> Result<()> {
-        self.changes().map(drop)
+        self.pending().map(drop)
     }
 
     /// Makes every later change fail with `reason`.
     pub(crate) fn refuse_changes(&self, reason: &'static str) {
-        if let Ok(mut pending) = self.changes() {
-            pending.refusal = Some(reason);
+        if self.is_writable() {
+            self.refusal.get_or_init(|| reason);
         }
+    }
+
+    /// After a failed write the storage's state is unknown, so nothing more may be changed.
+    pub(super) fn guard(&self, result: std::io::Result<()>) -> Result<()> {
+        Ok(result.inspect_err(|_| self.refuse_changes(AFTER_FAILURE))?)
     }
 
     /// Whether [`Store::close`] has succeeded.
     pub(crate) fn is_closed(&self) -> bool {
-        self.pending.as_ref().is_some_and(|pending| pending.read().refusal == Some(AFTER_CLOSE))
+        self.refusal.get() == Some(&AFTER_CLOSE)
     }
 
     /// Refuses further changes, and lets others have the file.

@@ -3,6 +3,7 @@ use crate::{Reader, Result, bytes_needed};
 
 impl Datatype {
     /// Decodes a datatype message, with the sizes that it states.
+    #[inline]
     pub fn decode(r: &mut Reader<'_>) -> Result<Self> {
         decode_type(r, 0)
     }

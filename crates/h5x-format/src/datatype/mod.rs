@@ -217,10 +217,13 @@ impl Datatype {
     }
 
     /// Whether elements hold addresses, so that their bytes mean nothing outside their file.
+    #[inline]
     pub fn is_indirect(&self) -> bool {
-        self.contains(&|class| {
-            matches!(class, Class::VarString(_) | Class::Sequence(_) | Class::Reference(_))
-        })
+        match self.class {
+            Class::VarString(_) | Class::Sequence(_) | Class::Reference(_) => true,
+            Class::Compound(_) | Class::Array(_) => self.children().any(Self::is_indirect),
+            _ => false,
+        }
     }
 
     /// This type as a file with these widths stores it.

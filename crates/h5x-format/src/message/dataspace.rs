@@ -16,6 +16,7 @@ impl Dataspace {
     }
 
     /// No dimensions and one element.
+    #[inline]
     pub fn scalar() -> Self {
         Self { shape: Dims::new(), max_shape: Dims::new(), element_count: 1 }
     }
@@ -26,7 +27,18 @@ impl Dataspace {
     }
 
     /// An array that can grow to `max_shape`, whose dimensions may be [`UNLIMITED`].
+    #[inline]
     pub fn new(shape: &[u64], max_shape: &[u64]) -> Result<Self, &'static str> {
+        let element_count = Self::count(shape, max_shape)?;
+        Ok(Self {
+            shape: Dims::from_slice(shape),
+            max_shape: Dims::from_slice(max_shape),
+            element_count,
+        })
+    }
+
+    /// Checks the dimensions, and counts the elements.
+    fn count(shape: &[u64], max_shape: &[u64]) -> Result<u64, &'static str> {
         if shape.len() > MAX_RANK {
             return Err("the shape has more than 32 dimensions");
         }
@@ -36,8 +48,24 @@ impl Dataspace {
         if shape.iter().zip(max_shape).any(|(&dim, &max)| dim > max || dim == UNLIMITED) {
             return Err("a dimension is larger than its maximum");
         }
-        let element_count = checked_product(shape).ok_or("the element count overflows 64 bits")?;
-        let (shape, max_shape) = (Dims::from_slice(shape), Dims::from_slice(max_shape));
+        checked_product(shape).ok_or("the element count overflows 64 bits")
+    }
+
+    fn decode_array(r: &mut Reader<'_>, rank: u8, has_maximum: bool) -> Result<Self> {
+        let (mut shape, mut max_shape) = (Dims::new(), Dims::new());
+        for _ in 0..rank {
+            shape.push(r.length()?);
+        }
+        for &dim in &shape {
+            let width = r.widths().length();
+            max_shape.push(if has_maximum {
+                r.optional_uint(width)?.unwrap_or(UNLIMITED)
+            } else {
+                dim
+            });
+        }
+        let element_count =
+            Self::count(&shape, &max_shape).map_err(|complaint| r.corrupt(complaint))?;
         Ok(Self { shape, max_shape, element_count })
     }
 
@@ -84,6 +112,7 @@ impl Dataspace {
 impl MessageBody for Dataspace {
     const KIND: MessageKind = MessageKind::DATASPACE;
 
+    #[inline]
     fn decode(r: &mut Reader<'_>) -> Result<Self> {
         let version = r.version(1..=2)?;
         let [rank, flags, kind] = r.array()?;
@@ -93,16 +122,7 @@ impl MessageBody for Dataspace {
             r.require(rank == 0 && kind <= 2, "its type and rank disagree")?;
             return Ok(if kind == 0 { Self::scalar() } else { Self::null() });
         }
-        let (mut shape, mut max_shape) = (Dims::new(), Dims::new());
-        for _ in 0..rank {
-            shape.push(r.length()?);
-        }
-        for &dim in &shape {
-            let width = r.widths().length();
-            let stored = flags & 1 != 0;
-            max_shape.push(if stored { r.optional_uint(width)?.unwrap_or(UNLIMITED) } else { dim });
-        }
-        Self::new(&shape, &max_shape).map_err(|complaint| r.corrupt(complaint))
+        if rank == 0 { Ok(Self::scalar()) } else { Self::decode_array(r, rank, flags & 1 != 0) }
     }
 
     fn encode(&self, w: &mut Writer<'_>) {

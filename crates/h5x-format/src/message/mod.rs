@@ -116,6 +116,7 @@ impl MessageBody for Datatype {
     const KIND: MessageKind = MessageKind::DATATYPE;
 
     /// Decodes the type with its heap and reference fields sized for the file.
+    #[inline]
     fn decode(r: &mut Reader<'_>) -> Result<Self> {
         let datatype = Datatype::decode(r)?;
         if !datatype.is_indirect() {

@@ -95,14 +95,19 @@ impl HeaderDecoder {
         }
         self.decoded += 1;
         let prefix_size = self.header.message_prefix_size();
+        // One copy of the block costs less than one of each message.
+        let copy_start = self.header.bodies.len();
+        self.header.bodies.extend_from_slice(bytes);
+        self.header.garbage += bytes.len();
         while r.rest().len() >= prefix_size {
             let kind = MessageKind(if version == 1 { r.u16()? } else { r.u8()?.into() });
             let (size, flags) = (r.u16()?, r.u8()?);
             let creation_order = if prefix_size == 6 { r.u16()? } else { 0 };
             r.skip(if version == 1 { 3 } else { 0 })?;
             let (start, count) = (r.position(), self.header.entries.len());
+            let entry = Entry { kind, flags, creation_order, start: copy_start + start, size };
             let body = r.bytes(size.into())?;
-            self.accept(Message { kind, flags, creation_order, body }, &r)?;
+            self.accept(entry, Message { kind, flags, creation_order, body }, &r)?;
             if self.header.entries.len() > count {
                 kept(start);
             }
@@ -112,7 +117,7 @@ impl HeaderDecoder {
     }
 
     #[inline]
-    fn accept(&mut self, message: Message<'_>, block: &Reader<'_>) -> Result<()> {
+    fn accept(&mut self, entry: Entry, message: Message<'_>, block: &Reader<'_>) -> Result<()> {
         let address = self.blocks[0].address;
         let body = || Reader::new(message.body, self.widths, message.kind.name()).at(address);
         self.message_count = self.message_count.saturating_add(1);
@@ -123,7 +128,13 @@ impl HeaderDecoder {
             MessageKind::CONTINUATION => {
                 let mut r = body();
                 let next = HeaderBlock { address: r.defined_address()?, size: r.length()? };
-                let is_new = next.address != address && self.continuations.insert(next.address);
+                // A cycle comes round again, so the first few blocks need no set to find it.
+                let is_new = match &self.blocks[..] {
+                    few @ ([_] | [_, _] | [_, _, _]) => {
+                        few.iter().all(|block| block.address != next.address)
+                    }
+                    _ => self.continuations.insert(next.address),
+                };
                 block.require(is_new, "its continuation blocks form a cycle")?;
                 self.blocks.push(next);
             }
@@ -135,7 +146,10 @@ impl HeaderDecoder {
             kind if message.flags & message_flags::REQUIRED != 0 && kind.known_name().is_none() => {
                 return Err(block.unsupported(format!("it requires unknown message {}", kind.0)));
             }
-            _ => self.header.push(message),
+            _ => {
+                self.header.entries.push(entry);
+                self.header.garbage -= message.body.len();
+            }
         }
         Ok(())
     }

@@ -81,7 +81,7 @@ pub struct ObjectHeader {
     entries: SmallVec<[Entry; 8]>,
     /// All bodies share one buffer, since a file may have millions of headers.
     bodies: Vec<u8>,
-    /// The bytes of `bodies` that replaced and removed messages left behind.
+    /// The bytes of `bodies` that belong to no message.
     garbage: usize,
 }
 
@@ -95,7 +95,7 @@ impl ObjectHeader {
             attribute_order: CreationOrder::Untracked,
             attribute_phase_change: PhaseChange::default(),
             entries: SmallVec::new(),
-            bodies: Vec::with_capacity(320),
+            bodies: Vec::with_capacity(448),
             garbage: 0,
         }
     }
