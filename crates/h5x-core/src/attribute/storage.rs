@@ -153,7 +153,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
     pub(super) fn set(
         &mut self,
         name: &[u8],
-        message: Vec<u8>,
+        message: &mut Vec<u8>,
         renamed_order: Option<u32>,
         replace: bool,
         shareable: bool,
@@ -174,9 +174,8 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         info.next_order += u64::from(takes_order);
 
         let (store, header) = (&self.file.store, &self.state.header);
-        let shareable = shareable && header.version > 1;
-        let shared =
-            if shareable { self.file.shared().share(store, KIND, &message)? } else { None };
+        let shareable = shareable && header.version > 1 && self.file.shared().has_table();
+        let shared = if shareable { self.file.shared().share(store, KIND, message)? } else { None };
         let limit = match header.version {
             1 => MAX_IN_VERSION_1,
             _ => header.attribute_phase_change.max_compact.into(),
@@ -189,10 +188,11 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         if dense {
             self.state.header.version = 2;
             self.leave_header()?;
-            let stored = StoredAttribute { message: message.into(), creation_order, shared };
+            let stored =
+                StoredAttribute { message: std::mem::take(message).into(), creation_order, shared };
             self.state.attributes.insert(name.to_vec(), Some(stored));
         } else {
-            self.put_in_header(&message, creation_order, shared, position);
+            self.put_in_header(message, creation_order, shared, position);
         }
         let header = &self.state.header;
         if header.version > 1 && (takes_order || !header.has(MessageKind::ATTRIBUTE_INFO)) {

@@ -6,6 +6,7 @@ use super::storage::Attributes;
 use super::{Attribute, AttributeSpec, not_found};
 use crate::file_heap::FileHeap;
 use crate::object::check_text;
+use crate::store::Lease;
 use crate::{
     Arena, Conversion, Error, ErrorKind, Object, Order, Policy, Result, Source, Target, buffer,
 };
@@ -63,13 +64,14 @@ impl Object {
             if conversion.uses_heap() && self.node.address().is_some() {
                 file.write_elements(|| self.offer_collections(spec.name))?;
             }
-            let message = self.encode_attribute(spec, conversion, source)?;
+            let mut message = self.encode_attribute(spec, conversion, source)?;
             file.restructure(|| {
                 // A shared attribute counts as one user of its type, however many objects have it.
                 let shareable = spec.committed_type.is_none();
                 let order = renamed.map(|old| old.0.creation_order);
                 let attributes = || Attributes { file, state: self.node.state.write() };
-                let set = attributes().set(spec.name, message, order, spec.replace, shareable)?;
+                let set =
+                    attributes().set(spec.name, &mut message, order, spec.replace, shareable)?;
                 match spec.committed_type {
                     Some(committed) => file.count_links(&committed.node, 1)?,
                     None if spec.datatype.needs_checksum() => attributes().add_checksum()?,
@@ -109,7 +111,7 @@ impl Object {
         spec: &AttributeSpec<'_>,
         conversion: &Conversion,
         source: Source<'_>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Lease> {
         let file = &self.file().0;
         check_text(spec.name, "a name")?;
         if spec.name.is_empty() {
@@ -117,10 +119,11 @@ impl Object {
         }
         file.check_space(spec.space)?;
         let datatype = file.storable_type(spec.datatype, spec.committed_type)?;
-        let mut parts = match spec.committed_type {
-            Some(committed) => committed.pointer()?,
-            None => file.store.encode(|w| datatype.encode(w)),
-        };
+        let mut parts = Lease::new();
+        match spec.committed_type {
+            Some(committed) => parts.extend(committed.pointer()?),
+            None => datatype.encode(&mut file.store.writer(&mut parts)),
+        }
         let type_size = parts.len();
         spec.space.encode(&mut file.store.writer(&mut parts));
         let data = source.provide_all(file, &datatype, conversion, spec.space.element_count())?;
@@ -136,7 +139,7 @@ impl Object {
             let message = "an attribute's name and type must each take less than 64 KiB";
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        let mut bytes = Vec::with_capacity(40 + spec.name.len() + parts.len() + data.len());
+        let mut bytes = Lease::new();
         message.encode(&mut file.store.writer(&mut bytes));
         Ok(bytes)
     }

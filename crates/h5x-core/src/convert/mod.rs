@@ -15,7 +15,7 @@ pub mod text;
 
 use std::fmt;
 
-use h5x_format::Datatype;
+use h5x_format::{Class, Datatype, StringPadding};
 
 use self::column::Columns;
 use self::compile::Compiler;
@@ -50,6 +50,16 @@ pub struct Conversion {
     keeps_background: bool,
 }
 
+/// Whether converting changes no byte.
+#[inline]
+fn is_copy(from: &Datatype, to: &Datatype, policy: Policy) -> bool {
+    let is_padded = |datatype: &Datatype| matches!(datatype.class, Class::String(text) if text.padding == StringPadding::NullPadded);
+    // Character sets play no part, and the strict policy keeps what follows a NUL.
+    let is_same_text =
+        || policy == Policy::Strict && from.size == to.size && is_padded(from) && is_padded(to);
+    (from == to && !from.is_indirect()) || is_same_text()
+}
+
 impl Conversion {
     /// The conversion of stored elements of type `from`.
     ///
@@ -70,7 +80,7 @@ impl Conversion {
 
     #[inline(always)]
     fn compile(from: &Datatype, to: &Datatype, compiler: Compiler) -> Result<Self> {
-        let (plan, uses_heap, keeps_background) = if from == to && !from.is_indirect() {
+        let (plan, uses_heap, keeps_background) = if is_copy(from, to, compiler.policy) {
             (Plan::Copy(to.size), false, false)
         } else {
             let plan = compiler.validate_and_compile(from, to)?;

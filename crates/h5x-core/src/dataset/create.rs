@@ -18,7 +18,7 @@ use crate::external_data::ExternalData;
 use crate::file::OpenFile;
 use crate::object::Node;
 use crate::virtual_data::VirtualData;
-use crate::{Conversion, Error, ErrorKind, File, Object, ObjectKind, Result, Source, Target};
+use crate::{Conversion, Error, ErrorKind, File, Object, Result, Source, Target};
 
 /// The most bytes that the elements of a compact dataset can take.
 pub const MAX_COMPACT_SIZE: u64 = MAX_MESSAGE_SIZE as u64 - 4;
@@ -159,8 +159,7 @@ fn make_node(
     if let Some(committed) = &spec.committed_type {
         file.count_links(&committed.node, 1)?;
     }
-    let node = Node::new(ObjectKind::Dataset, header);
-    node.dataset.get_or_init(|| data);
+    let node = Node::new_dataset(header, data);
     file.adopt(&node, link_count)?;
     Ok(node)
 }

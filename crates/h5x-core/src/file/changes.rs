@@ -162,9 +162,15 @@ impl OpenFile {
     /// Has the next commit write `node`.
     pub(crate) fn mark_changed(&self, node: &Arc<Node>) -> Result<()> {
         let changes = self.changes()?;
-        if !node.changed.load(Ordering::Relaxed) && !node.changed.swap(true, Ordering::Relaxed) {
-            changes.changed.lock().push(node.clone());
-            changes.changed_since_encoding.fetch_add(1, Ordering::Relaxed);
+        if !node.changed.load(Ordering::Relaxed) {
+            // The list's lock orders these, so they need no atomic exchange of their own.
+            let mut changed = changes.changed.lock();
+            if !node.changed.load(Ordering::Relaxed) {
+                node.changed.store(true, Ordering::Relaxed);
+                changed.push(node.clone());
+                let count = changes.changed_since_encoding.load(Ordering::Relaxed);
+                changes.changed_since_encoding.store(count + 1, Ordering::Relaxed);
+            }
         }
         Ok(())
     }

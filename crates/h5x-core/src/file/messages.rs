@@ -12,6 +12,7 @@ use h5x_format::{
 use super::OpenFile;
 use crate::file_heap::FileHeap;
 use crate::object::State;
+use crate::store::Lease;
 use crate::{Error, ErrorKind, NamedDatatype, Result};
 
 impl OpenFile {
@@ -90,7 +91,9 @@ impl OpenFile {
         body: &T,
         flags: u8,
     ) -> Result<()> {
-        self.set_encoded(header, T::KIND, &self.store.encode(|w| body.encode(w)), flags)
+        let mut bytes = Lease::new();
+        body.encode(&mut self.store.writer(&mut bytes));
+        self.set_encoded(header, T::KIND, &bytes, flags)
     }
 
     pub(crate) fn set_encoded(
@@ -100,7 +103,7 @@ impl OpenFile {
         body: &[u8],
         mut flags: u8,
     ) -> Result<()> {
-        let shareable = flags & (UNSHAREABLE | SHARED) == 0;
+        let shareable = flags & (UNSHAREABLE | SHARED) == 0 && self.shared().has_table();
         let id = if shareable { self.shared().share(&self.store, kind, body)? } else { None };
         let mut body = Cow::Borrowed(body);
         if let Some(id) = id {

@@ -24,9 +24,11 @@ pub(super) fn split_name(path: &[u8]) -> Result<(&[u8], &[u8])> {
 }
 
 impl Object {
+    #[inline]
     pub(super) fn member_path(&self, name: &[u8]) -> ObjectPath {
-        let mut path = ObjectPath::from_slice(self.path());
-        if !matches!(self.path(), b"" | b"/") {
+        let own = self.path();
+        let mut path = ObjectPath::from_slice(own);
+        if !matches!(own, b"" | b"/") {
             path.push(b'/');
         }
         path.extend_from_slice(name);

@@ -1,6 +1,6 @@
 //! The one in-memory copy of an object that all its handles share.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use h5x_format::{Address, HeaderBlock, HeaderDecoder, MessageKind, ObjectHeader};
@@ -12,17 +12,18 @@ use super::patch::write_in_place;
 use crate::attribute::PendingAttributes;
 use crate::dataset::DatasetNode;
 use crate::group::PendingLinks;
-use crate::store::{BlockKind, Stage, Store};
+use crate::store::{BlockKind, Lease, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
 const STRUCTURE: &str = "object header";
 /// Most headers fit in this, and are then read in one step.
 const FIRST_READ: u64 = 512;
+const NO_ADDRESS: u64 = u64::MAX;
 
 pub(crate) struct Node {
     pub kind: ObjectKind,
     /// Set once, since references are addresses. A new object has none until it needs one.
-    address: OnceLock<Address>,
+    address: AtomicU64,
     /// Whether the file's list of changed objects has this node.
     pub changed: AtomicBool,
     pub state: RwLock<State>,
@@ -78,14 +79,29 @@ impl Node {
         Self::new_stored(kind, State::new((header, SmallVec::new())))
     }
 
+    /// A dataset that is not in the file yet.
+    #[inline]
+    pub(crate) fn new_dataset(header: ObjectHeader, data: Arc<DatasetNode>) -> Arc<Self> {
+        Self::from_parts(ObjectKind::Dataset, State::new((header, SmallVec::new())), data.into())
+    }
+
     #[inline]
     pub(crate) fn new_stored(kind: ObjectKind, state: State) -> Arc<Self> {
+        Self::from_parts(kind, state, OnceLock::new())
+    }
+
+    #[inline(always)]
+    fn from_parts(
+        kind: ObjectKind,
+        state: State,
+        dataset: OnceLock<Arc<DatasetNode>>,
+    ) -> Arc<Self> {
         Arc::new(Self {
             kind,
-            address: state.address().map_or_else(OnceLock::new, OnceLock::from),
+            address: AtomicU64::new(state.address().map_or(NO_ADDRESS, |address| address.0)),
             changed: AtomicBool::new(false),
             state: RwLock::new(state),
-            dataset: OnceLock::new(),
+            dataset,
         })
     }
 
@@ -133,7 +149,8 @@ impl Node {
 
     #[inline]
     pub(crate) fn address(&self) -> Option<Address> {
-        self.address.get().copied()
+        Some(Address(self.address.load(Ordering::Acquire)))
+            .filter(|address| address.0 != NO_ADDRESS)
     }
 
     /// Allocates the header's first block, with `room` bytes for later messages.
@@ -151,7 +168,8 @@ impl Node {
     /// Makes `block` the first of a header that has none.
     pub(crate) fn occupy(&self, state: &mut State, block: HeaderBlock) -> Address {
         state.blocks.push(block);
-        *self.address.get_or_init(|| block.address)
+        self.address.store(block.address.0, Ordering::Release);
+        block.address
     }
 
     /// Writes the header of a placed object. What outgrows its first block goes to a new second.
@@ -167,7 +185,7 @@ impl Node {
         for old in blocks.drain(1..) {
             store.free(old.address, old.size)?;
         }
-        let mut bytes = Vec::with_capacity(first.size as usize + 8);
+        let mut bytes = Lease::new();
         if let Some(size) = header.continuation_size(store.widths(), first.size) {
             let address = store.allocate(BlockKind::ObjectHeader, size)?;
             header.encode_continuation(&mut store.writer(&mut bytes), first.size);

@@ -11,7 +11,7 @@ use crate::{Error, Result, buffer};
 
 /// Small reads of a read-only file fetch and keep whole pages, since metadata lies in clusters.
 pub(crate) const PAGE_SIZE: u64 = 32 << 10;
-const PAGES_KEPT: usize = 256;
+const PAGES_KEPT: usize = 64;
 
 thread_local! {
     /// A walk meets neighbouring headers, whose page then costs no lock or count.
