@@ -12,7 +12,7 @@ pub(super) const TEAR: u64 = 4096;
 /// Blocks up to this size are kept off such boundaries at any price, since their gaps are small.
 const ALWAYS_KEPT_WHOLE: u64 = 768;
 /// Larger ones may leave so small a part of the file unused, besides [`Placement::allowance`].
-const UNUSED_SHARE: u64 = 50;
+const UNUSED_SHARE: u64 = 64;
 
 /// A rule that starts large blocks at round offsets in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +160,7 @@ impl Placement {
     /// The bytes that even a small file may leave unused to keep its blocks whole.
     fn allowance(&self, kind: BlockKind) -> u64 {
         match kind {
-            _ if self.closing => 1 << 10,
+            _ if self.closing => 0,
             // Every file with a string has one, and libhdf5 leaves this much before its first.
             BlockKind::GlobalHeap => 2 << 10,
             _ => 8 << 10,
