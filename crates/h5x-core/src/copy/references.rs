@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use h5x_format::{Address, HeaderBlock, Reference, ReferenceKind};
+use h5x_format::{Address, HeaderBlock, Reference, ReferenceKind, ReferenceTarget, Selection};
 
 use super::CopyOptions;
 use super::reach::{Identity, identity, reachable};
@@ -14,8 +14,9 @@ use crate::{ErrorKind, File, FileId, HeapSource, Object, Result};
 const NOWHERE: Address = Address(1);
 /// The room in a reserved header beyond its source's messages, for a new layout and filters.
 const RESERVED_ROOM: usize = 32;
-/// The sizes of a reserved block. The smallest holds any prefix and a continuation message.
-const RESERVED_SIZES: (u64, u64) = (96, 4096);
+/// This holds any header's prefix and a continuation message.
+const SMALLEST_RESERVED: u64 = 96;
+const LARGEST_RESERVED: u64 = 1024;
 
 pub(super) struct Copies<'a> {
     top: &'a Object,
@@ -134,11 +135,14 @@ impl<'a> Copies<'a> {
         match file.object_at(address) {
             Ok(source) if source.info().link_count > 0 => self.reserve(&source, address).map(Some),
             Err(error) if error.kind() == ErrorKind::Io => Err(error),
-            _ => {
-                self.dangling_in.get_or_insert_with(|| file.clone());
-                Ok(Some(NOWHERE))
-            }
+            _ => Ok(Some(self.nowhere(file))),
         }
+    }
+
+    /// Where a reference of `file` that leads nowhere points in the copy.
+    fn nowhere(&mut self, file: &File) -> Address {
+        self.dangling_in.get_or_insert_with(|| file.clone());
+        NOWHERE
     }
 
     fn includes(&mut self, key: Identity) -> Result<bool> {
@@ -152,7 +156,9 @@ impl<'a> Copies<'a> {
     fn reserve(&mut self, source: &Object, at: Address) -> Result<Address> {
         let store = self.target.store();
         let size = source.node.state.read().header.preferred_size(store.widths(), RESERVED_ROOM);
-        let size = size.next_multiple_of(8).clamp(RESERVED_SIZES.0, RESERVED_SIZES.1);
+        // A large header may come to be small, so all of it goes to a continuation block.
+        let is_usual = (SMALLEST_RESERVED..=LARGEST_RESERVED).contains(&size);
+        let size = if is_usual { size.next_multiple_of(8) } else { SMALLEST_RESERVED };
         let address = store.allocate_zeroed(BlockKind::ObjectHeader, size)?;
         let file = source.file();
         let (_, blocks) =
@@ -178,16 +184,21 @@ impl HeapSource for Translating<'_, '_> {
     }
 
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
-        let reference = match self.heap.reference(field, kind) {
-            Err(_) if self.copies.forgives => None,
-            reference => reference.map_err(|error| self.file.0.locate(error))?,
-        };
-        match reference {
-            Some(reference) if reference.file.is_none() => {
+        match self.heap.reference(field, kind) {
+            Err(_) if self.copies.forgives => Ok(None),
+            // The heap object that said where the reference leads is gone.
+            Err(error) if error.kind() == ErrorKind::Corrupt => {
+                let target = match kind {
+                    ReferenceKind::Region => ReferenceTarget::Region(Selection::None),
+                    _ => ReferenceTarget::Object,
+                };
+                Ok(Some(Reference { address: self.copies.nowhere(self.file), file: None, target }))
+            }
+            Ok(Some(reference)) if reference.file.is_none() => {
                 let address = self.copies.translate(self.file, reference.address)?;
                 Ok(address.map(|address| Reference { address, ..reference }))
             }
-            other => Ok(other),
+            other => other.map_err(|error| self.file.0.locate(error)),
         }
     }
 }

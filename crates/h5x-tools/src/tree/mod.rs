@@ -6,7 +6,10 @@ mod json;
 mod storage;
 mod words;
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use h5x_core::{Error, ErrorKind, Object, ObjectKind, OpenOptions, Order, Result};
 
@@ -71,7 +74,8 @@ pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result
         1 => "1 object could not be read in full".to_owned(),
         count => format!("{count} objects could not be read in full"),
     };
-    Ok(Err(top.locate(Error::new(ErrorKind::Corrupt, message))))
+    let error = Error::new(ErrorKind::Corrupt, message);
+    Ok(Err(error.in_file(Path::new(OsStr::from_bytes(target)))))
 }
 
 /// Lists `top` and all below it, and counts the entries that have errors.

@@ -1,7 +1,10 @@
-//! `h5x dump` and `h5x ls`, as a user runs them.
+//! The command as a user runs it: `dump` and `ls` here, and the rest in modules.
 #![allow(clippy::unwrap_used)]
 
+mod command;
+mod repack;
 mod sample;
+mod tree;
 
 use std::io::Read;
 use std::path::Path;

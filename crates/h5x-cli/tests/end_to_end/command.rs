@@ -1,0 +1,66 @@
+//! What all commands have in common.
+
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+
+use tempfile::tempdir;
+
+use crate::sample::{build, subgroup, write_samples};
+use crate::{command, run};
+
+#[test]
+fn help_and_version_succeed_and_mistakes_fail() {
+    let folder = tempdir().unwrap();
+    for (line, code, text) in [
+        ("--help", 0, "repack"),
+        ("--version", 0, env!("CARGO_PKG_VERSION")),
+        ("help tree", 0, "--json"),
+        ("repack -h", 0, "GZIP"),
+        ("frob", 1, "no command \"frob\""),
+        ("tree", 1, "no file"),
+        ("repack one.h5", 1, "IN and OUT"),
+        ("repack --dst-vfd-name=core a b", 1, "--dst-vfd-name is not supported"),
+    ] {
+        let (actual, out, err) = run(folder.path(), line);
+        let (said, silent) = if code == 0 { (out, err) } else { (err, out) };
+        assert!(actual == code && said.contains(text) && silent.is_empty(), "{line}: {said}");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_whole_hdf5_is_named_for_what_it_is() {
+    let folder = tempdir().unwrap();
+    write_samples(folder.path());
+    let whole = fs::read(folder.path().join("sample.h5")).unwrap();
+    for (content, cause) in [
+        (&whole[..whole.len() / 2], "truncated"),
+        (b"CDF\x01\0\0\0\0\0\0\0\0", "netCDF-3"),
+        (b"\x0e\x03\x13\x01\0\x10\0\0", "HDF4"),
+        (b"version https://git-lfs.github.com/spec/v1\nsize 1\n", "Git LFS pointer"),
+        (b"", "empty"),
+    ] {
+        fs::write(folder.path().join("bad.h5"), content).unwrap();
+        for line in ["tree bad.h5", "dump bad.h5", "ls bad.h5", "repack bad.h5 out.h5"] {
+            let (code, _, err) = run(folder.path(), line);
+            assert!(code == 1 && err.contains("bad.h5") && err.contains(cause), "{line}: {err}");
+        }
+    }
+    assert!(!folder.path().join("out.h5").exists());
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = tempdir().unwrap();
+    build(&folder.path().join("wide.h5"), |root| {
+        (0..1500).for_each(|number| drop(subgroup(root, &format!("{number:0200}"))));
+    });
+    for line in ["tree wide.h5", "tree --json wide.h5", "ls wide.h5", "repack -v wide.h5 out.h5"] {
+        let mut command = command(folder.path(), line);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
+    }
+    assert!(folder.path().join("out.h5").exists());
+}
