@@ -74,3 +74,26 @@ fn sampling_misses_no_kind_of_redundancy() {
         }
     }
 }
+
+/// The first kind suits runs at a distance of four, and the second a lookup for each word.
+#[test]
+fn unshuffled_numbers_come_back_at_any_length() {
+    const COUNT: usize = 50_000;
+    let noise = noise(COUNT, 3);
+    let jitter = |at: usize| u32::from(noise[at] % 32);
+    let made = |number: &dyn Fn(usize) -> u32| -> Vec<u8> {
+        let with_gaps = (0..COUNT).map(|at| if at % 9000 < 300 { 0 } else { number(at) });
+        with_gaps.flat_map(u32::to_le_bytes).collect()
+    };
+    let close = made(&|at| 0x4380_0000 | jitter(at) << 8);
+    let recurring = made(&|at| (280.0 + (at as u32 / 50 + jitter(at)) as f32 * 0.01).to_bits());
+    for (chunk, limit) in [(close, 0.28), (recurring, 0.36)] {
+        for len in chunk.len() - 9..=chunk.len() {
+            let pipeline = pipeline(1, 1).unwrap();
+            let stored = encode(&pipeline, &chunk[..len]).unwrap();
+            assert!(decode(&pipeline, &stored, len).unwrap() == chunk[..len]);
+            let share = stored.0.len() as f64 / len as f64;
+            assert!(share < limit, "{share}");
+        }
+    }
+}

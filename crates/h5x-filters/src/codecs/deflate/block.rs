@@ -286,12 +286,18 @@ impl Codes {
         for (symbol, entry) in entries[..FIRST_LENGTH].iter_mut().enumerate() {
             (entry.value, entry.width) = (words[symbol].into(), lens[symbol]);
         }
-        // The first of equally long codes, that of distance 1, is all zeros.
-        let implied = if distances == Distances::AlwaysOne { self.distances.lens[0] } else { 0 };
+        let (implied_word, implied) = match distances {
+            Distances::Always(distance) => {
+                (self.distances.words[distance - 1], self.distances.lens[distance - 1])
+            }
+            Distances::Given => (0, 0),
+        };
         for (value, entry) in entries[FIRST_LENGTH..FIRST_DISTANCE].iter_mut().enumerate() {
             let (symbol, extra_bits, extra) = length_code(value);
-            entry.value = u32::from(words[symbol]) | extra << lens[symbol];
-            entry.width = lens[symbol] + extra_bits as u8 + implied;
+            let width = lens[symbol] + extra_bits as u8;
+            entry.value =
+                u32::from(words[symbol]) | extra << lens[symbol] | u32::from(implied_word) << width;
+            entry.width = width + implied;
         }
         let Code { words, lens } = &self.distances;
         for (symbol, entry) in entries[FIRST_DISTANCE..KINDS].iter_mut().enumerate() {

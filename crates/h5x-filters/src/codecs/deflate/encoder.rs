@@ -22,6 +22,7 @@ pub(super) fn compress(
     if level > 0 && !data.is_empty() {
         let search_level = planner.plan(data, planes, level);
         planner.matcher.reset(data.len(), search_level);
+        planner.words.reset();
         let mut stream = Stream::new(level, out);
         write(planner, data, &mut stream);
         if let Some(len) = stream.finish(data).filter(|&len| len < Stream::stored_len(data.len())) {
@@ -34,7 +35,7 @@ pub(super) fn compress(
 }
 
 fn write(planner: &mut Planner, data: &[u8], stream: &mut Stream<'_>) {
-    let Planner { segments, matcher, tokens, cuts, .. } = planner;
+    let Planner { segments, matcher, words, tokens, cuts, .. } = planner;
     for span in segments.chunk_by(|a, b| a.strategy == b.strategy) {
         let planes = span.chunk_by(|a, b| a.plane == b.plane).map(extent);
         let whole = extent(span);
@@ -50,14 +51,15 @@ fn write(planner: &mut Planner, data: &[u8], stream: &mut Stream<'_>) {
                 stream.literals(&data[whole], cuts);
                 continue;
             }
-            Strategy::Runs => Distances::AlwaysOne,
-            Strategy::Matches => Distances::Given,
+            Strategy::Runs(period) => Distances::Always(period),
+            Strategy::Words | Strategy::Matches => Distances::Given,
         };
         for mut rest in planes {
             while !rest.is_empty() {
-                rest.start = match distances {
-                    Distances::AlwaysOne => runs::parse(data, rest.clone(), tokens),
-                    Distances::Given => matcher.parse(data, rest.clone(), tokens),
+                rest.start = match span[0].strategy {
+                    Strategy::Runs(period) => runs::parse(data, rest.clone(), period, tokens),
+                    Strategy::Words => words.parse(data, rest.clone(), tokens),
+                    _ => matcher.parse(data, rest.clone(), tokens),
                 };
                 cuts.push(tokens.len());
                 if tokens.len() >= BATCH || rest.start == whole.end {

@@ -12,6 +12,7 @@ mod matcher;
 mod plan;
 mod runs;
 mod token;
+mod words;
 
 use std::ops::Range;
 

@@ -15,6 +15,7 @@ use super::matcher::Matcher;
 use super::parts;
 use super::runs;
 use super::token::{Distances, Histogram, MAX_MATCH, Token, WINDOW};
+use super::words::{WORD, Words};
 use crate::bits::{GOLDEN_RATIO, common_prefix};
 
 /// How much larger than a full search's result ours may be expected to be.
@@ -40,7 +41,9 @@ const NEARLY_RANDOM: f32 = 7.5;
 pub(super) enum Strategy {
     Stored,
     Literals,
-    Runs,
+    /// Of bytes that equal those this far before them.
+    Runs(usize),
+    Words,
     Matches,
 }
 
@@ -79,17 +82,24 @@ struct Trial {
     rate: f32,
     /// The search's size over the cheap strategy's.
     ratio: f32,
+    /// The same for whole words, if they were tried.
+    words_ratio: f32,
     uses_left: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Planner {
     pub(super) matcher: Matcher,
+    pub(super) words: Words,
     pub(super) tokens: Vec<Token>,
     pub(super) segments: Vec<Segment>,
     pub(super) cuts: Vec<usize>,
     /// How much a small sample of runs is distrusted. High levels ask for size above speed.
     caution: f32,
+    /// Whether the data may be unshuffled numbers.
+    is_unshuffled: bool,
+    /// How much larger than a search's result that of words may be.
+    words_allowance: f32,
     sample: Vec<u8>,
     /// The latest of every [`ANCHOR_STEP`]th position, by hash.
     anchors: Vec<usize>,
@@ -110,6 +120,10 @@ impl Planner {
             return level;
         }
         self.caution = if level < 5 { 0.5 } else { 2.0 };
+        self.is_unshuffled = planes == 1;
+        // At level 1, the search does better than zlib on such data.
+        self.words_allowance = if level == 1 { 1.04 } else { 1.0 };
+        self.words.reset();
         self.anchors.clear();
         self.anchors.resize(1 << ANCHOR_BITS, 0);
         self.matcher.reset(data.len(), level);
@@ -140,11 +154,17 @@ impl Planner {
         let bytes = &data[range.clone()];
         if bytes[1..] == bytes[..bytes.len() - 1] {
             let rate = 2.0 / MAX_MATCH as f32;
-            return Segment { range, plane, strategy: Strategy::Runs, rate, searched_rate: rate };
+            return Segment {
+                range,
+                plane,
+                strategy: Strategy::Runs(1),
+                rate,
+                searched_rate: rate,
+            };
         }
         let (strategy, surveyed_rate) = self.survey(data, &range);
         let is_similar = |trial: &Trial| {
-            let allowed = if strategy == Strategy::Runs { 0.75 } else { 0.25 };
+            let allowed = if let Strategy::Runs(_) = strategy { 0.75 } else { 0.25 };
             trial.strategy == strategy && (trial.surveyed_rate - surveyed_rate).abs() < allowed
         };
         let shared = latest.filter(|trial| trial.uses_left > 0 && is_similar(trial));
@@ -158,21 +178,33 @@ impl Planner {
         };
         let repeated = self.repeated_share(data, &range, rate);
         let ratio = if repeated > 0.0 { trial.ratio.min(1.0 - repeated) } else { trial.ratio };
-        Segment { range, plane, strategy, rate, searched_rate: rate * ratio }
+        let searched_rate = rate * ratio;
+        if trial.words_ratio <= (ratio * self.words_allowance).min(1.0 - TOLERANCE) {
+            return Segment {
+                range,
+                plane,
+                strategy: Strategy::Words,
+                rate: searched_rate,
+                searched_rate,
+            };
+        }
+        Segment { range, plane, strategy, rate, searched_rate }
     }
 
-    /// The better cheap strategy, and its rate.
+    /// The best cheap strategy, and its rate.
     fn survey(&mut self, data: &[u8], range: &Range<usize>) -> (Strategy, f32) {
         let slices = || slices(range.clone(), (range.len() / 1024).clamp(8, 32), 64);
-        let runs = self.cheap_rate(data, slices(), Strategy::Runs);
+        let is_unshuffled = self.is_unshuffled;
+        let mut rate_of = |strategy| (strategy, self.cheap_rate(data, slices(), strategy));
+        let mut best = rate_of(Strategy::Runs(1));
         // A sample can miss runs that matter.
-        if flat_share(&data[range.clone()]) > 0.005 {
-            return (Strategy::Runs, runs);
+        if flat_share(&data[range.clone()]) <= 0.005 {
+            best = Some(rate_of(Strategy::Literals))
+                .filter(|literals| 0.99 * literals.1 <= best.1)
+                .unwrap_or(best);
         }
-        match self.cheap_rate(data, slices(), Strategy::Literals) {
-            literals if runs < 0.99 * literals => (Strategy::Runs, runs),
-            literals => (Strategy::Literals, literals),
-        }
+        let of_words = is_unshuffled.then(|| rate_of(Strategy::Runs(WORD)));
+        of_words.filter(|runs| runs.1 < 0.9 * best.1).unwrap_or(best)
     }
 
     fn cheap_rate(
@@ -183,9 +215,9 @@ impl Planner {
     ) -> f32 {
         self.tokens.clear();
         self.sample.clear();
-        let histogram = if strategy == Strategy::Runs {
-            slices.clone().for_each(|slice| _ = runs::parse(data, slice, &mut self.tokens));
-            Histogram::of_tokens(&self.tokens, Distances::AlwaysOne)
+        let histogram = if let Strategy::Runs(period) = strategy {
+            slices.clone().for_each(|slice| _ = runs::parse(data, slice, period, &mut self.tokens));
+            Histogram::of_tokens(&self.tokens, Distances::Always(period))
         } else {
             slices.clone().for_each(|slice| self.sample.extend_from_slice(&data[slice]));
             Histogram::of_literals(&self.sample)
@@ -210,16 +242,25 @@ impl Planner {
 
         self.tokens.clear();
         slices.clone().for_each(|slice| _ = self.matcher.parse(data, slice, &mut self.tokens));
-        let ratio =
-            sample_rate(&Histogram::of_tokens(&self.tokens, Distances::Given), slices) / rate;
+        let ratio_of = |tokens: &[Token]| {
+            sample_rate(&Histogram::of_tokens(tokens, Distances::Given), slices.clone()) / rate
+        };
+        let (ratio, mut words_ratio) = (ratio_of(&self.tokens), f32::INFINITY);
         let ratio = match strategy {
             // The fewer the tokens, the less the sample proves.
-            Strategy::Runs => {
-                ratio.min(1.0) * (1.0 - self.caution / (self.tokens.len() as f32).sqrt())
+            Strategy::Runs(period) => {
+                // A search finds every run of one byte, but prefers longer matches to the others.
+                let most = if period == 1 { 1.0 } else { 1.1 };
+                ratio.min(most) * (1.0 - self.caution / (self.tokens.len() as f32).sqrt())
             }
             _ => ratio.min(1.05),
         };
-        Trial { strategy, surveyed_rate, rate, ratio, uses_left: SEGMENTS_PER_TRIAL }
+        if self.is_unshuffled && ratio < 1.0 {
+            self.tokens.clear();
+            slices.clone().for_each(|slice| _ = self.words.parse(data, slice, &mut self.tokens));
+            words_ratio = ratio_of(&self.tokens);
+        }
+        Trial { strategy, surveyed_rate, rate, ratio, words_ratio, uses_left: SEGMENTS_PER_TRIAL }
     }
 
     /// The share of the data, runs aside, that repeats earlier data at a length that pays well.
@@ -267,7 +308,8 @@ impl Planner {
             segments.sort_unstable_by(|a, b| b.excess().total_cmp(&a.excess()));
             for segment in segments.iter_mut() {
                 // Short runs between searched parts would not pay for blocks of their own.
-                let is_minor = segment.strategy == Strategy::Runs && segment.range.len() < WINDOW;
+                let is_minor =
+                    segment.strategy == Strategy::Runs(1) && segment.range.len() < WINDOW;
                 if excess > AIM * searched || is_minor {
                     excess -= segment.excess() * segment.len();
                     segment.strategy = Strategy::Matches;

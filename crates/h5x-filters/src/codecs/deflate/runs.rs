@@ -1,4 +1,5 @@
-//! A parser that finds only runs of one byte, 64 positions at a time and nearly without branches.
+//! A parser that finds only runs of bytes that equal those a fixed distance before them, 64
+//! positions at a time and nearly without branches.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -9,19 +10,24 @@ use super::token::{BATCH, MAX_MATCH, MIN_MATCH, Token};
 
 const WORD: usize = u64::BITS as usize;
 
-/// Appends literals and lengths, whose distance is one, for `data[range]`.
+/// Appends literals and lengths, whose distance is `period`, for `data[range]`.
 ///
 /// Returns where it stopped, which is early if there is a [`BATCH`] of tokens.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub(super) fn parse(data: &[u8], range: Range<usize>, tokens: &mut Vec<Token>) -> usize {
+pub(super) fn parse(
+    data: &[u8],
+    range: Range<usize>,
+    period: usize,
+    tokens: &mut Vec<Token>,
+) -> usize {
     let data = &data[..range.end];
     let mut token_start = range.start;
     let mut batch = [Token::default(); WORD];
     let (mut repeats, mut earlier_triples, mut earlier_covered) =
-        (repeats_at(data, range.start), 0, 0);
+        (repeats_at(data, range.start, period), 0, 0);
     // One position past the end, where a token seems to start, ends the last one.
     for base in (range.start..=range.end).step_by(WORD) {
-        let later = repeats_at(data, base + WORD);
+        let later = repeats_at(data, base + WORD, period);
         // Bit i is about the byte at `base + i`: three repeats start there; it is part of a match.
         let triples = repeats & (repeats >> 1 | later << 63) & (repeats >> 2 | later << 62);
         let covered = triples
@@ -60,15 +66,15 @@ pub(super) fn parse(data: &[u8], range: Range<usize>, tokens: &mut Vec<Token>) -
     token_start
 }
 
-/// Bit i says whether the byte at `start + i` exists and equals the one before it.
+/// Bit i says whether the byte at `start + i` exists and equals the one `period` before it.
 #[inline(always)]
-fn repeats_at(data: &[u8], start: usize) -> u64 {
-    let window = data.get(start.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<{ WORD + 1 }>);
-    let Some(window) = window else {
-        let inside = start.max(1)..data.len().min(start + WORD);
-        return inside.map(|at| u64::from(data[at] == data[at - 1]) << (at - start)).sum();
+fn repeats_at(data: &[u8], start: usize, period: usize) -> u64 {
+    let window = |start: usize| data.get(start..).and_then(<[u8]>::first_chunk::<WORD>);
+    let (Some(earlier), Some(later)) = (window(start.wrapping_sub(period)), window(start)) else {
+        let inside = start.max(period)..data.len().min(start + WORD);
+        return inside.map(|at| u64::from(data[at] == data[at - period]) << (at - start)).sum();
     };
-    let equal: [u8; WORD] = std::array::from_fn(|at| u8::from(window[at] == window[at + 1]));
+    let equal: [u8; WORD] = std::array::from_fn(|at| u8::from(earlier[at] == later[at]));
     equal.as_chunks().0.iter().rev().fold(0, |mask, &flags| {
         // The product gathers the lowest bit of every byte in its top byte.
         mask << 8 | u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56

@@ -72,7 +72,8 @@ pub(super) fn distance_extra_bits(symbol: usize) -> u32 {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Distances {
     Given,
-    AlwaysOne,
+    /// It is always this one, from 1 to 4, whose symbol has no extra bits.
+    Always(usize),
 }
 
 /// How often each symbol occurs.
@@ -105,7 +106,9 @@ impl Histogram {
             let (symbol, extra_bits, _) = length_code(value);
             histogram.literals_and_lengths[symbol] += count;
             histogram.extra_bits += count * extra_bits;
-            histogram.distances[0] += if distances == Distances::AlwaysOne { count } else { 0 };
+            if let Distances::Always(distance) = distances {
+                histogram.distances[distance - 1] += count;
+            }
         }
         for (symbol, &count) in histogram.distances.iter().enumerate() {
             histogram.extra_bits += count * distance_extra_bits(symbol);
