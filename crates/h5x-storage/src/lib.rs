@@ -4,6 +4,7 @@
 
 mod counting;
 mod family;
+mod faulty;
 mod local;
 mod memory;
 mod multi;
@@ -14,6 +15,7 @@ use std::io;
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
 pub use family::{Family, MemberNames};
+pub use faulty::{Faulty, Operation};
 pub use local::{Access, LocalFile};
 pub use memory::{Memory, ReadOnlyMemory};
 pub use multi::{Multi, MultiMember};
