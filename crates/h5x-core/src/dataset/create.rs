@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use h5x_filters::ChunkInfo;
-use h5x_format::message_flags::{CONSTANT, SHARED};
+use h5x_format::message_flags::{CONSTANT, SHARED, UNSHAREABLE};
 use h5x_format::{
     AllocationTime, ChunkIndexKind, ChunkedLayout, Class, Dataspace, Datatype, Dims, Fill,
     FillTime, FillValue, FilterPipeline, FormatVersion, Layout, MAX_MESSAGE_SIZE, MessageKind,
@@ -108,7 +108,10 @@ fn make_node(
     if header.version == 1 && datatype.needs_checksum() {
         header.version = 2;
     }
-    file.set_message(&mut header, &spec.space, 0)?;
+    // libhdf5 damages the header of a dataset whose shared dataspace it resizes.
+    let is_fixed = matches!(layout, Layout::Compact(_) | Layout::Contiguous { .. })
+        && spec.space.shape() == spec.space.max_shape();
+    file.set_message(&mut header, &spec.space, if is_fixed { 0 } else { UNSHAREABLE })?;
     match &spec.committed_type {
         Some(committed) => file.set_encoded(
             &mut header,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use h5x_filters::Pipeline;
 use h5x_format::{
     Address, AllocationTime, Dataspace, Datatype, Fill, FillTime, FillValue, FilterPipeline,
-    Layout, MessageKind,
+    Layout, MessageKind, message_flags,
 };
 use parking_lot::{Mutex, RwLock};
 
@@ -206,7 +206,7 @@ impl DatasetNode {
         state.chunks.smallest_shape.take_if(|_| committing);
         let header = &mut node.state.write().header;
         if std::mem::take(&mut state.resized) {
-            file.set_message(header, &state.space, 0)?;
+            file.set_message(header, &state.space, message_flags::UNSHAREABLE)?;
         }
         if std::mem::take(&mut state.written) {
             file.set_message(header, &state.layout, 0)?;
