@@ -39,8 +39,9 @@ impl BTree1Shape {
         8 + 2 * self.widths.address() + self.capacity * self.stride() + self.key_size
     }
 
+    /// The size of a key and a child.
     #[inline]
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         self.key_size + self.widths.address()
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod invariants;
+mod split;
 mod survey;
 mod update;
 
@@ -11,8 +12,9 @@ use std::ops::Range;
 use h5x_format::{Address, BTree1Node, BTree1Shape};
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use self::split::{NodeSize, Split};
 pub(crate) use self::survey::Surveyor;
-pub(crate) use self::update::{Batch, Entry, Key, Split};
+pub(crate) use self::update::{Batch, Entry, Key};
 use crate::fetch::{Access, Budget, Fetcher};
 use crate::store::Store;
 use crate::{Error, Result};
@@ -46,7 +48,7 @@ pub(crate) fn partition_point(
     Ok(start)
 }
 
-/// One tree of a file. Its root never moves.
+/// One tree of a file.
 #[derive(Clone, Copy)]
 pub(crate) struct Tree<'a> {
     pub store: &'a Store,
@@ -58,6 +60,11 @@ pub(crate) struct Tree<'a> {
 impl<'a> Tree<'a> {
     fn nodes(&self) -> Fetcher<'a> {
         Fetcher { store: self.store, structure: BTree1Node::NAME, access: self.access }
+    }
+
+    fn node_size(&self) -> NodeSize {
+        let shape = self.shape;
+        NodeSize { capacity: shape.capacity, item: shape.stride(), full: shape.node_size() }
     }
 
     /// Some writers leave out the unused part of a node that ends the file.
@@ -177,7 +184,7 @@ impl<'a> Tree<'a> {
         mut leaf: impl FnMut(&BTree1Node<'_>, &mut dyn FnMut(Address, u64)) -> Result<()>,
     ) -> Result<()> {
         self.walk(&mut |address, node| {
-            block(address, self.extent(address).1);
+            block(address, self.node_size().owned(self.store, address, node.count)?);
             if node.position.level == 0 { leaf(node, block) } else { Ok(()) }
         })
     }

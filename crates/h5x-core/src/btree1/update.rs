@@ -9,7 +9,7 @@ use std::ops::Range;
 use h5x_format::{Address, BTree1Node, BTree1Position, BTree1Shape, Writer};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Routes, Targets, Tree};
+use super::{Routes, Split, Targets, Tree};
 use crate::store::{BlockKind, Store};
 use crate::{Error, ErrorKind, Result};
 
@@ -30,63 +30,6 @@ pub(crate) trait Batch: Targets {
 
     /// Moves a node's `edge` outward if `changes` insert something beyond it.
     fn widen(&self, edge: &mut Key, changes: Range<usize>) -> Result<()>;
-}
-
-/// How the items of a node, which may have become too many or none, go into nodes.
-pub(crate) struct Split {
-    /// The node that they were in.
-    pub old: Option<Address>,
-    pub capacity: usize,
-    pub node_size: usize,
-    /// Whether nothing follows the node. Full nodes then suit appending; elsewhere all get room.
-    pub is_last: bool,
-}
-
-impl Split {
-    /// The nodes for `items`, each with its part. The old node, which held `before`, stays unless
-    /// the last commit would then miss some of those.
-    pub(crate) fn place<'t, T: PartialEq>(
-        &self,
-        store: &Store,
-        before: &[T],
-        items: &'t [T],
-    ) -> Result<Vec<(Address, &'t [T])>> {
-        let count = items.len().div_ceil(self.capacity);
-        let (mut parts, mut rest, mut old) = (Vec::with_capacity(count), items, self.old);
-        for remaining in (1..=count).rev() {
-            let size = if self.is_last { self.capacity } else { rest.len() / remaining };
-            let (part, after) = rest.split_at(size.min(rest.len()));
-            let stays = |old: &mut Address| {
-                parts.is_empty()
-                    && (count == 1 || part.starts_with(before) || !store.is_committed(*old))
-            };
-            let address = match old.take_if(stays) {
-                Some(old) => old,
-                None => store.allocate(BlockKind::BTree, self.node_size as u64)?,
-            };
-            parts.push((address, part));
-            rest = after;
-        }
-        if let Some(old) = old {
-            store.free(old, store.available(old).min(self.node_size as u64))?;
-        }
-        Ok(parts)
-    }
-
-    /// Writes one of the nodes: all of a new one, and the used part of the old one.
-    pub(crate) fn write(
-        &self,
-        store: &Store,
-        address: Address,
-        encode: impl FnOnce(&mut Writer<'_>),
-    ) -> Result<()> {
-        let mut bytes = Vec::with_capacity(self.node_size);
-        encode(&mut store.writer(&mut bytes));
-        if Some(address) != self.old {
-            bytes.resize(self.node_size, 0);
-        }
-        store.write(address, &bytes)
-    }
 }
 
 /// A node that is being changed.
@@ -120,13 +63,20 @@ impl Tree<'_> {
         Ok(root)
     }
 
-    /// Makes the changes of `batch`.
-    pub(crate) fn apply(&self, batch: &mut impl Batch) -> Result<()> {
+    /// Makes the changes of `batch`, and returns the root. It moves only if it has no room at all.
+    pub(crate) fn apply(&self, batch: &mut impl Batch) -> Result<Address> {
         let changes = 0..batch.count();
-        let Some((_, mut root)) = self.revise(self.root, None, batch, changes)? else {
-            return Ok(());
+        let Some((old, mut root)) = self.revise(self.root, None, batch, changes)? else {
+            return Ok(self.root);
         };
-        while root.entries.len() > self.shape.capacity {
+        let (size, count, mut address) = (self.node_size(), old.entries.len(), self.root);
+        let owned = size.owned(self.store, address, count)?;
+        let is_short = owned < size.full as u64;
+        if is_short && count == 0 {
+            address = Self::create(self.store, self.shape)?;
+            self.store.free(self.root, owned)?;
+        }
+        while root.entries.len() > if is_short && count > 0 { count } else { size.capacity } {
             root.entries = self.write_parts(None, &[], &root)?;
             let too_deep = || Error::new(ErrorKind::LimitExceeded, "a B-tree grows too deep");
             root.position.level = root.position.level.checked_add(1).ok_or_else(too_deep)?;
@@ -134,7 +84,7 @@ impl Tree<'_> {
         if root.entries.is_empty() {
             root.position.level = 0;
         }
-        self.overwrite(self.root, &root)
+        self.overwrite((address, count), &root).map(|()| address)
     }
 
     /// Child `index` of `node` and its own key.
@@ -229,7 +179,7 @@ impl Tree<'_> {
             if let Some(edge) = edge {
                 draft.edge.clone_from(edge);
             }
-            self.overwrite(sibling, &draft)?;
+            self.overwrite((sibling, draft.entries.len()), &draft)?;
         }
         Ok(Some(parts))
     }
@@ -247,7 +197,7 @@ impl Tree<'_> {
         before: &[Entry],
         draft: &Draft,
     ) -> Result<Vec<Entry>> {
-        let split = self.split(old, draft);
+        let split = self.split(old.map(|old| (old, before.len())), draft);
         let parts = split.place(self.store, before, &draft.entries)?;
         let mut written = Vec::with_capacity(parts.len());
         for (index, &(child, entries)) in parts.iter().enumerate() {
@@ -267,14 +217,15 @@ impl Tree<'_> {
         Ok(written)
     }
 
-    fn overwrite(&self, address: Address, draft: &Draft) -> Result<()> {
-        self.split(Some(address), draft).write(self.store, address, |w| {
+    fn overwrite(&self, old: (Address, usize), draft: &Draft) -> Result<()> {
+        self.split(Some(old), draft).write(self.store, old.0, |w| {
             encode_node(w, self.shape, draft.position, &draft.entries, &draft.edge);
         })
     }
 
-    fn split(&self, old: Option<Address>, draft: &Draft) -> Split {
-        let (capacity, node_size) = (self.shape.capacity, self.shape.node_size());
-        Split { old, capacity, node_size, is_last: draft.position.right.is_none() }
+    fn split(&self, old: Option<(Address, usize)>, draft: &Draft) -> Split {
+        // Chunks may appear one by one, but a link that is renamed must never be missing.
+        let (is_last, moves) = (draft.position.right.is_none(), !self.shape.keys_lead());
+        Split { old, size: self.node_size(), is_last, moves }
     }
 }

@@ -130,8 +130,7 @@ pub(super) fn apply(
     let create = || Tree::create(index.store, shape(index));
     let tree = tree(index, index.layout.address.map_or_else(create, Ok)?);
     let cells = Cells { chunk_shape: &index.layout.shape, cells };
-    tree.apply(&mut Changes { tree, element_size: index.layout.element_size, cells, records })?;
-    Ok(tree.root)
+    tree.apply(&mut Changes { tree, element_size: index.layout.element_size, cells, records })
 }
 
 pub(super) fn blocks(

@@ -170,7 +170,7 @@ fn one_change_among_many_is_cheap() {
         let mut batch = rows((0..20_000).map(|n| 10 * n));
         dataset.apply(&file.store, &batch).unwrap();
         let cost = file.cost(|| dataset.apply(&file.store, &rows([150_001])).unwrap());
-        assert!(cost.writes <= 10 && cost.bytes_written < 24_000 && cost.reads <= 8, "{cost:?}");
+        assert!(cost.writes <= 10 && cost.bytes_written < 24_000 && cost.reads <= 10, "{cost:?}");
         batch.append(&mut rows([150_001]));
         assert!(
             dataset.content(&file.store).unwrap().into_values().eq(batch.into_values().flatten())

@@ -7,6 +7,7 @@ use h5x_format::{Address, message_flags};
 use super::{Dense, Entries, hash, shared_id};
 use crate::btree2::BTree;
 use crate::heap::fractal::HeapEditor;
+use crate::store::{HeldRoom, Stage};
 use crate::{Error, Result};
 
 /// Changes that are given in order of name, and stored by [`Batch::finish`].
@@ -58,7 +59,8 @@ impl<'a, E: Entries> Batch<'a, E> {
         if let Some(index) = self.dense.storage.order_index {
             self.update_orders(index, old_orders)?;
         }
-        self.heap.finish(self.dense.store)
+        let store = self.dense.store;
+        store.in_stage(Stage::Heaps, || self.heap.finish(store))
     }
 
     fn open_index(&self, address: Address, kind: TreeKind) -> Result<BTree<'a>> {
@@ -108,7 +110,11 @@ impl<'a, E: Entries> Batch<'a, E> {
                 Ok(())
             },
         )?;
-        old_ids.chunks_exact(self.id_size).try_for_each(|id| self.heap.remove(dense.store, id))?;
+        if !old_ids.is_empty() && dense.store.is_committed(dense.storage.heap) {
+            dense.store.hold(dense.storage.heap, HeldRoom::Fractal(old_ids))?;
+        } else {
+            self.heap.remove_all(dense.store, &old_ids)?;
+        }
         Ok(old_orders)
     }
 

@@ -192,7 +192,7 @@ fn one_change_among_many_is_cheap() {
     apply_links(&file.store, storage, &numbered_links(0..30_000)).unwrap();
     for batch in [numbered_links(30_000..30_001), [(b"dataset 00700".to_vec(), None)].into()] {
         let cost = file.cost(|| apply_links(&file.store, storage, &batch).unwrap());
-        assert!(cost.writes <= 20 && cost.bytes_written < 12_000 && cost.reads <= 24, "{cost:?}");
+        assert!(cost.writes <= 20 && cost.bytes_written < 20_000 && cost.reads <= 24, "{cost:?}");
     }
 }
 

@@ -7,7 +7,7 @@ use h5x_format::{Address, Superblock, SymbolTable, message_flags};
 use super::changes::Occasion;
 use super::{Changes, File, OpenFile};
 use crate::store::Stage;
-use crate::{Result, file_set};
+use crate::{Result, file_set, heap};
 
 impl OpenFile {
     pub(super) fn commit(&self) -> Result<()> {
@@ -35,7 +35,8 @@ impl OpenFile {
 
             let releases = std::mem::take(&mut *changes.held_releases.lock());
             releases.iter().try_for_each(|&(kind, id)| self.release_shared(kind, id))?;
-            Ok(changes.heap.after_commit() || !releases.is_empty())
+            let frees_room = heap::release_held(&self.store)?;
+            Ok(changes.heap.after_commit() || frees_room || !releases.is_empty())
         };
         self.or_give_up(commit())
     }

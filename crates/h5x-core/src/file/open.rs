@@ -201,8 +201,9 @@ impl Opener<'_> {
                 superblock.widths.max_address().min(i64::MAX as u64).saturating_sub(base),
             ),
         };
-        driver?;
         let trailing_end = (actual > regions.list[0].end().min(stated)).then_some(size);
+        // A torn extension may have a redo record to mend it. If not, loading it fails later.
+        driver.or_else(|error| trailing_end.map(|_| None).ok_or(error))?;
         Ok(Located { storage, superblock, geometry, regions, head, set, trailing_end })
     }
 

@@ -19,7 +19,7 @@ impl Group {
         let file = &*parent.file().0;
         let unlink = || {
             let destination = parent.existing(name)?;
-            storage::remove(file, &parent.node, name)?;
+            storage::remove(file, &parent.node, name, &destination)?;
             match destination {
                 Destination::Node(node) => file.count_links(&node, -1),
                 Destination::Stored(_) => Ok(()),
@@ -52,7 +52,7 @@ impl Group {
             {
                 return Err(Error::invalid("a group cannot move into itself"));
             }
-            storage::remove(file, &old_parent.node, old_name)?;
+            storage::remove(file, &old_parent.node, old_name, &moved)?;
             Ok((moved, ()))
         })
     }

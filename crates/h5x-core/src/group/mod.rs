@@ -15,7 +15,7 @@ pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
 pub use self::links::Links;
 pub use self::path::MAX_LINK_HOPS;
-pub(crate) use self::storage::{PendingLinks, list as list_links, store_changes};
+pub(crate) use self::storage::{PendingLink, PendingLinks, list as list_links, store_changes};
 pub(crate) use self::survey::{survey, usable};
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};
 

@@ -27,6 +27,18 @@ pub(crate) struct PendingLink {
     destination: Destination,
 }
 
+impl PendingLink {
+    pub(crate) fn is_hard(&self) -> bool {
+        self.destination.is_object()
+    }
+}
+
+impl Destination {
+    fn is_object(&self) -> bool {
+        matches!(self, Self::Node(_) | Self::Stored(LinkTarget::Hard(_)))
+    }
+}
+
 /// The links made, and with `None` removed, since the group was last encoded.
 pub(crate) type PendingLinks = BTreeMap<Vec<u8>, Option<PendingLink>>;
 
@@ -179,9 +191,16 @@ pub(super) fn insert(
     file.mark_changed(node)
 }
 
-/// Removes a link, without counting that against its object.
-pub(super) fn remove(file: &OpenFile, node: &Arc<Node>, name: &[u8]) -> Result<()> {
-    node.state.write().links.insert(name.to_vec(), None);
+/// Removes the link to `destination`, without counting that against its object.
+pub(super) fn remove(
+    file: &OpenFile,
+    node: &Arc<Node>,
+    name: &[u8],
+    destination: &Destination,
+) -> Result<()> {
+    let mut state = node.state.write();
+    let was_stored = state.links.insert(name.to_vec(), None).is_none();
+    state.loses_member |= was_stored && destination.is_object();
     file.mark_changed(node)
 }
 
@@ -216,7 +235,7 @@ pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
         }
         Storage::Table(table) if added.iter().all(fits_table) => {
             let table = table.map_or_else(|| symbol_table::create(store), Ok)?;
-            symbol_table::apply(store, table, &batch(&added, &removed))?;
+            let table = symbol_table::apply(store, table, &batch(&added, &removed))?;
             file.set_message(&mut state.header, &table, 0)
         }
         Storage::Table(table) => {

@@ -11,7 +11,7 @@ use super::ObjectKind;
 use super::patch::write_in_place;
 use crate::attribute::PendingAttributes;
 use crate::dataset::DatasetNode;
-use crate::group::PendingLinks;
+use crate::group::{PendingLink, PendingLinks};
 use crate::store::{BlockKind, Lease, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
@@ -39,6 +39,8 @@ pub(crate) struct State {
     pub attributes: PendingAttributes,
     /// How the link count has changed since the header was last encoded.
     pub links_gained: i64,
+    /// Whether the pending links remove a stored hard link.
+    pub loses_member: bool,
 }
 
 impl State {
@@ -49,11 +51,14 @@ impl State {
 
     /// When in a commit the object's pending changes are safest to make.
     pub(crate) fn take_stage(&mut self) -> Stage {
-        match std::mem::take(&mut self.links_gained) {
-            ..0 => Stage::Losses,
-            _ if self.links.values().any(Option::is_none) => Stage::Removals,
-            1.. => Stage::Gains,
-            0 => Stage::Changes,
+        let gains_member = || self.links.values().flatten().any(PendingLink::is_hard);
+        // A link that moves must arrive before it leaves, even if a link count then falls early.
+        match (std::mem::take(&mut self.links_gained), std::mem::take(&mut self.loses_member)) {
+            (_, true) if gains_member() => Stage::Trades,
+            (..=-1, _) if !gains_member() => Stage::Losses,
+            (_, true) => Stage::Removals,
+            (1.., false) => Stage::Gains,
+            (_, false) => Stage::Changes,
         }
     }
 
@@ -64,6 +69,7 @@ impl State {
             links: PendingLinks::default(),
             attributes: PendingAttributes::default(),
             links_gained: 0,
+            loses_member: false,
         }
     }
 

@@ -133,6 +133,8 @@ impl Store {
         self.forget(address);
         let mut pending = self.changes()?;
         pending.patches.erase(address.0, address.0 + size);
+        pending.interim.erase(address.0, address.0 + size);
+        pending.held.remove(&address);
         let pool = pending.placement.pool(kind, size);
         pending.spaces[self.regions.position(address.0)].release(FreeRange { pool, address, size });
         pending.listing.is_stale = true;

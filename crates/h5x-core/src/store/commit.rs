@@ -19,13 +19,17 @@ pub(crate) enum Stage {
     EndOfFile,
     /// What keeps a list of free space from being believed, before any of that space is used.
     FreeLists,
-    /// The heaps that all objects share.
+    /// What a block holds for the time being: see [`Store::write_interim`].
+    Interim,
+    /// Heaps, which lose only what no commit points to.
     Heaps,
     /// Objects that gain a link or user.
     Gains,
     #[default]
     Changes,
-    /// Groups that lose a link, which may have moved to another.
+    /// Groups that both gain and lose members.
+    Trades,
+    /// Groups that lose a member, which may have moved to another.
     Removals,
     /// Objects that lose a link or user.
     Losses,
@@ -47,8 +51,11 @@ impl Pending {
         patches: &super::Overlay<(Stage, u64)>,
     ) -> Result<()> {
         let (storage, base) = (store.storage(), store.geometry.base);
-        let mut runs: Vec<_> = patches.runs().collect();
-        runs.sort_unstable_by_key(|(_, _, turn)| *turn);
+        let interim = std::mem::take(&mut self.interim);
+        let early =
+            interim.runs().map(|(address, bytes, ())| (address, bytes, (Stage::Interim, 0)));
+        let mut runs: Vec<_> = patches.runs().chain(early).collect();
+        runs.sort_by_key(|(_, _, turn)| *turn);
         // What a patch covers may lie in a gap that was allocated but never written.
         for (position, region) in store.regions.list.iter().enumerate() {
             if self.stored_ends[position] < region.end() {
@@ -63,13 +70,16 @@ impl Pending {
             runs.iter().map(|(address, new, _)| (base + address, new.len())),
             &mut old,
         )?;
-        let changed = runs
-            .iter()
-            .zip(old)
-            .filter_map(|((address, new, _), old)| trim(base + address, old, new));
+        let changed = runs.iter().zip(old).filter_map(|(&(address, new, _), old)| {
+            let whole = Patch { offset: base + address, old, new };
+            if interim.overlaps(address, new.len()) { Some(whole) } else { trim(whole) }
+        });
         let record = RedoRecord(changed.collect());
         let end = base + store.regions.list[0].end();
 
+        if std::mem::take(&mut self.overwritten) && record.0.is_empty() {
+            self.guard(self.barrier(storage))?;
+        }
         if !record.0.is_empty() {
             self.cut_trailing(store)?;
             let encoded = store.encode(|w| record.encode(w));
@@ -110,7 +120,7 @@ fn read_all<'a>(
 }
 
 /// The patch from the first to the last byte that differs.
-fn trim<'a>(offset: u64, old: &'a [u8], new: &'a [u8]) -> Option<Patch<'a>> {
+fn trim(Patch { offset, old, new }: Patch<'_>) -> Option<Patch<'_>> {
     const STEP: usize = 64;
     let differs = |(a, b): (&[u8], &[u8])| a != b;
     let coarse_start = old.chunks(STEP).zip(new.chunks(STEP)).position(differs)? * STEP;
@@ -122,6 +132,13 @@ fn trim<'a>(offset: u64, old: &'a [u8], new: &'a [u8]) -> Option<Patch<'a>> {
 
 fn apply(storage: &dyn Storage, record: &RedoRecord<'_>) -> io::Result<()> {
     record.0.iter().try_for_each(|patch| storage.write_at(patch.offset, patch.new))
+}
+
+/// The new bytes of `patches`, of which a later one wins.
+fn overlay<'a>(patches: impl Iterator<Item = &'a Patch<'a>>) -> super::Overlay<()> {
+    let mut overlay = super::Overlay::default();
+    patches.for_each(|patch| overlay.insert(patch.offset, patch.new, ()));
+    overlay
 }
 
 /// A commit that was cut short between its first patch and its last.
@@ -154,9 +171,17 @@ impl Interrupted {
             present => present?,
         };
         let (mut any_old, mut any_new) = (false, false);
+        let (first, last) = (overlay(patches.iter().rev()), overlay(patches.iter()));
         for (patch, present) in patches.iter().zip(present) {
-            for ((old, new), byte) in patch.old.iter().zip(patch.new).zip(present) {
-                if byte != old && byte != new {
+            let [interim, new] = [&first, &last].map(|version| {
+                let mut bytes = patch.new.to_vec();
+                version.apply(patch.offset, &mut bytes);
+                bytes
+            });
+            for (((old, interim), new), byte) in
+                patch.old.iter().zip(&interim).zip(&new).zip(present)
+            {
+                if byte != old && byte != new && byte != interim {
                     // Another library has written here since.
                     return Ok(None);
                 }
@@ -174,11 +199,7 @@ impl Interrupted {
 
     /// A view of `storage` with every patch made, which leaves it as it is.
     pub(crate) fn finished_view(&self, storage: Box<dyn Storage>) -> Result<Box<dyn Storage>> {
-        let mut patches = super::Overlay::default();
-        RedoRecord::decode(&self.record)?
-            .0
-            .iter()
-            .for_each(|patch| patches.insert(patch.offset, patch.new, ()));
+        let patches = overlay(RedoRecord::decode(&self.record)?.0.iter());
         let trailer = *self.record.last_chunk().unwrap_or(&[0; _]);
         let (trailer_start, finished) = (self.end - trailer.len() as u64, AtomicBool::new(false));
         Ok(Box::new(Patched { storage, patches, trailer_start, trailer, finished }))
@@ -261,9 +282,9 @@ impl Store {
         if stage == Stage::default() {
             return write();
         }
-        self.changes()?.stage = stage;
+        let outer = std::mem::replace(&mut self.changes()?.stage, stage);
         let result = write()?;
-        self.changes()?.stage = Stage::default();
+        self.changes()?.stage = outer;
         Ok(result)
     }
 

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod commit;
+mod held;
 mod lease;
 mod listing;
 mod overlay;
@@ -26,6 +27,7 @@ use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 pub(crate) use self::commit::{Interrupted, Stage};
+pub(crate) use self::held::HeldRoom;
 pub(crate) use self::lease::Lease;
 pub(crate) use self::listing::Listed;
 use self::overlay::Overlay;

@@ -1,6 +1,7 @@
 use h5x_format::Address;
 use parking_lot::{RwLock, RwLockWriteGuard};
 
+use super::held::Held;
 use super::listing::Listing;
 use super::overlay::{Overlay, copy_overlap};
 use super::placement::Placement;
@@ -25,10 +26,15 @@ pub(super) struct Pending {
     /// Changes to structures that the last commit uses, which must wait for the next.
     pub patches: Overlay<(Stage, u64)>,
     patch_count: u64,
+    /// What some of the patched bytes hold while the other patches are being made.
+    pub interim: Overlay<()>,
+    pub held: Held,
     /// The stage of patches that name none.
     pub stage: Stage,
     /// Whether a commit's barriers are real syncs.
     pub durable: bool,
+    /// Whether elements have been overwritten since the last barrier.
+    pub overwritten: bool,
     /// Whether the storage may go on past `stored_ends`. It is cut only before the first change,
     /// since `recover` can still make use of what a crashed writer left there.
     pub trailing: bool,
@@ -211,6 +217,12 @@ impl Store {
         }
     }
 
+    /// Has the committed block at `address` start with `bytes` from early in the next commit, until
+    /// its own patch is made. The caller writes that patch, over the same bytes.
+    pub(crate) fn write_interim(&self, address: Address, bytes: &[u8]) -> Result<()> {
+        self.changes().map(|mut pending| pending.interim.insert(address.0, bytes, ()))
+    }
+
     /// Writes without waiting for a commit, which suits elements that hold no address.
     pub(crate) fn overwrite(&self, address: Address, bytes: &[u8]) -> Result<()> {
         self.check(address, bytes.len() as u64, "written block")?;
@@ -219,6 +231,7 @@ impl Store {
             pending.patch(None, address.0, bytes);
             return Ok(());
         }
+        pending.overwritten = true;
         pending.write(self, address.0, bytes)
     }
 }

@@ -14,7 +14,7 @@ use h5x_format::{
 pub(crate) use self::survey::survey;
 pub(crate) use self::update::apply;
 use crate::Result;
-use crate::btree1::{Targets, Tree, children, partition_point};
+use crate::btree1::{NodeSize, Targets, Tree, children, partition_point};
 use crate::fetch::{Budget, Fetcher};
 use crate::heap::local::{HeapView, LocalHeap};
 use crate::store::Store;
@@ -83,9 +83,16 @@ pub(crate) fn blocks(
     LocalHeap::blocks(store, table.heap, block)?;
     let table = Table::open(store, table)?;
     table.tree.blocks(block, |leaf, block| {
-        children(leaf)?.into_iter().for_each(|node| block(node, table.node_size(node)));
-        Ok(())
+        table.each_node(&children(leaf)?, |address, node| {
+            node_size(store).owned(store, address, node.count).map(|size| block(address, size))
+        })
     })
+}
+
+fn node_size(store: &Store) -> NodeSize {
+    let (widths, ranks) = (store.widths(), store.ranks());
+    let (capacity, full) = (SymbolNode::capacity(ranks), SymbolNode::size(widths, ranks));
+    NodeSize { capacity, item: Symbol::size(widths), full }
 }
 
 #[inline]

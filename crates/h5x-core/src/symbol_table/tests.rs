@@ -20,6 +20,10 @@ fn numbered(numbers: impl IntoIterator<Item = u64>) -> Batch {
 }
 
 fn change(store: &Store, table: SymbolTable, batch: &Batch) -> Result<()> {
+    changed(store, table, batch).map(|new| assert_eq!(new, table))
+}
+
+fn changed(store: &Store, table: SymbolTable, batch: &Batch) -> Result<SymbolTable> {
     let changes = batch.iter().map(|(name, link)| LinkChange { name, link: link.as_ref() });
     apply(store, table, &changes.collect::<Vec<_>>())
 }
@@ -139,7 +143,8 @@ fn appending_fills_nodes_and_removed_names_make_room() {
     for n in 1024..3000 {
         let mut batch = numbered([n]);
         batch.extend(numbered([n - 1000]).into_keys().map(|name| (name, None)));
-        change(&file.store, table, &batch).unwrap();
+        file.cost(|| change(&file.store, table, &batch).unwrap());
+        crate::heap::release_held(&file.store).unwrap();
     }
     assert_eq!(block_list(&file.store, table).unwrap()[1], blocks[1]);
 }
@@ -191,9 +196,35 @@ fn damage_gives_errors() {
             links(&store, table).map(drop),
             find(&store, table, b"00000007").map(drop),
             block_list(&store, table).map(drop),
-            change(&store, table, &random_batch(&mut rng, 30)),
+            changed(&store, table, &random_batch(&mut rng, 30)).map(drop),
         ];
         errors += results.iter().filter(|result| result.is_err()).count();
     }
     assert!(errors > 100);
+}
+
+#[test]
+fn what_lies_in_the_unused_part_of_a_short_node_is_left_alone() {
+    for count in [0, 3] {
+        let (file, table) = new_table(Widths::default(), BTreeRanks::default());
+        let store = &file.store;
+        change(store, table, &numbered(0..count)).unwrap();
+        let nodes = block_list(store, table).unwrap().split_off(2);
+        let neighbours: Vec<_> = nodes.iter().map(|(node, _)| node.plus(130)).collect();
+        neighbours.iter().for_each(|&at| store.write(at, b"neighbour").unwrap());
+        store.commit().unwrap();
+
+        let mut table = table;
+        for end in [100, 200] {
+            table = changed(store, table, &numbered(end - 100..end)).unwrap();
+            store.commit().unwrap();
+        }
+        assert_eq!(links(store, table).unwrap().len(), 200);
+        store.free_all(|block| blocks(store, table, block)).unwrap();
+        store.commit().unwrap();
+        for _ in 0..2000 {
+            store.add(crate::store::BlockKind::RawData, &[0; 8]).unwrap();
+        }
+        neighbours.iter().for_each(|&at| assert_eq!(store.read(at, 9, "").unwrap(), "neighbour"));
+    }
 }

@@ -10,17 +10,21 @@ use crate::heap::local::HeapEdit;
 use crate::store::Store;
 use crate::{Error, ErrorKind, Result, printable};
 
-/// Sets and removes links. A symbol table holds only hard and soft links, and keeps neither their
-/// character set nor their order of creation.
-pub(crate) fn apply(store: &Store, table: SymbolTable, changes: &[LinkChange<'_>]) -> Result<()> {
+/// Sets and removes links, and returns the table to store. It holds only hard and soft links, and
+/// keeps neither their character set nor their order of creation.
+pub(crate) fn apply(
+    store: &Store,
+    table: SymbolTable,
+    changes: &[LinkChange<'_>],
+) -> Result<SymbolTable> {
     if changes.is_empty() {
-        return Ok(());
+        return Ok(table);
     }
     let changes = changes.iter().map(Change::new).collect::<Result<Vec<_>>>()?;
-    let table = Table::open(store, table)?;
+    let (heap, table) = (table.heap, Table::open(store, table)?);
     let mut batch = Changes { table: &table, heap: HeapEdit::new(&table.heap)?, changes: &changes };
-    table.tree.apply(&mut batch)?;
-    batch.heap.finish()
+    let btree = table.tree.apply(&mut batch)?;
+    batch.heap.finish().map(|()| SymbolTable { btree, heap })
 }
 
 /// A change that a symbol table can hold.
@@ -83,9 +87,8 @@ impl Changes<'_> {
         if symbols == before {
             return Ok(None);
         }
-        let capacity = SymbolNode::capacity(store.ranks());
-        let node_size = SymbolNode::size(store.widths(), store.ranks());
-        let split = Split { old, capacity, node_size, is_last };
+        let old = old.map(|old| (old, before.len()));
+        let split = Split { old, size: super::node_size(store), is_last, moves: true };
         let (mut entries, mut key) = (Vec::new(), Vec::new());
         for (child, part) in split.place(store, &before, &symbols)? {
             split.write(store, child, |w| SymbolNode::encode(w, part))?;

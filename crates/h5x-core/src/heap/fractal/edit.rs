@@ -36,7 +36,7 @@ struct EditedBlock {
     slot: Slot,
     stored: Option<Piece>,
     bytes: Vec<u8>,
-    changed: Range<usize>,
+    changed_end: usize,
 }
 
 impl FractalHeap {
@@ -103,6 +103,11 @@ impl HeapEditor {
         Ok(())
     }
 
+    /// Removes the objects whose IDs lie end to end in `ids`.
+    pub(crate) fn remove_all(&mut self, store: &Store, ids: &[u8]) -> Result<()> {
+        ids.chunks_exact(self.header.id_size.into()).try_for_each(|id| self.remove(store, id))
+    }
+
     /// The object with this ID, stored or just inserted.
     pub(crate) fn get(&self, store: &Store, id: &[u8]) -> Result<Bytes> {
         match self.heap.decode_id(store, id)? {
@@ -137,7 +142,7 @@ impl HeapEditor {
         let start = (offset - block.slot.start) as usize;
         let end = start + object.len();
         block.bytes[start..end].copy_from_slice(object);
-        block.changed = block.changed.start.min(start)..block.changed.end.max(end);
+        block.changed_end = block.changed_end.max(end);
         self.run.0.start += size;
         self.used = self.used.saturating_add(size);
         self.header.managed_count = self.header.managed_count.saturating_add(1);
@@ -173,7 +178,7 @@ impl HeapEditor {
 
     fn add_block(&mut self, slot: Slot, stored: Option<Piece>, bytes: Vec<u8>) -> usize {
         let position = self.blocks.len();
-        self.blocks.push(EditedBlock { slot, stored, changed: bytes.len()..0, bytes });
+        self.blocks.push(EditedBlock { slot, stored, changed_end: 0, bytes });
         self.positions.insert(slot.start, position);
         position
     }
@@ -255,11 +260,14 @@ impl EditedBlock {
     /// Stores the block, and says where if that is a new place.
     fn write(&mut self, store: &Store, heap: &FractalHeap) -> Result<Option<BlockChange>> {
         DirectBlock::seal(&mut self.bytes, heap.header(), store.widths());
-        if let Some(Piece { address, .. }) = self.stored.filter(|_| heap.0.pipeline.is_none()) {
-            let prefix_size = DirectBlock::prefix_size(heap.header(), store.widths());
-            store.write(address, &self.bytes[..prefix_size as usize])?;
-            let changed = self.bytes.get(self.changed.clone()).unwrap_or_default();
-            return store.write(address.plus(self.changed.start as u64), changed).map(|()| None);
+        // The checksum is at the start, and must change in the same write as the objects.
+        let changed = &self.bytes[..self.changed_end];
+        if let Some(Piece { address, .. }) = self.stored
+            && heap.0.pipeline.is_none()
+            && (store.is_written_whole(address, changed.len() as u64)
+                || !store.is_committed(address))
+        {
+            return store.write(address, changed).map(|()| None);
         }
         let piece = heap.write_piece(store, BlockKind::LocalHeap, &self.bytes)?;
         if let Some(old) = self.stored {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use h5x_format::{LocalFreeBlock, LocalHeapHeader};
 
 use super::{HeapView, NAME, check_size, forget_windows};
-use crate::store::BlockKind;
+use crate::store::{BlockKind, HeldRoom, Stage};
 use crate::{Error, Result, buffer};
 
 const ALIGNMENT: u64 = LocalHeapHeader::ALIGNMENT as u64;
@@ -84,7 +84,7 @@ impl<'a> HeapEdit<'a> {
         &mut self.patches[last].1
     }
 
-    /// Frees the string at `offset`. Its room is not used again by this edit.
+    /// Frees the string at `offset`: with this edit, or in a committed heap after the next commit.
     pub(crate) fn remove(&mut self, offset: u64) -> Result<()> {
         let end = offset.saturating_add(stored_size(&self.heap.string(offset)?));
         // Offset 0 is the least key of the tree, and unaligned strings share their padding.
@@ -95,10 +95,19 @@ impl<'a> HeapEdit<'a> {
         Ok(())
     }
 
+    /// Frees `parts`, which were held until a commit.
+    pub(crate) fn release(mut self, parts: &[Range<u64>]) -> Result<()> {
+        self.free.extend_from_slice(parts);
+        self.finish()
+    }
+
     /// Writes the changes. A heap that has run out of room moves, and at least doubles.
     pub(crate) fn finish(mut self) -> Result<()> {
-        let (store, old) = (self.heap.store, self.heap.header);
-        let mut new = old;
+        let (store, old, address) = (self.heap.store, self.heap.header, self.heap.address);
+        let (mut new, is_committed) = (old, store.is_committed(address));
+        if is_committed && !self.removed.is_empty() {
+            store.hold(address, HeldRoom::Local(std::mem::take(&mut self.removed)))?;
+        }
         if !self.overflow.is_empty() {
             let used = self.overflow_start() + self.overflow.len() as u64;
             check_size(store, used)?;
@@ -108,9 +117,17 @@ impl<'a> HeapEdit<'a> {
         }
         new.first_free = self.link_free_blocks();
         if self.overflow.is_empty() {
+            if self.patches.is_empty() && new == old {
+                return Ok(());
+            }
+            // libhdf5 follows the free list when it loads a heap, and that is about to be in flux.
+            if is_committed && old.first_free.is_some() {
+                let unlisted = LocalHeapHeader { first_free: None, ..old };
+                store.write_interim(address, &store.encode(|w| unlisted.encode(w)))?;
+            }
             for (offset, run) in &self.patches {
                 forget_windows(store, old.data, *offset..offset + run.len() as u64);
-                store.write(old.data.plus(*offset), run)?;
+                store.write_in(Some(Stage::Heaps), old.data.plus(*offset), run)?;
             }
         } else {
             let mut data = buffer::zeroed(new.data_size)?;
@@ -124,10 +141,7 @@ impl<'a> HeapEdit<'a> {
             forget_windows(store, new.data, 0..new.data_size);
             store.write(new.data, &data)?;
         }
-        if new != old {
-            store.write(self.heap.address, &store.encode(|w| new.encode(w)))?;
-        }
-        Ok(())
+        store.write_in(Some(Stage::Heaps), address, &store.encode(|w| new.encode(w)))
     }
 
     /// Merges and lists the free parts, the last first, and returns the head of the list.
