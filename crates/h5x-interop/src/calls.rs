@@ -47,12 +47,14 @@ calls! {
     H5Fflush(file: &Id, scope: c_int) -> ();
     H5Gcreate2(at: &Id, name: &str, link: &Id, create: &Id, access: &Id) -> Id;
     H5Oopen(at: &Id, name: &str, access: &Id) -> Id;
+    H5Ocopy(from: &Id, name: &str, to: &Id, new_name: &str, options: &Id, link: &Id) -> ();
     H5Oget_info3(object: &Id, info: &mut ObjectInfo, fields: c_uint) -> ();
 
     H5Lcreate_hard(from: &Id, target: &str, at: &Id, name: &str, create: &Id, access: &Id) -> ();
     H5Lcreate_soft(target: &str, at: &Id, name: &str, create: &Id, access: &Id) -> ();
     H5Lcreate_external(file: &str, target: &str, at: &Id, name: &str, create: &Id, access: &Id) -> ();
     H5Ldelete(at: &Id, name: &str, access: &Id) -> ();
+    H5Lmove(from: &Id, name: &str, to: &Id, new_name: &str, create: &Id, access: &Id) -> ();
     H5Lget_info2(at: &Id, name: &str, info: &mut LinkInfo, access: &Id) -> ();
     [unsafe] H5Lget_val(at: &Id, name: &str, value: &mut [u8], size: usize, access: &Id) -> ();
     [unsafe] H5Literate2(group: &Id, index: c_int, order: c_int, position: &mut u64, visit: Callback, data: *mut c_void) -> ();
@@ -60,6 +62,7 @@ calls! {
     H5Acreate2(object: &Id, name: &str, datatype: &Id, space: &Id, create: &Id, access: &Id) -> Id;
     H5Aopen(object: &Id, name: &str, access: &Id) -> Id;
     H5Adelete(object: &Id, name: &str) -> ();
+    H5Arename(object: &Id, name: &str, new_name: &str) -> ();
     H5Aget_space(attribute: &Id) -> Id;
     H5Aget_storage_size(attribute: &Id) -> u64;
     H5Aget_type(attribute: &Id) -> Id;
@@ -96,6 +99,14 @@ calls! {
     H5Tcommit2(at: &Id, name: &str, datatype: &Id, link: &Id, create: &Id, access: &Id) -> ();
     H5Tcommitted(datatype: &Id) -> bool;
     H5Tequal(one: &Id, other: &Id) -> bool;
+    H5Tget_class(datatype: &Id) -> i32;
+    H5Tget_size(datatype: &Id) -> u64;
+    H5Tget_super(datatype: &Id) -> Id;
+    H5Tget_nmembers(compound: &Id) -> i32;
+    H5Tget_member_type(compound: &Id, index: c_uint) -> Id;
+    H5Tget_member_offset(compound: &Id, index: c_uint) -> u64;
+    H5Tis_variable_str(datatype: &Id) -> bool;
+    [unsafe] H5Tencode(datatype: &Id, buffer: &mut [u8], size: &mut usize) -> ();
     H5Tinsert(compound: &Id, name: &str, offset: usize, member: &Id) -> ();
     H5Tcomplex_create(part: &Id) -> Id;
     H5Tenum_create(base: &Id) -> Id;

@@ -8,9 +8,12 @@
 //! Random choices are seeded. `H5X_SEED` gives them another seed. The folder of a failed trial is
 //! kept, and its name printed. `H5X_TRIAL` runs only the trials whose title contains it.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "all of this is tests")]
+#![cfg_attr(not(feature = "libhdf5"), allow(dead_code, unused_imports))]
 
 mod backend;
+#[cfg(feature = "libhdf5")]
 mod cases;
+mod editing;
 mod model;
 mod random;
 mod structures;

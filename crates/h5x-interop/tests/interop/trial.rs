@@ -56,12 +56,14 @@ pub(crate) struct Trial {
     pub(crate) author: Library,
     pub(crate) model: Model,
     pub(crate) rng: Rng,
+    /// The steps that were taken while no file was open, and so changed only the model.
+    pub(crate) script: Vec<(String, Step)>,
     file: Option<Box<dyn Backend>>,
 }
 
 impl Trial {
     pub(crate) fn new(path: PathBuf, spec: FileSpec, author: Library, rng: Rng) -> Self {
-        Self { path, spec, author, model: Model::new(), rng, file: None }
+        Self { path, spec, author, model: Model::new(), rng, script: Vec::new(), file: None }
     }
 
     /// The other library creates another file in the same folder. Returns what it holds.
@@ -145,8 +147,10 @@ impl Trial {
     }
 
     pub(crate) fn step(&mut self, path: &str, step: Step) -> Result<()> {
-        let file = self.file.as_ref().expect("the file is open for writing");
-        file.apply(path, &step).with_context(|| verify::brief(&(path, &step)))?;
+        match &self.file {
+            Some(file) => file.apply(path, &step).with_context(|| verify::brief(&(path, &step)))?,
+            None => self.script.push((path.into(), step.clone())),
+        }
         self.model.apply(path, step);
         Ok(())
     }

@@ -114,7 +114,7 @@ fn same_form(found: &FormSeen, form: &Form) -> Result<()> {
     same("type and shape", found, &FormSeen { has_type: true, is_committed, space })
 }
 
-fn attribute(file: &dyn Backend, path: &str, expected: &Attribute) -> Result<()> {
+pub(crate) fn attribute(file: &dyn Backend, path: &str, expected: &Attribute) -> Result<()> {
     let (form, values) = file.attribute(path, &expected.name, &expected.form.datatype)?;
     same_form(&form, &expected.form)?;
     same_list("element", &values, expected.values.iter().map(Some))

@@ -16,12 +16,12 @@ use h5x_core::{
 use super::*;
 use crate::model::*;
 
-pub(super) struct H5x {
-    file: File,
+pub(crate) struct H5x {
+    pub(crate) file: File,
     root: Group,
 }
 
-fn create_options(spec: &FileSpec) -> CreateOptions {
+pub(crate) fn create_options(spec: &FileSpec) -> CreateOptions {
     let shared = spec.shared_list_max.map(|list_max| SharedIndexOptions {
         kinds: ALL_MESSAGES,
         min_size: 0,
@@ -100,12 +100,15 @@ fn text(bytes: Vec<u8>) -> Result<String> {
 }
 
 impl H5x {
-    pub(super) fn open(path: &Path, spec: &FileSpec, access: Access) -> Result<Self> {
-        let file = match access {
+    pub(crate) fn open(path: &Path, spec: &FileSpec, access: Access) -> Result<Self> {
+        Self::new(match access {
             Access::Create => File::create(path, &create_options(spec))?,
             Access::Modify => File::edit(path, &OpenOptions::default())?,
             Access::Read => File::open(path)?,
-        };
+        })
+    }
+
+    pub(crate) fn new(file: File) -> Result<Self> {
         Ok(Self { root: file.root()?, file })
     }
 
@@ -250,7 +253,15 @@ impl Backend for H5x {
                 root.create_link(path, target)?;
             }
             Step::Unlink => root.unlink(path)?,
-            Step::CreateAttribute(Attribute { name, form, values }) => {
+            Step::Copy(from) => {
+                root.open(from.as_bytes())?.copy_to(root, path, Default::default(), &mut ())?;
+            }
+            Step::Move(to) => root.move_link(path, root, to.as_bytes())?,
+            Step::RenameAttribute(from, to) => {
+                root.open(path)?.rename_attribute(from.as_bytes(), to.as_bytes())?;
+            }
+            Step::CreateAttribute(Attribute { name, form, values })
+            | Step::RewriteAttribute(Attribute { name, form, values }) => {
                 let (object, committed) = (root.open(path)?, self.committed_type(form)?);
                 let spec = AttributeSpec {
                     committed_type: committed.as_ref(),
@@ -274,7 +285,14 @@ impl Backend for H5x {
                 )?;
             }
             Step::Resize(shape) => root.dataset(path)?.resize(shape)?,
+            Step::Append(datatype, elements) => {
+                let dataset = root.dataset(path)?;
+                self.give(datatype, dataset.datatype(), elements, None, |conversion, source| {
+                    dataset.append(conversion, source)
+                })?;
+            }
             Step::Flush => self.file.flush()?,
+            Step::Sync => self.file.sync()?,
         }
         Ok(())
     }

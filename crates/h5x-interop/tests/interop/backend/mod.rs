@@ -8,6 +8,8 @@ use std::path::Path;
 use anyhow::Result;
 use h5x_core::format::{AllocationTime, Dataspace, Datatype, FillTime};
 
+pub(crate) use self::h5x::{H5x, create_options};
+pub(crate) use self::libhdf5::survey;
 use crate::model::{Element, FileSpec, Link, Step, Transfer};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,11 +15,13 @@ pub(crate) use self::spec::*;
 /// An index into [`Model::nodes`]. The root is 0.
 pub(crate) type NodeId = usize;
 
+#[derive(Clone)]
 pub(crate) struct Model {
     pub(crate) nodes: Vec<Node>,
     links_made: u64,
 }
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) content: Content,
     pub(crate) link_count: u32,
@@ -28,6 +30,7 @@ pub(crate) struct Node {
     pub(crate) attribute_listing: Listing,
 }
 
+#[derive(Clone)]
 pub(crate) enum Content {
     /// Each link comes with a number that gives the order of creation.
     Group(Listing, BTreeMap<String, (u64, Link<NodeId>)>),
@@ -35,6 +38,7 @@ pub(crate) enum Content {
     Datatype(Datatype),
 }
 
+#[derive(Clone)]
 pub(crate) struct Dataset {
     pub(crate) spec: DatasetSpec,
     /// `None` where the format leaves the value open.
@@ -83,11 +87,16 @@ impl Dataset {
     }
 }
 
+/// `shape` after `count` elements, which are whole rows, have been appended.
+pub(crate) fn longer(shape: &[u64], count: usize) -> Vec<u64> {
+    [&[shape[0] + (count / volume(&shape[1..])) as u64], &shape[1..]].concat()
+}
+
 pub(crate) fn join(group: &str, name: &str) -> String {
     format!("{}/{name}", group.trim_end_matches('/'))
 }
 
-fn split(path: &str) -> (&str, &str) {
+pub(crate) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').expect("paths are absolute")
 }
 
@@ -125,8 +134,13 @@ impl Model {
 
     /// Every object that can be reached, once, with a path to it.
     pub(crate) fn objects(&self) -> Vec<(String, NodeId)> {
-        let (mut found, mut seen) = (vec![("/".to_owned(), 0)], vec![false; self.nodes.len()]);
-        seen[0] = true;
+        self.objects_from(0)
+    }
+
+    /// Like [`Self::objects`], as if `root` were the root.
+    pub(crate) fn objects_from(&self, root: NodeId) -> Vec<(String, NodeId)> {
+        let (mut found, mut seen) = (vec![("/".to_owned(), root)], vec![false; self.nodes.len()]);
+        seen[root] = true;
         let mut next = 0;
         while let Some((path, node)) = found.get(next).cloned() {
             next += 1;
@@ -160,6 +174,24 @@ impl Model {
                 let (_, link) = self.links_mut(group).remove(name).expect("the link exists");
                 self.release(&link);
             }
+            Step::Copy(from) => {
+                let copy = self.copy(self.find(&from), &mut BTreeMap::new());
+                self.link(path, Link::Hard(copy));
+            }
+            Step::Move(to) => {
+                // The old link goes last, since the new path may lead through it.
+                let (group, name) = split(path);
+                let group = self.find(group);
+                self.link(&to, self.links(group)[name].1.clone());
+                let Content::Group(_, links) = &mut self.nodes[group].content else { return };
+                let (_, link) = links.remove(name).expect("the link exists");
+                self.release(&link);
+            }
+            Step::RewriteAttribute(new) => {
+                let old = self.attribute(path, &new.name);
+                *old = new;
+            }
+            Step::RenameAttribute(from, to) => self.attribute(path, &from).name = to,
             Step::CreateAttribute(attribute) => self.node(path).attributes.push(attribute),
             Step::DeleteAttribute(name) => {
                 self.node(path).attributes.retain(|attribute| attribute.name != name);
@@ -173,8 +205,19 @@ impl Model {
                 }
             }
             Step::Resize(shape) => self.dataset(path).resize(&shape),
-            Step::Flush => {}
+            Step::Append(_, elements) => {
+                let dataset = self.dataset(path);
+                dataset.resize(&longer(dataset.space().shape(), elements.len()));
+                let start = dataset.values.len() - elements.len();
+                dataset.values.splice(start.., elements.into_iter().map(Some));
+            }
+            Step::Flush | Step::Sync => {}
         }
+    }
+
+    fn attribute(&mut self, path: &str, name: &str) -> &mut Attribute {
+        let mut attributes = self.node(path).attributes.iter_mut();
+        attributes.find(|attribute| attribute.name == name).expect("the attribute exists")
     }
 
     fn links_mut(&mut self, path: &str) -> &mut BTreeMap<String, (u64, Link<NodeId>)> {
@@ -185,6 +228,24 @@ impl Model {
     fn add(&mut self, content: Content, attribute_listing: Listing) -> NodeId {
         self.nodes.push(Node { content, link_count: 0, attributes: Vec::new(), attribute_listing });
         self.nodes.len() - 1
+    }
+
+    fn copy(&mut self, original: NodeId, copies: &mut BTreeMap<NodeId, NodeId>) -> NodeId {
+        let copy = *copies.entry(original).or_insert(self.nodes.len());
+        if copy == self.nodes.len() {
+            let mut node = self.nodes[original].clone();
+            self.nodes.push(Node { link_count: 0, ..node.clone() });
+            if let Content::Group(_, links) = &mut node.content {
+                for (_, link) in links.values_mut() {
+                    if let Link::Hard(member) = link {
+                        *member = self.copy(*member, copies);
+                        self.nodes[*member].link_count += 1;
+                    }
+                }
+            }
+            self.nodes[copy].content = node.content;
+        }
+        copy
     }
 
     fn create(&mut self, path: &str, content: Content, attribute_listing: Listing) {

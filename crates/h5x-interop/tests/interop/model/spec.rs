@@ -170,10 +170,26 @@ pub(crate) enum Step {
     CommitType(Datatype),
     Link(Link<String>),
     Unlink,
+    /// Gives the link another path.
+    Move(String),
+    /// Copies here the object at another path, with all below it.
+    Copy(String),
     CreateAttribute(Attribute),
+    /// Gives an attribute other values of the same form.
+    RewriteAttribute(Attribute),
+    RenameAttribute(String, String),
     DeleteAttribute(String),
     /// The elements are those of the whole buffer in memory.
     Write(Datatype, Transfer, Vec<Element>),
     Resize(Vec<u64>),
+    /// Adds whole rows, which have the dataset's type.
+    Append(Datatype, Vec<Element>),
     Flush,
+    Sync,
+}
+
+impl Step {
+    pub(crate) fn commits(&self) -> bool {
+        matches!(self, Self::Flush | Self::Sync)
+    }
 }

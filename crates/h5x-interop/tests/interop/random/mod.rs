@@ -17,6 +17,6 @@ pub(crate) fn one_of<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.usize(..options.len())].clone()
 }
 
-fn one_in(rng: &mut Rng, count: u32) -> bool {
+pub(crate) fn one_in(rng: &mut Rng, count: u32) -> bool {
     rng.u32(..count) == 0
 }

@@ -5,6 +5,7 @@ mod datatype;
 mod heap;
 mod properties;
 mod space;
+pub(crate) mod survey;
 
 use std::ffi::{CStr, c_void};
 use std::path::Path;
@@ -12,12 +13,12 @@ use std::ptr::null;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use h5x_core::format::{AllocationTime, Class, Datatype, FillTime, MAX_RANK};
+use h5x_core::format::{AllocationTime, Class, Datatype, FillTime, MAX_RANK, Span};
 use h5x_interop::*;
 
 use self::heap::CHeap;
 use super::*;
-use crate::model::{Form, blank_byte, pack, unpack, volume};
+use crate::model::{Attribute, Form, Pick, blank_byte, longer, pack, split, unpack, volume};
 
 const DEFAULT: &Id = Id::DEFAULT;
 
@@ -191,7 +192,32 @@ impl Backend for Libhdf5 {
                 unsafe { H5Dset_extent(&dataset, shape)? };
                 dataset.close()?;
             }
-            Step::Flush => H5Fflush(file, 0)?,
+            Step::Move(to) => {
+                let link = properties::name_creation("LINK_CREATE", split(to).1)?;
+                H5Lmove(file, path, file, to, &link, DEFAULT)?;
+            }
+            Step::Copy(from) => H5Ocopy(file, from, file, path, DEFAULT, &link)?,
+            Step::RewriteAttribute(Attribute { name, form, values }) => {
+                let attribute = H5Aopen(&self.open_object(path)?, name, DEFAULT)?;
+                let count = H5Sget_simple_extent_npoints(&H5Aget_space(&attribute)?)?;
+                ensure!(values.len() as u64 == count);
+                // SAFETY: the buffer holds an element for each of the attribute's.
+                let write = |id: &Id, buffer| unsafe { H5Awrite(&attribute, id, buffer) };
+                self.give(&form.datatype, values, write)?;
+                attribute.close()?;
+            }
+            Step::RenameAttribute(from, to) => H5Arename(&self.open_object(path)?, from, to)?,
+            Step::Append(datatype, elements) => {
+                let old = space::describe(&H5Dget_space(&self.open_dataset(path)?)?)?;
+                let shape = longer(old.shape(), elements.len());
+                let mut rows: Vec<_> = shape.iter().map(|&length| Span::range(0, length)).collect();
+                rows[0] = Span::range(old.shape()[0], shape[0] - old.shape()[0]);
+                let (file, memory_shape) = (Pick::slab(rows), vec![elements.len() as u64]);
+                let transfer = Transfer { file, memory_shape, memory: Pick::All };
+                self.apply(path, &Step::Resize(shape))?;
+                self.apply(path, &Step::Write(datatype.clone(), transfer, elements.clone()))?;
+            }
+            Step::Flush | Step::Sync => H5Fflush(file, 0)?,
         }
         Ok(())
     }
@@ -225,6 +251,7 @@ impl Backend for Libhdf5 {
         if info.kind == 1 {
             return Ok(Link::Soft(text(&value)?));
         }
+        ensure!(info.kind == 64, "the link is of a kind that some user defined");
         // A byte of flags, then both names.
         let file = text(&value[1..])?;
         Ok(Link::External { path: text(&value[file.len() + 2..])?, file })
