@@ -30,6 +30,8 @@ pub(crate) struct Changes {
     pub buffered_bytes: AtomicU64,
     /// Shared messages that lose a user once no commit points to them.
     pub(super) held_releases: Mutex<Vec<(MessageKind, [u8; 8])>>,
+    /// Whether the file existed before this open.
+    pub(super) is_edit: bool,
     /// Whether closing stores a cache image.
     pub(super) cache_image: bool,
     /// How often the file was opened again while it was open, less how often it was closed since.
@@ -188,6 +190,14 @@ impl OpenFile {
         let mut state = node.state.write();
         // An object whose count is too low already may have any number of links, and is kept.
         let Some(count) = state.header.link_count.checked_add_signed(change) else { return Ok(()) };
+        // Some writers do not count the users of a committed type, so its last one is never known.
+        if count == 0
+            && node.kind == ObjectKind::Datatype
+            && self.changes()?.is_edit
+            && node.address().is_some_and(|address| self.store.is_committed(address))
+        {
+            return Ok(());
+        }
         state.header.link_count = count;
         state.links_gained += i64::from(change);
         drop(state);

@@ -111,7 +111,9 @@ impl Opener<'_> {
         }
         file.store.set_placement(self.options.alignment, file.page_size(), 0);
         file.take_in_free_space()?;
-        file.changes = Some(Box::new(Changes::new(FormatVersion::LATEST)));
+        let mut changes = Changes::new(FormatVersion::LATEST);
+        changes.is_edit = true;
+        file.changes = Some(Box::new(changes));
         Ok(writers::register(file))
     }
 
