@@ -116,7 +116,8 @@ fn edit_copies(original: &Path) -> Result<()> {
         file.close()
     };
     // Deleting is not asked of libhdf5, which fails at it where a writer has not counted all links.
-    let is_deletion = |(_, step): &(String, Step)| matches!(step, Step::Unlink | Step::DeleteAttribute(_));
+    let is_deletion =
+        |(_, step): &(String, Step)| matches!(step, Step::Unlink | Step::DeleteAttribute(_));
     edit(Library::Libhdf5, rounds[0].steps.split(is_deletion).next().unwrap())?;
     eprintln!("{MODIFIABLE}");
 

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use h5x_core::format::{BTreeRanks, Class, Dataspace, Datatype, FormatVersion, SpaceStrategy, UNLIMITED};
+use h5x_core::format::{
+    BTreeRanks, Class, Dataspace, Datatype, FormatVersion, SpaceStrategy, UNLIMITED,
+};
 
 use super::commit::Commit;
 use crate::backend::{Access, Backend, H5x, Library};
@@ -149,17 +151,19 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Whether libhdf5 2.2.0 would get this step wrong, even in a file of its own.
+    /// Whether libhdf5 2.2.0 would get this step wrong, as it does where messages are shared.
     fn trips_libhdf5(&self, path: &str, step: &Step) -> bool {
         let Trial { model, spec, .. } = &*self.trial;
-        self.library == Library::Libhdf5
-            && match step {
-                // It writes the new shape over the pointer to a dataspace that it has shared.
-                Step::Resize(_) | Step::Append(..) if spec.shared_list_max.is_some() => {
-                    self.authors.get(model.find(path)) != Some(&Library::H5x)
-                }
-                _ => false,
+        let is_wrong = || match step {
+            // It writes the new shape over the pointer to a dataspace that it has shared.
+            Step::Resize(_) | Step::Append(..) => {
+                self.authors.get(model.find(path)) != Some(&Library::H5x)
             }
+            // These fail, or leave headers that it cannot read itself.
+            Step::Copy(_) | Step::RewriteAttribute(_) | Step::RenameAttribute(..) => true,
+            _ => false,
+        };
+        self.library == Library::Libhdf5 && spec.shared_list_max.is_some() && is_wrong()
     }
 
     fn any_edit(&mut self) -> Result<()> {
