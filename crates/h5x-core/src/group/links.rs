@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use h5x_format::checksum::lookup3;
 use h5x_format::{Address, Charset, Link, LinkTarget};
 
 use super::{Group, storage};
@@ -66,6 +67,16 @@ impl Group {
             }
         }
         Ok(Links { names, entries: entries.into_iter(), targets })
+    }
+
+    /// Every link in libhdf5's native order: as stored, but by the hash of its name if dense.
+    pub fn iter_links_natively(&self) -> Result<Links> {
+        let mut links = self.iter_links(Order::Stored)?;
+        if self.located(|| storage::is_dense(&self.file().0, &self.node))? {
+            let Links { names, entries, .. } = &mut links;
+            entries.as_mut_slice().sort_by_cached_key(|entry| lookup3(&names[entry.name()], 0));
+        }
+        Ok(links)
     }
 }
 

@@ -62,11 +62,6 @@ impl Group {
         Ok(links)
     }
 
-    /// Whether the stored links are in a fractal heap, indexed by the hashes of their names.
-    pub fn has_dense_links(&self) -> Result<bool> {
-        self.located(|| storage::is_dense(&self.file().0, &self.node))
-    }
-
     /// The link that `path` ends in, without following it.
     pub fn link(&self, path: &[u8]) -> Result<Option<Link>> {
         let Ok((parent, name)) = path::split_name(path) else { return Ok(None) };

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use h5x_core::format::checksum::lookup3;
 use h5x_core::format::{Address, Link, LinkTarget};
 use h5x_core::{Attribute, Group, Links, Object, ObjectKind, Order, Result};
 
@@ -28,7 +27,10 @@ impl Sorting {
 
     /// A group's links, and the handle to keep while they are followed.
     pub(crate) fn enter(self, mut group: Group) -> Result<(Group, Links)> {
-        let mut links = group.iter_links(self.order)?;
+        let mut links = match self.order {
+            Order::Stored => group.iter_links_natively()?,
+            order => group.iter_links(order)?,
+        };
         if self.descending {
             links.reverse();
         }
