@@ -78,7 +78,7 @@ impl Pending {
         let end = base + store.regions.list[0].end();
 
         if std::mem::take(&mut self.overwritten) && record.0.is_empty() {
-            self.guard(self.barrier(storage))?;
+            store.guard(self.barrier(storage))?;
         }
         if !record.0.is_empty() {
             self.cut_trailing(store)?;
