@@ -22,9 +22,10 @@ macro_rules! calls {
         pub $($unsafe)? fn $name($($argument: $type),*) -> Result<$result> {
             type Function =
                 unsafe extern "C" fn($(<$type as Argument>::Raw),*) -> <$result as Returned>::Raw;
-            // SAFETY: the declaration follows libhdf5's header.
-            static FUNCTION: LazyLock<Result<Function>> =
-                LazyLock::new(|| unsafe { symbol(stringify!($name)) });
+            static FUNCTION: LazyLock<Result<Function>> = LazyLock::new(|| {
+                // SAFETY: the declaration follows libhdf5's header.
+                unsafe { symbol(stringify!($name)) }
+            });
             let function = FUNCTION.clone()?;
             $(let $argument = $argument.lower()?;)*
             // SAFETY: libhdf5 checks identifiers and numbers, texts are terminated and alive, and

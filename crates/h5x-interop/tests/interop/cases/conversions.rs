@@ -64,15 +64,21 @@ fn compare(trial: &mut Trial, case: impl Fn(&mut Rng) -> Case) -> Result<()> {
     Ok(())
 }
 
-/// libhdf5 only swaps the bytes between these, and so neither clamps nor keeps the value.
-fn differ_in_sign_and_order(from: &Datatype, to: &Datatype) -> bool {
-    let (Class::Integer(a), Class::Integer(b)) = (&from.class, &to.class) else { return false };
-    from.size == to.size && a.signed != b.signed && a.bits.order != b.bits.order
+/// Between types of one size and opposite byte orders, libhdf5 only swaps the bytes, even if they
+/// differ in sign or precision.
+fn is_mistaken_for_a_swap(from: &Datatype, to: &Datatype) -> bool {
+    let layout = |datatype: &Datatype| match datatype.class {
+        Class::Integer(Integer { bits, signed }) => (bits.order, (bits.precision, signed)),
+        Class::Bitfield(bits) => (bits.order, (bits.precision, false)),
+        _ => unreachable!(),
+    };
+    let ((from_order, from_rest), (to_order, to_rest)) = (layout(from), layout(to));
+    from.size == to.size && from_order != to_order && from_rest != to_rest
 }
 
-/// A random integer type to convert `from` to.
+/// A random integer or bitfield type to convert `from` to.
 fn integer_for(rng: &mut Rng, from: &Datatype, random: fn(&mut Rng) -> Datatype) -> Datatype {
-    std::iter::repeat_with(|| random(rng)).find(|to| !differ_in_sign_and_order(from, to)).unwrap()
+    std::iter::repeat_with(|| random(rng)).find(|to| !is_mistaken_for_a_swap(from, to)).unwrap()
 }
 
 /// The numbers that a type holds exactly: their most significant bits, and where the top one lies.
@@ -152,10 +158,14 @@ fn exact(
     })
 }
 
-/// Any float but VAX's, whose words libhdf5 2.2 forgets to swap.
+/// libhdf5 2.2 forgets to swap the words of a VAX float, and leaves stray bytes in the padding of
+/// a native `long double`. This is any other float.
 fn float(rng: &mut Rng) -> Datatype {
-    let is_vax = |class: &Class| matches!(class, Class::Float(f) if f.bits.order == ByteOrder::Vax);
-    std::iter::repeat_with(|| types::float(rng)).find(|float| !is_vax(&float.class)).unwrap()
+    let is_sound = |datatype: &Datatype| {
+        let Class::Float(Float { bits, .. }) = datatype.class else { unreachable!() };
+        !matches!((bits.order, bits.precision), (ByteOrder::Vax, _) | (ByteOrder::Little, 80))
+    };
+    std::iter::repeat_with(|| types::float(rng)).find(is_sound).unwrap()
 }
 
 /// libhdf5 overruns a buffer when it converts a wider one to a float.
@@ -164,21 +174,12 @@ fn integer_of_up_to_64_bits(rng: &mut Rng) -> Datatype {
 }
 
 #[test]
-fn integers_to_integers() {
+fn integers_and_bitfields_among_themselves() {
     each_way(|trial| {
         compare(trial, |rng| {
-            let from = types::integer(rng);
-            let to = integer_for(rng, &from, types::integer);
-            Case::new(rng, from, to)
-        })
-    });
-}
-
-#[test]
-fn bitfields_to_bitfields() {
-    each_way(|trial| {
-        compare(trial, |rng| {
-            let (from, to) = (types::bitfield(rng), types::bitfield(rng));
+            let random = one_of(rng, &[types::integer, types::integer, types::bitfield]);
+            let from = random(rng);
+            let to = integer_for(rng, &from, random);
             Case::new(rng, from, to)
         })
     });

@@ -146,7 +146,7 @@ pub(crate) fn of_class(rng: &mut Rng, class: u32, depth: u32) -> Datatype {
         3 => string(rng),
         4 => bitfield(rng),
         5 => {
-            let tag = "a tag of some length"[..rng.usize(1..20)].as_bytes();
+            let tag = &b"a tag of some length"[..rng.usize(1..20)];
             Datatype { size: rng.usize(1..12), class: Class::Opaque(tag.into()) }
         }
         6 => Datatype::reference(one_of(rng, &[Object, Region, Revised])),

@@ -45,11 +45,13 @@ impl<'a> CHeap<'a> {
         match (kind, pointer) {
             (ReferenceKind::Object, Pointer::Object(path)) => {
                 // SAFETY: the field has the size of this kind of reference.
-                return Ok(unsafe { H5Rcreate(field, file, path, OBJECT, Id::INVALID)? });
+                unsafe { H5Rcreate(field, file, path, OBJECT, Id::INVALID)? };
+                return Ok(());
             }
             (ReferenceKind::Region, Pointer::Region(Region(pick))) => {
                 // SAFETY: the field has the size of this kind of reference.
-                return Ok(unsafe { H5Rcreate(field, file, REFERENT, REGION, &region(pick)?)? });
+                unsafe { H5Rcreate(field, file, REFERENT, REGION, &region(pick)?)? };
+                return Ok(());
             }
             (_, Pointer::Object(path)) => H5Rcreate_object(file, path, DEFAULT, &mut revised)?,
             (_, Pointer::Region(Region(pick))) => {
@@ -126,8 +128,8 @@ impl Heap for CHeap<'_> {
         let is_null = field.iter().all(|&byte| byte == 0);
         Ok(match datatype.class {
             Class::Reference(_) if is_null => Element::Reference(None),
-            // SAFETY: libhdf5 has filled in the field.
             Class::Reference(kind) => {
+                // SAFETY: libhdf5 has filled in the field.
                 Element::Reference(Some(unsafe { self.reference(kind, field)? }))
             }
             _ if is_null => Element::Text(None),
