@@ -51,6 +51,9 @@ pub(super) fn datatype(rng: &mut Rng, widths: Widths) -> Datatype {
     let datatype = types::any(rng, depth);
     // Unless addresses take eight bytes, libhdf5 loses or garbles its own references.
     let is_usable = widths.address() == 8 || !has_references(&datatype);
+    // It also corrupts its memory in some partial writes of nested revised references.
+    let is_revised = |class: &Class| *class == Class::Reference(ReferenceKind::Revised);
+    let is_usable = is_usable && !datatype.children().any(|child| child.contains(&is_revised));
     if is_usable { datatype } else { types::plain_float(rng) }
 }
 
