@@ -49,9 +49,9 @@ impl Words {
         let (data, mut at) =
             (&data[..range.end], range.start.next_multiple_of(WORD).min(range.end));
         tokens.extend(data[range.start..at].iter().copied().map(Token::literal));
-        let words = data.as_chunks().0;
-        for position in at.saturating_sub(WINDOW).max(self.next) / WORD..at / WORD {
-            self.heads[hash(words[position])] = (position * WORD) as u16;
+        let words = data[..at].as_chunks().0.iter().enumerate();
+        for (position, &word) in words.skip(at.saturating_sub(WINDOW).max(self.next) / WORD) {
+            self.heads[hash(word)] = (position * WORD) as u16;
         }
         at = parse(&mut self.heads, data, at, tokens);
         if tokens.len() < BATCH {
