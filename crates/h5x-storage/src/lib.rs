@@ -8,6 +8,7 @@ mod faulty;
 mod local;
 mod memory;
 mod multi;
+mod paged;
 
 use std::fmt::Debug;
 use std::io;
@@ -19,6 +20,7 @@ pub use faulty::{Faulty, Operation};
 pub use local::{Access, LocalFile};
 pub use memory::{Memory, ReadOnlyMemory};
 pub use multi::{Multi, MultiMember};
+pub use paged::Paged;
 
 /// A range to read, and the memory to read it into.
 #[derive(Debug)]

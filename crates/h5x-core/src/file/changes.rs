@@ -207,6 +207,22 @@ impl OpenFile {
         self.mark_changed(node)
     }
 
+    /// Counts a link to `node` as gone. If nothing else holds the object, it is deleted while its
+    /// header is still at hand; but a group waits, as deleting those at once would recurse.
+    pub(crate) fn lose_link(&self, node: Arc<Node>) -> Result<()> {
+        let is_last = node.kind != ObjectKind::Group && node.state.read().header.link_count == 1;
+        let mut open = self.changes()?.open.lock();
+        let Some(address) = node.address().filter(|_| is_last && Arc::strong_count(&node) == 1)
+        else {
+            drop(open);
+            return self.count_links(&node, -1);
+        };
+        open.by_address.remove(&address);
+        drop(open);
+        node.state.write().header.link_count = 0;
+        self.or_give_up(self.delete(&node))
+    }
+
     /// Runs a change of structure, alone.
     pub(crate) fn restructure<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         self.alone(|| {

@@ -21,7 +21,7 @@ impl Group {
             let destination = parent.existing(name)?;
             storage::remove(file, &parent.node, name, &destination)?;
             match destination {
-                Destination::Node(node) => file.count_links(&node, -1),
+                Destination::Node(node) => file.lose_link(node),
                 Destination::Stored(_) => Ok(()),
             }
         };

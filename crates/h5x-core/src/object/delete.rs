@@ -57,7 +57,7 @@ impl OpenFile {
             ObjectKind::Group => {
                 for link in group::list_links(self, node)? {
                     if let LinkTarget::Hard(address) = link.target {
-                        self.count_links(&self.node(address)?, -1)?;
+                        self.lose_link(self.node(address)?)?;
                     }
                 }
             }

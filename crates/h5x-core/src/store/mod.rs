@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Superblock, Widths, Writer};
-use h5x_storage::Storage;
+use h5x_storage::{Paged, Storage};
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
@@ -137,7 +137,10 @@ impl Store {
         regions: Regions,
     ) -> Self {
         let pending = Some(Box::new(RwLock::new(Pending::new(&regions, geometry.base))));
-        Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
+        Self {
+            pending,
+            ..Self::read_only(Box::new(Paged::new(storage)), geometry, regions, Bytes::new())
+        }
     }
 
     /// A store over a file that existed before, which may have `trailing` bytes past its end.

@@ -18,6 +18,24 @@ impl Ranges {
         self.insert_within(start, size, 0..u64::MAX);
     }
 
+    /// Adds ranges, each a start and a size. Many are added faster than one by one.
+    pub(crate) fn insert_all(&mut self, mut ranges: Vec<(u64, u64)>) {
+        if ranges.len() < 16 + self.sizes.len() / 4 {
+            return ranges.into_iter().for_each(|(start, size)| self.insert(start, size));
+        }
+        ranges.extend(self.by_start());
+        ranges.retain(|&(_, size)| size > 0);
+        ranges.iter_mut().for_each(|(start, size)| *size = (*size).min(u64::MAX - *start));
+        ranges.sort_by_key(|&(start, _)| start);
+        ranges.dedup_by(|&mut (next, next_size), (start, size)| {
+            let touches = next <= *start + *size;
+            *size = if touches { (*size).max(next + next_size - *start) } else { *size };
+            touches
+        });
+        self.by_size = ranges.iter().map(|&(start, size)| (size, start)).collect();
+        self.sizes = ranges.into_iter().collect();
+    }
+
     /// Adds a range that merges only with neighbours inside `bounds`, and returns what it became.
     pub(super) fn insert_within(
         &mut self,
@@ -110,5 +128,23 @@ impl Ranges {
     fn remove(&mut self, start: u64, size: u64) {
         self.sizes.remove(&start);
         self.by_size.remove(&(size, start));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_merge_alike_whether_added_together_or_singly() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut together, mut singly) = (Ranges::default(), Ranges::default());
+        for count in [100, 3, 200] {
+            let ranges: Vec<_> =
+                (0..count).map(|_| (random.u64(..5000), random.u64(..20))).collect();
+            ranges.iter().for_each(|&(start, size)| singly.insert(start, size));
+            together.insert_all(ranges);
+            assert_eq!((&together.sizes, &together.by_size), (&singly.sizes, &singly.by_size));
+        }
     }
 }

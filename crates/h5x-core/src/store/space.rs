@@ -51,15 +51,12 @@ impl Pools {
         ranges.collect()
     }
 
-    fn extend(&mut self, mut ranges: Vec<FreeRange>) {
-        ranges.sort_unstable();
-        let is_paged = self.page_size.is_some();
-        ranges.dedup_by(|next, run| {
-            let joins = !is_paged && run.address.plus(run.size) == next.address;
-            run.size += if joins { next.size } else { 0 };
-            joins
-        });
-        ranges.iter().for_each(|range| self.insert(range.pool, range.address.0, range.size));
+    fn extend(&mut self, ranges: &[FreeRange]) {
+        if self.page_size.is_some() {
+            return ranges.iter().for_each(|at| self.insert(at.pool, at.address.0, at.size));
+        }
+        self.of(Pool::General)
+            .insert_all(ranges.iter().map(|at| (at.address.0, at.size)).collect());
     }
 }
 
@@ -114,7 +111,7 @@ impl Space {
     /// What is free once the next commit is made.
     pub(super) fn free_after_commit(&self) -> Vec<FreeRange> {
         let mut free = self.free.clone();
-        free.extend(self.held.clone());
+        free.extend(&self.held);
         let Range { start, end } = self.metadata_block;
         free.insert(Pool::General, start, end - start);
         free.list()
@@ -123,7 +120,7 @@ impl Space {
     /// Frees the held blocks, so nothing more may be allocated before the commit is made.
     pub(super) fn stop_holding(&mut self) {
         if !self.has_readers {
-            self.free.extend(std::mem::take(&mut self.held));
+            self.free.extend(&std::mem::take(&mut self.held));
         }
     }
 

@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
-use h5x_format::{ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
+use h5x_format::{Address, ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
 
 use super::chunk_plan::{Batch, for_each_batch};
 use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
 use super::contiguous::{Block, Extent};
 use super::scratch::Buffer;
-use super::{Provider, Request, fill_with};
+use super::{Provider, Request, Run, fill_with};
 use crate::chunk_index::ChunkRecord;
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
@@ -25,6 +25,8 @@ pub(crate) const BUFFERED_CHUNK_BUDGET: u64 = 256 << 20;
 const FULL_BUFFER_BATCH: u64 = 16 << 20;
 /// The decoded bytes in a batch of chunks.
 const BATCH_SIZE: u64 = 64 << 20;
+/// Fewer bytes than this gather in a chunk's buffer, instead of each making a patch.
+const SHORTEST_TAIL: u64 = 256;
 /// The index takes its changes once there are this many.
 const PENDING_RECORDS: usize = 1 << 16;
 
@@ -153,13 +155,19 @@ impl<'a> ChunkWriter<'a> {
                 piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))?;
                 emit(chunk)
             })?;
+            let mut slots = Vec::with_capacity(opened.len());
+            for number in opened {
+                let slot = (batch.cell(number), records[number]);
+                let run = batch.piece(number).only_run().filter(|&run| self.is_tail(slot.0, run));
+                match (slot.1, run.and_then(|run| Some((run, source.direct(run.index)?)))) {
+                    (Some(record), Some((run, elements))) => self
+                        .block(slot.0, record.address)
+                        .write_at(run.offset * size, &elements[..(run.length * size) as usize])?,
+                    _ => slots.push(slot),
+                }
+            }
             // Even a covered chunk is loaded, so that a write which fails halfway loses nothing.
-            self.open_buffers(
-                &opened
-                    .iter()
-                    .map(|&number| (batch.cell(number), records[number]))
-                    .collect::<Vec<_>>(),
-            )?;
+            self.open_buffers(&slots)?;
         }
 
         let mut fetcher = provider.fetcher();
@@ -177,6 +185,28 @@ impl<'a> ChunkWriter<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `run` ends an unfiltered chunk's elements, as appended rows do. Writing it alone
+    /// keeps the cost of a flush from growing with the size of the chunk.
+    fn is_tail(&self, cell: &[u64], run: Run) -> bool {
+        let view = self.view();
+        self.dataset.pipeline.is_empty()
+            && !self.dataset.indirect
+            && run.length * view.element_size() >= SHORTEST_TAIL
+            && run.offset + run.length == view.elements_within(cell, self.space.shape())
+    }
+
+    /// The stored, unfiltered chunk at `cell`, to be written.
+    fn block(&self, cell: &[u64], address: Address) -> Block<'a> {
+        // What a chunk holds beyond an edge that has moved belongs to the change of shape.
+        let view = self.view();
+        let is_cut = |shape: &Dims| {
+            view.elements_within(cell, shape) < view.elements_within(cell, view.space.max_shape())
+        };
+        let in_commit =
+            self.dataset.indirect || self.changes.smallest_shape.as_ref().is_some_and(is_cut);
+        Block { store: &self.file.store, address, in_commit }
     }
 
     fn open_buffers(&mut self, slots: &[Slot<'_>]) -> Result<()> {
@@ -287,15 +317,7 @@ impl<'a> ChunkWriter<'a> {
         let (store, size) = (&self.file.store, bytes.len() as u64);
         if let Some(ChunkRecord { address, .. }) = old.filter(|_| self.dataset.pipeline.is_empty())
         {
-            // What a chunk holds beyond an edge that has moved belongs to the change of shape.
-            let view = self.view();
-            let is_cut = |shape: &Dims| {
-                view.elements_within(cell, shape)
-                    < view.elements_within(cell, view.space.max_shape())
-            };
-            let in_commit =
-                self.dataset.indirect || self.changes.smallest_shape.as_ref().is_some_and(is_cut);
-            return Block { store, address, in_commit }.write_at(0, bytes);
+            return self.block(cell, address).write_at(0, bytes);
         }
         self.check_stored_size(cell, size)?;
         let address = store.allocate(BlockKind::RawData, size)?;

@@ -30,10 +30,10 @@ impl FractalHeap {
     pub(super) fn read_free_space(&self, store: &Store) -> Result<Ranges> {
         let mut free = Ranges::default();
         let Some((_, manager)) = self.free_space_header(store)? else { return Ok(free) };
-        for Section { offset, size } in free_space_manager::sections(store, &manager)? {
-            self.slot_of(store, offset, size)?;
-            free.insert(offset, size);
-        }
+        let checked =
+            |Section { offset, size }| self.slot_of(store, offset, size).map(|_| (offset, size));
+        let sections = free_space_manager::sections(store, &manager)?;
+        free.insert_all(sections.into_iter().map(checked).collect::<Result<_>>()?);
         Ok(free)
     }
 
