@@ -136,6 +136,7 @@ fn amend_superblock(storage: Box<dyn Storage>, options: ClearOptions) -> Result<
     let geometry = Geometry::of(base, &superblock);
     let store =
         Store::editable(storage, geometry, Regions::single(end - base, limit - base), false);
+    store.begin_closing()?;
     let file = OpenFile::new(store, superblock.clone(), None, &OpenOptions::default());
     if increment.is_some() {
         forget_free_space(&file)?;

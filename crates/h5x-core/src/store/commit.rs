@@ -10,6 +10,9 @@ use super::Store;
 use super::write::Pending;
 use crate::{Result, buffer};
 
+/// Overwriting a record of up to this size with zeros is several times faster than cutting it off.
+const LARGEST_ERASED: usize = 32 << 10;
+
 /// When in a commit a patch is made. Within a stage, patches keep the order of their writes.
 ///
 /// h5x itself needs no order. It serves other libraries, which see a killed commit half made.
@@ -76,6 +79,8 @@ impl Pending {
         });
         let record = RedoRecord(changed.collect());
         let end = base + store.regions.list[0].end();
+        let mut cuts =
+            end < base + self.stored_ends[0] || (self.placement.closing && end < self.erased_end);
 
         if std::mem::take(&mut self.overwritten) && record.0.is_empty() {
             store.guard(self.barrier(storage))?;
@@ -87,17 +92,30 @@ impl Pending {
             let recorded = storage.write_at(record_start, &encoded);
             store.guard(recorded.and_then(|()| self.barrier(storage)))?;
             store.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
-            if store.is_swmr_writer() {
-                self.erase_record(store, record_start, encoded.len())?;
+            let is_small = encoded.len() <= LARGEST_ERASED && store.regions.list.len() == 1;
+            cuts |= self.placement.closing || !is_small;
+            if !cuts || store.is_swmr_writer() {
+                self.erased_end = record_start + encoded.len() as u64;
+                store.guard(storage.write_at(record_start, &vec![0; encoded.len()]))?;
             }
         }
-        if !store.is_swmr_writer() && (!record.0.is_empty() || end < base + self.stored_ends[0]) {
+        if cuts && !store.is_swmr_writer() {
             store.guard(storage.set_size(end))?;
-            self.stored_ends[0] = end - base;
+            (self.stored_ends[0], self.erased_end) = (end - base, 0);
         }
         let regions = store.regions.list.iter();
         self.spaces.iter_mut().zip(regions).for_each(|(space, region)| space.settle(region.end()));
         Ok(())
+    }
+
+    /// Gives the storage `size` bytes, unless erased records have made it longer.
+    fn set_size(&self, store: &Store, size: u64) -> Result<()> {
+        if size < self.erased_end { Ok(()) } else { store.guard(store.storage.set_size(size)) }
+    }
+
+    /// Where a redo record of `size` bytes starts, so that it ends where the storage does.
+    fn record_start(&self, store: &Store, size: usize) -> u64 {
+        (store.geometry.base + self.stored_ends[0]).max(self.erased_end.saturating_sub(size as u64))
     }
 
     pub(super) fn barrier(&self, storage: &dyn Storage) -> io::Result<()> {
@@ -292,7 +310,8 @@ impl Store {
     pub(crate) fn roll_back(&self) -> Result<()> {
         let pending = self.changes()?;
         for (space, stored_end) in pending.spaces.iter().zip(&pending.stored_ends) {
-            if *stored_end > space.committed_end() && !self.is_swmr_writer() {
+            let has_grown = *stored_end > space.committed_end() || pending.erased_end > 0;
+            if has_grown && !self.is_swmr_writer() {
                 self.storage.set_size(self.geometry.base + space.committed_end())?;
             }
         }

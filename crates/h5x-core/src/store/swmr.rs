@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Store;
-use super::write::Pending;
 use crate::{Error, ErrorKind, Result};
 
 /// How often a block is read before it counts as damaged. libhdf5 has the same number.
@@ -106,23 +105,5 @@ impl Store {
         let written = self.storage.write_at(self.geometry.base, bytes);
         let result = written.and_then(|()| pending.barrier(self.storage()));
         self.guard(result)
-    }
-}
-
-impl Pending {
-    /// Gives the storage `size` bytes, unless erased records have made it longer for good.
-    pub(super) fn set_size(&mut self, store: &Store, size: u64) -> Result<()> {
-        if size < self.erased_end { Ok(()) } else { store.guard(store.storage.set_size(size)) }
-    }
-
-    /// Where a redo record of `size` bytes starts, so that it ends where the storage does.
-    pub(super) fn record_start(&self, store: &Store, size: usize) -> u64 {
-        (store.geometry.base + self.stored_ends[0]).max(self.erased_end.saturating_sub(size as u64))
-    }
-
-    /// Overwrites the redo record with zeros, as a reader may count on the file's present size.
-    pub(super) fn erase_record(&mut self, store: &Store, start: u64, size: usize) -> Result<()> {
-        self.erased_end = start + size as u64;
-        store.guard(store.storage.write_at(start, &vec![0; size]))
     }
 }

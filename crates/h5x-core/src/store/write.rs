@@ -38,7 +38,7 @@ pub(super) struct Pending {
     /// Whether the storage may go on past `stored_ends`. It is cut only before the first change,
     /// since `recover` can still make use of what a crashed writer left there.
     pub trailing: bool,
-    /// Where the last redo record of a SWMR writer ended, whose storage has zeros up to there.
+    /// Where the last redo record ended, if it was erased. The storage has zeros up to there.
     pub erased_end: u64,
     pub placement: Placement,
     pub listing: Listing,

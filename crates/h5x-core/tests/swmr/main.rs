@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use h5x_core::format::{Dataspace, Selection, Span, UNLIMITED, VirtualMapping};
 use h5x_core::{
-    CreateOptions, DatasetSpec, ErrorKind, File, GroupOptions, LayoutSpec, OpenOptions, Source,
+    ClearOptions, CreateOptions, DatasetSpec, ErrorKind, File, GroupOptions, LayoutSpec,
+    OpenOptions, Source,
 };
 use tempfile::TempDir;
 
@@ -32,6 +33,15 @@ fn follow(path: &Path) -> Streams {
     Streams::open(&File::open_with(path, &swmr()).unwrap())
 }
 
+/// Clears a copy of the file, adds a row to each dataset, and gives their lengths.
+fn resume_copy(path: &Path) -> Vec<u64> {
+    let copy = path.with_extension("copy");
+    std::fs::copy(path, &copy).unwrap();
+    File::clear(&copy, ClearOptions { status: true, ..Default::default() }).unwrap();
+    Streams::open(&File::edit(&copy, &OpenOptions::default()).unwrap()).grow(1);
+    Streams::open(&File::open(&copy).unwrap()).verify(9)
+}
+
 #[test]
 fn readers_find_right_values_after_every_write() {
     let (_folder, path) = scratch();
@@ -51,6 +61,9 @@ fn readers_find_right_values_after_every_write() {
         // This is also what a kill would leave: a whole commit.
         let counts = Streams::open(&File::open(&watched).unwrap()).verify(9);
         assert!(counts.iter().all(|count| *count == counts[0]), "{counts:?}");
+        if looks % 11 == 0 {
+            assert_eq!(resume_copy(&watched), [counts[0] + 1; 6]);
+        }
     });
     let file = File::edit(&path, &OpenOptions::default()).unwrap();
     assert_eq!(Streams::open(&file).verify(u64::MAX), [349; 6]);
