@@ -8,7 +8,7 @@ const SLOTS: usize = 64;
 /// Larger reads gain too little from sharing a request.
 const SMALL_READ: usize = 2 << 10;
 /// A page is fetched at this read of it, so that scattered reads do not pay for whole pages.
-const READS_BEFORE_FETCHING: u32 = 4;
+const READS_BEFORE_FETCHING: u32 = 8;
 
 /// Serves small reads that lie close together from pages in memory. Writes go straight through.
 ///
@@ -122,7 +122,7 @@ mod tests {
         let paged = Paged::new(Box::new(memory.clone()));
         let read = |offset| {
             let mut bytes = [9; 2];
-            (0..8).for_each(|_| paged.read_at(offset, &mut bytes).unwrap());
+            (0..READS_BEFORE_FETCHING).for_each(|_| paged.read_at(offset, &mut bytes).unwrap());
             bytes
         };
         assert_eq!(read(PAGE_SIZE), [1, 1]);
