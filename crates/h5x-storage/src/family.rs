@@ -197,9 +197,11 @@ mod tests {
         family.write_at(12, &bytes).unwrap();
         family.sync().unwrap();
         assert_eq!(members(), 54);
+        drop(family);
         let read = Family::open(names(), None, Access::Read).unwrap().head(1000).unwrap();
         assert_eq!(read, [&[0; 12][..], &bytes].concat());
 
+        let family = Family::open(names(), None, Access::Edit).unwrap();
         family.set_size(15).unwrap();
         assert_eq!((members(), family.size().unwrap()), (3, 15));
         let past_the_end = family.read_at(14, &mut [0; 2]).unwrap_err();
