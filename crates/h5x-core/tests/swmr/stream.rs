@@ -13,38 +13,38 @@ use h5x_core::{
     Target,
 };
 
-pub const NUMBER: Datatype = Datatype::integer(4, false, ByteOrder::Little);
-pub const COLUMNS: u64 = 6;
+pub(crate) const NUMBER: Datatype = Datatype::integer(4, false, ByteOrder::Little);
+pub(crate) const COLUMNS: u64 = 6;
 /// Rows before this one stay unwritten in a `paged` dataset. Its array has pages from 12 rows on.
 const ALMOST_PAGED: u64 = 174_732;
 /// The name of a dataset says how it is stored.
-pub const NAMES: [&str; 6] =
+pub(crate) const NAMES: [&str; 6] =
     ["array", "array_filtered", "array_paged", "array_paged_filtered", "tree", "tree_filtered"];
 
-pub fn copy() -> Conversion {
+pub(crate) fn copy() -> Conversion {
     Conversion::new(&NUMBER, &NUMBER, Policy::Strict).unwrap()
 }
 
-pub fn new_format() -> CreateOptions {
+pub(crate) fn new_format() -> CreateOptions {
     CreateOptions { format: FormatVersion::V110, ..Default::default() }
 }
 
-pub fn swmr() -> OpenOptions {
+pub(crate) fn swmr() -> OpenOptions {
     OpenOptions { swmr: true, ..Default::default() }
 }
 
 /// The bytes of `count` rows from `first` on. No element is zero, the fill value.
-pub fn rows(first: u64, count: u64) -> Vec<u8> {
+pub(crate) fn rows(first: u64, count: u64) -> Vec<u8> {
     (first * COLUMNS..(first + count) * COLUMNS)
         .flat_map(|n| (n as u32 + 1).to_le_bytes())
         .collect()
 }
 
 /// All the datasets of one file.
-pub struct Streams(pub Vec<Dataset>);
+pub(crate) struct Streams(pub(crate) Vec<Dataset>);
 
 impl Streams {
-    pub fn create(file: &File) -> Self {
+    pub(crate) fn create(file: &File) -> Self {
         let create = |name: &str| {
             let columns = if name.contains("tree") { UNLIMITED } else { COLUMNS };
             let space = Dataspace::new(&[first_row(name), COLUMNS], &[UNLIMITED, columns]);
@@ -58,12 +58,12 @@ impl Streams {
         Self(NAMES.map(create).into())
     }
 
-    pub fn open(file: &File) -> Self {
+    pub(crate) fn open(file: &File) -> Self {
         Self(NAMES.map(|name| file.root().unwrap().dataset(name.as_bytes()).unwrap()).into())
     }
 
     /// Adds `count` rows to each dataset, and flushes.
-    pub fn grow(&self, count: u64) {
+    pub(crate) fn grow(&self, count: u64) {
         for dataset in &self.0 {
             let first = dataset.space().unwrap().shape()[0];
             dataset.append(&copy(), Source::bytes(&rows(first, count))).unwrap();
@@ -72,7 +72,7 @@ impl Streams {
     }
 
     /// Refreshes each dataset, checks its last `tail` rows, and gives how many rows it has gained.
-    pub fn verify(&self, tail: u64) -> Vec<u64> {
+    pub(crate) fn verify(&self, tail: u64) -> Vec<u64> {
         let verify = |(dataset, name): (&Dataset, &str)| {
             dataset.refresh().unwrap();
             let end = dataset.space().unwrap().shape()[0];
@@ -87,11 +87,11 @@ impl Streams {
     }
 }
 
-pub fn first_row(name: &str) -> u64 {
+pub(crate) fn first_row(name: &str) -> u64 {
     if name.contains("paged") { ALMOST_PAGED } else { 0 }
 }
 
-pub fn read(dataset: &Dataset, first: u64, count: u64) -> Vec<u8> {
+pub(crate) fn read(dataset: &Dataset, first: u64, count: u64) -> Vec<u8> {
     let mut bytes = vec![0; (count * COLUMNS * 4) as usize];
     let slab = Selection::slab(&[first, 0], &[count, COLUMNS]);
     dataset.read(&slab, &copy(), Target::bytes(&mut bytes)).unwrap();
@@ -99,7 +99,7 @@ pub fn read(dataset: &Dataset, first: u64, count: u64) -> Vec<u8> {
 }
 
 /// Writes a file in SWMR mode, `steps` rows at a time, and calls `look` after each write to it.
-pub fn write_watched(path: &Path, steps: &[u64], look: impl FnMut() + Send + 'static) {
+pub(crate) fn write_watched(path: &Path, steps: &[u64], look: impl FnMut() + Send + 'static) {
     let started = Arc::new(AtomicBool::new(false));
     let file = LocalFile::open(path, Access::Create { replace: true }).unwrap();
     let storage = Watched { file, started: started.clone(), look: Mutex::new(Box::new(look)) };
