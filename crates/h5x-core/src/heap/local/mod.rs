@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Result};
 
 const NAME: &str = LocalHeapHeader::NAME;
 /// Single strings are read, and kept, in windows of this size.
-const WINDOW_SIZE: u64 = 64 << 10;
+const WINDOW_SIZE: u64 = 16 << 10;
 /// The largest heap of a group whose blocks still lie close together.
 const CLUSTERED_SIZE: u64 = 4 << 10;
 
