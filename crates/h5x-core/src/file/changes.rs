@@ -207,10 +207,10 @@ impl OpenFile {
         self.mark_changed(node)
     }
 
-    /// Counts a link to `node` as gone. If nothing else holds the object, it is deleted while its
-    /// header is still at hand; but a group waits, as deleting those at once would recurse.
+    /// Counts a link to `node` as gone. A dataset that nothing else holds is deleted while its
+    /// header is still at hand. Groups wait, as deleting those at once would recurse.
     pub(crate) fn lose_link(&self, node: Arc<Node>) -> Result<()> {
-        let is_last = node.kind != ObjectKind::Group && node.state.read().header.link_count == 1;
+        let is_last = node.kind == ObjectKind::Dataset && node.state.read().header.link_count == 1;
         let mut open = self.changes()?.open.lock();
         let Some(address) = node.address().filter(|_| is_last && Arc::strong_count(&node) == 1)
         else {
