@@ -7,11 +7,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Stdio;
 
-use h5x_core::File;
+use h5x_core::{DatasetSpec, File, LayoutSpec};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
-use crate::sample::{build, subgroup, write_samples};
+use crate::sample::{BYTE, build, spec, subgroup, write_samples};
 use crate::{command, run};
 
 fn entries(folder: &Path) -> Vec<String> {
@@ -68,6 +68,17 @@ fn rules_reach_the_datasets_that_they_suit() {
         let shown = after(flags, path);
         assert!(shown.contains(sign), "{flags}: {shown}");
     }
+}
+
+#[test]
+fn a_chunked_dataset_that_can_hold_nothing_suits_any_general_rule() {
+    let folder = tempdir().unwrap();
+    build(&folder.path().join("empty.h5"), |root| {
+        let spec = DatasetSpec { layout: LayoutSpec::chunked(&[8]), ..spec(BYTE, &[0]) };
+        root.create_dataset(b"none", &spec).unwrap();
+    });
+    let (code, _, err) = run(folder.path(), "repack -f GZIP=1 -l CHUNK=4 empty.h5 out.h5");
+    assert_eq!((code, &*err), (0, ""));
 }
 
 #[test]

@@ -102,7 +102,10 @@ fn make_node(
     let datatype = file.storable_type(&spec.datatype, spec.committed_type.as_ref())?.into_owned();
     file.check_space(&spec.space)?;
     let (mut layout, filters) = choose_layout(file, spec, &datatype)?;
-    let fill = choose_fill(spec, &datatype, &layout)?;
+    let mut fill = choose_fill(spec, &datatype, &layout)?;
+    if importing {
+        fill.fill_time = spec.fill_time;
+    }
 
     let mut header = spec.object.new_header(file, link_count)?;
     if header.version == 1 && datatype.needs_checksum() {

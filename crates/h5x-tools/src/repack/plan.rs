@@ -40,11 +40,11 @@ impl Plan<'_> {
         };
         let space = self.source.space()?;
         let chunk = match chunk {
+            Some(present) if choice.layout.is_none() => present,
             _ if !self.can_have_chunks() => {
                 return Err(invalid("only an array with elements can have chunks"));
             }
-            Some(chunk) if choice.layout.is_some() => fit(chunk, &space)?,
-            Some(chunk) => chunk,
+            Some(chunk) => fit(chunk, &space)?,
             None => automatic_chunk_shape(&space, self.spec.datatype.size),
         };
         self.make_chunked(space, chunk, choice.filters.as_deref())
