@@ -25,8 +25,10 @@ fn entries(folder: &Path) -> Vec<String> {
 fn content_stays_the_same_whatever_the_flags() {
     let folder = tempdir().unwrap();
     write_samples(folder.path());
-    let content = || run(folder.path(), "dump sample.h5");
+    // A reference shows whichever of an object's names is stored first.
+    let content = || run(folder.path(), "dump sample.h5").1.replace("/numbers/grid", "/links/hard");
     let expected = content();
+    assert!(expected.contains("REGION_TYPE BLOCK"));
     for flags in [
         "-v",
         "-f SHUF -f GZIP=1 -f FLET --low=2",
