@@ -229,6 +229,10 @@ impl DatasetNode {
         match self.fill.allocation_time {
             AllocationTime::Incremental => return Ok(()),
             AllocationTime::Late if !allocated => return Ok(()),
+            // libhdf5 gives a dataset without elements no block.
+            _ if !allocated && writer.layout.index == ChunkIndexKind::Implicit => {
+                return self.allocate(file, state, false);
+            }
             _ => {}
         }
         for axis in (0..shape.len()).filter(|&axis| shape[axis] > old.shape()[axis]) {

@@ -81,15 +81,15 @@ fn the_shape_decides_the_index() {
 
 #[test]
 fn an_implicit_index_grows_into_fill_values() {
-    each_way(|trial| {
+    each_way_with(&[[3, 3], [3, 0]], |trial, shape| {
         trial.create(|trial| {
-            let spec = chunked(trial, growing_integers(4, &[3, 3], &[30, 30]), &[2, 4], false);
+            let spec = chunked(trial, growing_integers(4, shape, &[30, 30]), &[2, 4], false);
             trial
                 .full_dataset(DATA, DatasetSpec { allocation: Some(AllocationTime::Early), ..spec })
         })?;
         expect_index(trial, DATA, Index::Implicit)?;
         trial.modify(|trial| {
-            let shape = trial.model.dataset(DATA).space().shape().iter().map(|length| length * 3);
+            let shape = trial.model.dataset(DATA).space().shape().iter().map(|length| length + 9);
             let shape = shape.collect();
             trial.step(DATA, Step::Resize(shape))
         })
