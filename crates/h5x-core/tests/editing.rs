@@ -158,7 +158,9 @@ fn a_commit_costs_what_changed() {
         assert_eq!((idle.writes, idle.syncs), (0, 0));
         add(&File::edit_storage(Box::new(storage.clone())).unwrap().root().unwrap(), "one", &[1]);
         let counts = storage.take_counts();
-        assert!(counts.bytes_written < 20_000 && counts.bytes_read < 200_000, "{counts:?}");
+        // A dense group's heap block, of up to 64 KiB, moves if a kill could tear its patch.
+        let most = if format == FormatVersion::Earliest { 20_000 } else { 20_000 + (64 << 10) };
+        assert!(counts.bytes_written < most && counts.bytes_read < 200_000, "{counts:?}");
         assert_eq!(counts.syncs, 2);
     }
 }
