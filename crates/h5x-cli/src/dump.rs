@@ -281,7 +281,7 @@ fn numbers(list: &[u8]) -> Result<Vec<u64>, String> {
 }
 
 /// A dataset's path, perhaps followed by `[START;STRIDE;COUNT;BLOCK]`.
-fn compact_request(text: &[u8]) -> Result<Request, String> {
+pub(crate) fn compact_request(text: &[u8]) -> Result<Request, String> {
     let Some(bracket) = text.iter().rposition(|&byte| byte == b'[') else {
         return Ok(Request::Dataset(text.to_vec(), None));
     };

@@ -2,6 +2,7 @@
 
 mod check;
 mod clear;
+mod diff;
 mod dump;
 mod ls;
 mod progress;
@@ -36,6 +37,11 @@ const COMMANDS: &[Command] = &[
     },
     Command { name: "dump", summary: "Print structure and values, as h5dump does", run: dump::run },
     Command { name: "ls", summary: "List objects, as h5ls does", run: ls::run },
+    Command {
+        name: "diff",
+        summary: "Compare two files or objects, as h5diff does",
+        run: diff::run,
+    },
     Command {
         name: "repack",
         summary: "Rewrite a file with other filters, layouts or format",

@@ -1,6 +1,7 @@
 //! The tools of the `h5x` command, as library functions.
 
 pub mod check;
+pub mod diff;
 pub mod dump;
 pub mod ls;
 mod output;

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod command;
+mod diff;
 mod repack;
 mod sample;
 mod tree;

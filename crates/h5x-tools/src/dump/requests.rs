@@ -19,7 +19,7 @@ fn split_attribute(path: &[u8]) -> (&[u8], Vec<u8>) {
 }
 
 impl Subset {
-    fn spans(&self, rank: usize) -> Result<Vec<Span>> {
+    pub(crate) fn spans(&self, rank: usize) -> Result<Vec<Span>> {
         let lists = [
             ("start", &self.start),
             ("stride", &self.stride),

@@ -25,7 +25,7 @@ pub(crate) use self::escape::{Bare, Escaping, Quotable};
 pub(crate) use self::flow::{Flow, Label, LineStyle, SOFT_BREAK};
 pub(crate) use self::piece::{Joined, Piece, Spaces, put, text};
 pub use self::printf::{BadFloatFormat, FloatFormat};
-pub(crate) use self::read::Holder;
+pub(crate) use self::read::{BoundedHeap, HEAP_BUDGET, Holder};
 pub use self::style::BitRange;
 pub(crate) use self::style::ValueStyle;
 pub use self::walk::Sorting;

@@ -15,7 +15,7 @@ const BLOCK_SIZE: u64 = 512 << 10;
 /// A block grows up to this size to hold whole chunks, so that each is decoded once.
 const LARGEST_BLOCK: u64 = 32 << 20;
 /// A block whose strings and sequences are larger than this is read in parts.
-const HEAP_BUDGET: usize = 16 << 20;
+pub(crate) const HEAP_BUDGET: usize = 16 << 20;
 /// An element and its text are held whole.
 const LARGEST_ELEMENT: usize = 256 << 20;
 
@@ -71,14 +71,14 @@ impl<'a> Holder<'a> {
         self.locate(Error::new(kind, message))
     }
 
-    fn locate(self, error: Error) -> Error {
+    pub(crate) fn locate(self, error: Error) -> Error {
         match self {
             Self::Dataset(dataset) | Self::Fill(dataset) => dataset.locate(error),
             Self::Attribute(attribute) => attribute.locate(error),
         }
     }
 
-    fn read(
+    pub(crate) fn read(
         self,
         selection: &Selection,
         conversion: &Conversion,
@@ -241,18 +241,18 @@ fn divide(spans: &[Span], most: u64) -> Parts {
 
 /// An arena that stops a read once it has passed its budget.
 #[derive(Default)]
-struct BoundedHeap {
-    arena: Arena,
+pub(crate) struct BoundedHeap {
+    pub(crate) arena: Arena,
     budget: usize,
 }
 
 impl BoundedHeap {
-    fn reset(&mut self, budget: usize) {
+    pub(crate) fn reset(&mut self, budget: usize) {
         self.arena.clear();
         self.budget = budget;
     }
 
-    fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.arena.size() > self.budget
     }
 }
