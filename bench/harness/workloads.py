@@ -90,7 +90,7 @@ WORKLOADS = (
 EDITS = (
     Workload("flush-rows", "Append 100,000 rows one by one, with a flush every 100", 2, 0,
              "flush-rows", "appended.h5", "appended.f64", ("read-f64",)),
-    Workload("flush-blocks", "The same, 100 rows a call", 2, 0,
+    Workload("flush-blocks", "The same, 100 rows a call", 0, 0,
              "flush-blocks", "appended.h5", "appended.f64", ("read-f64",)),
     Workload("flush-durable", "The same, each flush durable", 0, 0, "flush-durable",
              "appended.h5", "appended.f64", ("read-f64",), baseline=("flush-blocks", 0)),
