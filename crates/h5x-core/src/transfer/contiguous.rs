@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use h5x_format::Address;
+use h5x_format::{Address, Dims, Selection};
 use smallvec::SmallVec;
 
+use super::chunk_plan::for_each_batch;
 use super::scratch::Buffer;
 use super::source::Fetcher;
 use super::target::Worker;
 use super::{Provider, RUNS_PER_BATCH, Receiver, Request, Run};
 use crate::store::Store;
-use crate::{Result, buffer, parallel};
+use crate::{Blocks, Result, buffer, parallel};
 
 /// Reading over a gap this small costs less than another request.
 pub(super) const MAX_GAP: u64 = 4 << 10;
@@ -186,6 +187,12 @@ pub(crate) fn read(
     receiver: &mut Receiver<'_>,
 ) -> Result<()> {
     let cost = receiver.cost();
+    if let Request::Selection(Selection::Hyperslab(spans)) = request
+        && let Some(last) = spans.last().filter(|last| last.count > 1 && last.stride > last.block)
+        && last.stride.saturating_mul(element_size) <= MAX_GAP
+    {
+        return read_strided(extent, shape, element_size, request, receiver);
+    }
     Windows::plan(
         element_size,
         |add| request.for_each_run(shape, add),
@@ -197,6 +204,36 @@ pub(crate) fn read(
             })
         },
     )
+}
+
+/// Reads a hyperslab with too many runs to list, as if the extent were cut into chunks.
+fn read_strided(
+    extent: &dyn Extent,
+    shape: &[u64],
+    element_size: u64,
+    request: Request<'_>,
+    receiver: &mut Receiver<'_>,
+) -> Result<()> {
+    let ones = Dims::from_elem(1, shape.len());
+    let Some((_, block)) = Blocks::new(shape, &ones, LONG_RUN / element_size).next() else {
+        return Ok(());
+    };
+    let cost = LONG_RUN * receiver.cost();
+    for_each_batch(request, shape, &block, RUNS_PER_BATCH, &mut |batch| {
+        let parallel = batch.len() as u64 * cost >= PARALLEL_SIZE;
+        receiver.run(batch.len(), parallel, |worker, buffer: &mut Buffer, number| {
+            let dims = batch.cell(number).iter().zip(&block).zip(shape);
+            let origin = dims.fold(0, |origin, ((cell, block), dim)| origin * dim + cell * block);
+            let piece = batch.piece(number);
+            let span = piece.span();
+            let window = buffer.get((span.end - span.start) * element_size)?;
+            extent.read_at((origin + span.start) * element_size, window)?;
+            piece.for_each_run(|run| {
+                let place = Run { offset: run.offset - span.start, ..run }.bytes(element_size);
+                worker.put(run.index, run.length, &window[place])
+            })
+        })
+    })
 }
 
 pub(crate) fn write(

@@ -303,7 +303,13 @@ impl<'w> Worker<'w> {
             return self.convert(index, elements);
         }
         self.deliver(index, count, |done, place| {
-            place.copy_from_slice(&elements[done as usize..][..place.len()]);
+            let elements = &elements[done as usize..][..place.len()];
+            // A call to copy a single number costs several times as much as the copy.
+            match place.len() {
+                4 => place[..4].copy_from_slice(&elements[..4]),
+                8 => place[..8].copy_from_slice(&elements[..8]),
+                _ => place.copy_from_slice(elements),
+            }
             Ok(())
         })
     }
