@@ -132,7 +132,7 @@ fn map(out: &mut Vec<u8>, Differences { map, shape, .. }: &Differences) -> io::R
     write!(
         out,
         "</svg><figcaption>Shape {}: the last dimension runs across{down}. A cell is \
-         {height}&times;{width} elements; the strongest has {most} differences.</figcaption></figure>",
+         {height}&times;{width} elements; the highest count in one is {most}.</figcaption></figure>",
         dimensions(shape)
     )
 }

@@ -87,7 +87,9 @@ impl Targets {
         if self.inside(0, a).is_some_and(|rest| Some(rest) == self.inside(1, b)) {
             return Ok(true);
         }
-        if a.path != b.path || a.object.kind() != b.object.kind() {
+        if (&a.reference.file, &a.path) != (&b.reference.file, &b.path)
+            || a.object.kind() != b.object.kind()
+        {
             return Ok(false);
         }
         // The attributes and members of a named target could draw in the whole file.
@@ -142,6 +144,7 @@ impl Target<'_> {
                 text!(" {", parts, "}")
             }
         };
-        printable(&text!(self.name(), part))
+        let file = self.reference.file.as_deref().unwrap_or_default();
+        printable(&text!(file, self.name(), part))
     }
 }

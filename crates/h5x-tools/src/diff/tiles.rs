@@ -1,10 +1,10 @@
 //! Chooses the boxes in which two arrays are read, and leaves out those that cannot differ.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use h5x_core::filters::Pipeline;
 use h5x_core::format::{ChunkedLayout, Dims, Layout};
-use h5x_core::{Blocks, ChunkRecord, Dataset, Error, Result, parallel};
+use h5x_core::{Blocks, ChunkRecord, Dataset, Result, parallel};
 
 use super::both;
 use super::objects::Context;
@@ -18,7 +18,6 @@ const TILE_SIZE: u64 = 256 << 10;
 const TILE_BUDGET: u64 = 48 << 20;
 /// The lists of more chunks than this would take too much memory.
 const MAX_LISTED_CHUNKS: usize = 1 << 20;
-const CHUNKS_PER_TASK: usize = 16;
 
 /// The start and shape of a box.
 pub(super) type Tile = (Dims, Dims);
@@ -28,14 +27,19 @@ pub(super) struct Tiles<'a> {
     tile: Dims,
     /// The number of tiles along each dimension.
     grid: Dims,
-    /// The numbers of the tiles to read, unless all are.
-    chosen: Option<Vec<u64>>,
+    /// The numbers of the tiles that have stored chunks, unless all are read.
+    chosen: Option<Vec<(u64, Twins)>>,
+    /// The datasets, if equal stored chunks hold equal values.
+    encoded_alike: Option<[&'a Dataset; 2]>,
     /// Whether each thread may hold one.
     pub(super) are_small: bool,
 }
 
 /// The stored chunks of a dataset, by the offset of their first element.
 type Stored = Vec<(u64, ChunkRecord)>;
+
+/// A tile's chunks, if both sides have each in the same size.
+type Twins = Option<Vec<[ChunkRecord; 2]>>;
 
 impl<'a> Tiles<'a> {
     pub(super) fn new(values: &'a Values, context: &Context<'_>) -> Result<Self> {
@@ -65,47 +69,76 @@ impl<'a> Tiles<'a> {
         let grid = shape.iter().zip(&tile).map(|(dim, &tile)| dim.div_ceil(tile)).collect();
         let are_small =
             volume(&tile).saturating_mul(size) <= TILE_BUDGET / parallel::threads() as u64;
-        let mut tiles = Self { shape, tile, grid, chosen: None, are_small };
+        let mut tiles = Self { shape, tile, grid, chosen: None, encoded_alike: None, are_small };
         if let [Some(a), Some(b)] = whole
             && (layouts[0].is_some() || tiles.len() > 1)
             && let [Some(first), Some(second)] = both([a, b], |dataset| stored(dataset, shape))?
         {
-            let mut lists = [first, second];
+            let lists = [first, second];
             let is_complete = |side: usize| {
                 let cells = shape.iter().zip(&units[side]).map(|(dim, &unit)| dim.div_ceil(unit));
                 lists[side].len() as u64 == cells.product::<u64>()
             };
             if is_complete(0) || is_complete(1) || values.fills_agree([a, b], context)? {
-                if let [Some(x), Some(y)] = &layouts
-                    && encode_alike([a, b], [x, y])
-                {
-                    lists = without_copies([a, b], lists)?;
+                if let [Some(x), Some(y)] = &layouts {
+                    tiles.encoded_alike = encode_alike([a, b], [x, y]).then_some([a, b]);
                 }
-                tiles.choose(&lists, &units);
+                tiles.choose(lists, &units);
             }
         }
         Ok(tiles)
     }
 
     /// Keeps only the tiles that these chunks touch.
-    fn choose(&mut self, lists: &[Stored; 2], units: &[Dims; 2]) {
-        let (mut chosen, ones) = (BTreeSet::new(), Dims::from_elem(1, self.shape.len()));
-        for (list, unit) in lists.iter().zip(units) {
-            for &(offset, _) in list {
-                let start = unravel(offset, self.shape);
-                let first: Dims =
-                    start.iter().zip(&self.tile).map(|(at, tile)| at / tile).collect();
-                let reach = |axis: usize| {
-                    let end = start[axis].saturating_add(unit[axis]).min(self.shape[axis]);
-                    end.div_ceil(self.tile[axis]) - first[axis]
-                };
-                let reach: Dims = (0..start.len()).map(reach).collect();
-                chosen.extend(Blocks::new(&reach, &ones, 1).map(|(step, _)| {
-                    ravel(step.iter().zip(&first).map(|(a, b)| a + b), &self.grid)
-                }));
+    fn choose(&mut self, lists: [Stored; 2], units: &[Dims; 2]) {
+        let mut chosen = BTreeMap::<u64, Twins>::new();
+        let mut lists = lists.map(|list| list.into_iter().peekable());
+        while let Some((offset, present)) = earlier(lists.each_mut().map(|l| l.peek().map(|c| c.0)))
+        {
+            let records = [0, 1].map(|side| lists[side].next_if(|_| present[side]).map(|c| c.1));
+            let start = unravel(offset, self.shape);
+            if let ([Some(a), Some(b)], Some(_)) = (records, self.encoded_alike)
+                && (a.size, a.filter_mask) == (b.size, b.filter_mask)
+            {
+                for tile in self.touched(&start, &units[0]) {
+                    chosen
+                        .entry(tile)
+                        .or_insert(Some(Vec::new()))
+                        .iter_mut()
+                        .for_each(|twins| twins.push([a, b]));
+                }
+                continue;
+            }
+            for (unit, _) in units.iter().zip(present).filter(|(_, is_present)| *is_present) {
+                chosen.extend(self.touched(&start, unit).map(|tile| (tile, None)));
             }
         }
         self.chosen = Some(chosen.into_iter().collect());
+    }
+
+    /// The numbers of the tiles that a chunk lies in.
+    fn touched(&self, start: &[u64], chunk: &[u64]) -> impl Iterator<Item = u64> {
+        let first: Dims = start.iter().zip(&self.tile).map(|(at, tile)| at / tile).collect();
+        let reach = |axis: usize| {
+            let end = start[axis].saturating_add(chunk[axis]).min(self.shape[axis]);
+            end.div_ceil(self.tile[axis]) - first[axis]
+        };
+        let reach: Dims = (0..start.len()).map(reach).collect();
+        Blocks::new(&reach, &Dims::from_elem(1, reach.len()), 1)
+            .map(move |(step, _)| ravel(step.iter().zip(&first).map(|(a, b)| a + b), &self.grid))
+    }
+
+    /// Whether the tile is equal because its stored bytes are.
+    pub(super) fn is_copy(&self, index: usize) -> Result<bool> {
+        let twins = self.chosen.as_ref().and_then(|all| all[index].1.as_ref());
+        let Some((twins, datasets)) = twins.zip(self.encoded_alike) else { return Ok(false) };
+        for records in twins {
+            let [a, b] = both([0, 1], |side| datasets[side].read_stored_chunk(records[side]))?;
+            if a != b {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -113,7 +146,8 @@ impl<'a> Tiles<'a> {
     }
 
     pub(super) fn get(&self, index: usize) -> Tile {
-        let cell = unravel(self.chosen.as_ref().map_or(index as u64, |all| all[index]), &self.grid);
+        let cell =
+            unravel(self.chosen.as_ref().map_or(index as u64, |all| all[index].0), &self.grid);
         let start: Dims = cell.iter().zip(&self.tile).map(|(cell, tile)| cell * tile).collect();
         let shape =
             (0..start.len()).map(|axis| self.tile[axis].min(self.shape[axis] - start[axis]));
@@ -171,46 +205,15 @@ fn stored(dataset: &Dataset, shape: &[u64]) -> Result<Option<Stored>> {
     Ok((is_sound && list.len() <= MAX_LISTED_CHUNKS).then_some(list))
 }
 
-/// Whether equal stored chunks hold equal values.
+/// Whether there is decoding to spare, and equal stored chunks hold equal values.
 fn encode_alike([a, b]: [&Dataset; 2], [x, y]: [&ChunkedLayout; 2]) -> bool {
     let filters = [a, b].map(|d| d.filters().filters.iter().map(|f| (f.id, &f.parameters)));
     let [first, second] = filters;
     a.datatype() == b.datatype()
         && !a.datatype().is_indirect()
         && (&x.shape, x.unfiltered_edges) == (&y.shape, y.unfiltered_edges)
+        && !a.filters().filters.is_empty()
         && first.eq(second)
         // Data that nothing here could decode is unreadable, not equal.
         && Pipeline::new(a.filters()).check_decodable().is_ok()
-}
-
-/// The chunks that the other side does not have with the same bytes.
-fn without_copies(datasets: [&Dataset; 2], lists: [Stored; 2]) -> Result<[Stored; 2]> {
-    let (mut rest, mut alike) = (Stored::new(), Vec::new());
-    let mut lists = lists.map(|list| list.into_iter().peekable());
-    while let Some((offset, present)) = earlier(lists.each_mut().map(|l| l.peek().map(|c| c.0))) {
-        match [0, 1].map(|side| lists[side].next_if(|_| present[side]).map(|chunk| chunk.1)) {
-            [Some(a), Some(b)] if (a.size, a.filter_mask) == (b.size, b.filter_mask) => {
-                alike.push((offset, [a, b]));
-            }
-            [a, b] => rest.extend(a.or(b).map(|record| (offset, record))),
-        }
-    }
-    let tasks: Vec<_> = alike.chunks(CHUNKS_PER_TASK).collect();
-    let largest = alike.iter().map(|chunk| chunk.1[0].size).max().unwrap_or(0);
-    let in_parallel = largest <= TILE_BUDGET / parallel::threads() as u64;
-    let unequal = parallel::map(
-        tasks.len(),
-        in_parallel,
-        || (),
-        |(), task| {
-            let mut unequal = Stored::new();
-            for &(offset, records) in tasks[task] {
-                let [a, b] = both([0, 1], |side| datasets[side].read_stored_chunk(records[side]))?;
-                unequal.extend((a != b).then_some((offset, records[0])));
-            }
-            Ok::<_, Error>(unequal)
-        },
-    )?;
-    rest.extend(unequal.into_iter().flatten());
-    Ok([rest, Stored::new()])
 }

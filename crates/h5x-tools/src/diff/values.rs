@@ -139,8 +139,7 @@ impl Values {
     ) -> Result<Result<Self, Clash>> {
         let stored = data.each_ref().map(|data| data.holder().datatype());
         // In one type, equal numbers are equal bytes. The epsilon depends on the stored types.
-        let is_mixed = stored[0] != stored[1] && !options.system_epsilon;
-        let common = is_mixed.then(|| common_type(stored)).flatten();
+        let common = common_type(stored).filter(|_| !options.system_epsilon);
         let memory = stored.map(|t| common.clone().unwrap_or_else(|| Arena::memory_type(t)));
         let plan = match Plan::new(memory.each_ref(), options) {
             Ok(plan) => plan,
@@ -195,6 +194,9 @@ impl Values {
         let stopped = AtomicBool::new(false);
         let compare = |loaded: &mut [Loaded; 2], index: usize| {
             let mut tally = Tally::new(&self.shape, options.examples);
+            if tiles.is_copy(index)? {
+                return Ok(tally);
+            }
             self.load(&tiles.get(index), loaded, &mut |tile, loaded| {
                 let count = tile.1.iter().product::<u64>() as usize;
                 self.scan(tile, 0..count, loaded, context, &mut tally)
