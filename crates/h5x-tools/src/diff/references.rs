@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use h5x_core::format::{Reference, ReferenceTarget, Selection};
-use h5x_core::{File, FileId, Object, ObjectKind, Result, printable};
+use h5x_core::{Error, File, FileId, Object, ObjectKind, Result, printable};
 
 use super::both;
 use super::pairs::{Node, Pair};
@@ -52,6 +52,8 @@ impl Targets {
         files: [&File; 2],
         references: [Option<&Reference>; 2],
     ) -> Result<Option<[String; 2]>> {
+        // Some writers store the undefined address for a null reference.
+        let references = references.map(|reference| reference.filter(|r| r.address.0 != u64::MAX));
         let targets = both([0, 1], |side| {
             references[side].map(|r| self.resolve(files[side], r)).transpose()
         })?;
@@ -64,7 +66,10 @@ impl Targets {
     }
 
     fn resolve<'a>(&self, file: &File, reference: &'a Reference) -> Result<Target<'a>> {
-        let object = file.dereference(reference).map_err(|e| e.context("a reference's target"))?;
+        // A new error, so that it names what holds the reference.
+        let lost =
+            |e: Error| Error::new(e.kind(), format!("a reference's target: {}", e.message()));
+        let object = file.dereference(reference).map_err(lost)?;
         let root = object.file().root()?;
         let survey = || Walk::survey(&root, Sorting::default(), true, drop);
         let mut state = self.state();
