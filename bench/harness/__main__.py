@@ -55,6 +55,8 @@ def main() -> int:
         rows += by_name.values()
         print()
     if commands := [tool for tool in TOOLS if tool.name in chosen]:
+        if any(tool.command == "diff" for tool in commands):
+            expected.prepare("diff_inputs")
         report.print_tool_header()
         for tool in commands:
             rows.append(report.Row(tools.measure(tool, columns, arguments.repeat)))

@@ -10,7 +10,6 @@ from .workloads import (
     READ_OVERHEAD_LIMIT,
     SIZE_LIMIT,
     TOOL_MEMORY_LIMIT,
-    TOOL_SPEEDUP,
     Tool,
     Workload,
 )
@@ -144,7 +143,7 @@ def print_edit(edit: Workload, rows: dict[str, Row]) -> None:
 
 
 def print_tool(tool: Tool, row: Row) -> None:
-    ratio = row.speedup([LIBHDF5], TOOL_SPEEDUP)
+    ratio = row.speedup([LIBHDF5], tool.over_stock)
     row.check_memory(TOOL_MEMORY_LIMIT)
     size = row.check_size(stock_output(tool).stat().st_size) if tool.writes_file else ""
     print_cells(tool.title, *row.h5x_cells(), row.cell(LIBHDF5), ratio, row.verdict() + size)

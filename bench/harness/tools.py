@@ -35,9 +35,9 @@ def run_once(tool: Tool, name: str) -> tuple[float, int]:
     output.unlink(missing_ok=True)
     command: list[str | Path]
     if name == LIBHDF5:
-        command = [stock_tool(f"h5{tool.name}")]
+        command = [stock_tool(f"h5{tool.command}")]
     else:
-        command = [build("h5x-cli", "h5x", PROJECT), tool.name]
+        command = [build("h5x-cli", "h5x", PROJECT), tool.command]
     command += [*tool.arguments, tool.file, *([output] if tool.writes_file else [])]
     environment = os.environ | LIBRARIES[name].environment
     with open(os.devnull if tool.writes_file else output, "wb") as stdout:
@@ -45,7 +45,7 @@ def run_once(tool: Tool, name: str) -> tuple[float, int]:
         with subprocess.Popen(command, stdout=stdout, cwd=DATA, env=environment) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) != tool.exit_code:
         output.unlink(missing_ok=True)
         raise Failure("failed")
     return seconds, usage.ru_maxrss * 1024
@@ -80,7 +80,8 @@ def measure_one(tool: Tool, name: str, repeat: int) -> Result:
 
 def measure(tool: Tool, names: list[str], repeat: int) -> dict[str, Result]:
     """Runs the tool of each named library that has one."""
-    warm(tool.file)
+    for file in tool.file, *(name for name in tool.arguments if name.endswith(".h5")):
+        warm(file)
     # The stock tool goes first, since its output is what the others must match.
     order = sorted((name for name in names if name not in PEERS), key=lambda n: n.startswith(H5X))
     return {name: measure_one(tool, name, repeat) for name in order}

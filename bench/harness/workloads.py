@@ -43,6 +43,13 @@ class Tool:
     arguments: tuple[str, ...]
     file: str
     writes_file: bool = False
+    over_stock: float = TOOL_SPEEDUP
+    exit_code: int = 0
+
+    @property
+    def command(self) -> str:
+        """A command with several rows has names such as `diff-equal`."""
+        return self.name.partition("-")[0]
 
 
 # fmt: off
@@ -109,10 +116,21 @@ EDITS = (
                  baseline=(f"add-thousand-{version}", 1.5)),
     )),
 )
-# fmt: on
 
 TOOLS = (
     Tool("dump", "`dump`, 5M floats", (), "floats.h5"),
     Tool("ls", "`ls -r`, 50,000 objects", ("-r",), "objects.h5"),
     Tool("repack", "`repack -f GZIP=1`, the easy field", ("-f", "GZIP=1"), "easy.h5", True),
+    Tool("diff-equal", "`diff`, the easy field and a copy",
+         ("easy.h5",), "easy-copy.h5", over_stock=30),
+    Tool("diff-near", "`diff`, the same with three values changed",
+         ("easy.h5",), "easy-changed.h5", over_stock=30, exit_code=1),
+    Tool("diff-rechunked", "`diff`, the same with other chunks and level",
+         ("easy.h5",), "easy-rechunked.h5", over_stock=6),
+    Tool("diff-compound", "`diff`, 2M compound rows",
+         ("records.h5",), "records-copy.h5", over_stock=20),
+    Tool("diff-strings", "`diff`, 1M variable-length strings",
+         ("strings.h5",), "strings-copy.h5", over_stock=6),
+    Tool("diff-objects", "`diff`, 50,000 objects", ("objects.h5",), "objects-copy.h5"),
 )
+# fmt: on
