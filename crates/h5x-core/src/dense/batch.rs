@@ -1,6 +1,8 @@
 //! Changes the heap and both indexes together.
 
-use bytes::Bytes;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use h5x_format::btree2::{DenseRecord, TreeKind};
 use h5x_format::{Address, message_flags};
 
@@ -24,6 +26,21 @@ struct Change<'a> {
     name: &'a [u8],
     /// The new entry's creation order and flags.
     entry: Option<(u64, u8)>,
+}
+
+/// The heap IDs and creation orders of the entries that are replaced or removed.
+#[derive(Default)]
+struct Replaced {
+    ids: Vec<u8>,
+    orders: Vec<u64>,
+}
+
+/// The searches for a name that meets another of its hash. Only the last inserts it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Search {
+    First,
+    Reversed,
+    Last,
 }
 
 impl<'a, E: Entries> Batch<'a, E> {
@@ -84,38 +101,64 @@ impl<'a, E: Entries> Batch<'a, E> {
         };
         let mut keys: Vec<u64> = self.changes.iter().enumerate().map(key).collect();
         keys.sort_unstable();
-        let unpack = |key: usize| ((keys[key] >> 32) as u32, keys[key] as u32 as usize);
 
-        let (mut old_ids, mut old_orders) = (Vec::new(), Vec::new());
+        let mut old = Replaced::default();
+        // Some writers leave two names of one hash in the wrong order.
+        for key in self.update_keys(&keys, Search::First, &mut old)? {
+            let missing = self.update_keys(&[key], Search::Reversed, &mut old)?;
+            if !missing.is_empty() {
+                self.update_keys(&missing, Search::Last, &mut old)?;
+            }
+        }
+        if !old.ids.is_empty() && dense.store.is_committed(dense.storage.heap) {
+            dense.store.hold(dense.storage.heap, HeldRoom::Fractal(old.ids))?;
+        } else {
+            self.heap.remove_all(dense.store, &old.ids)?;
+        }
+        Ok(old.orders)
+    }
+
+    /// Makes the changes with these keys in the name index, and returns those left to a later search.
+    fn update_keys(&self, keys: &[u64], search: Search, old: &mut Replaced) -> Result<Vec<u64>> {
+        let dense = self.dense;
+        let unpack = |key: usize| ((keys[key] >> 32) as u32, keys[key] as u32 as usize);
+        let (collisions, mut left) = (RefCell::new(BTreeSet::new()), Vec::new());
         self.open_index(dense.storage.name_index, E::BY_NAME)?.apply(
             keys.len(),
             |key, record: &[u8]| {
-                let (hash, position) = unpack(key);
-                dense.compare((hash, self.changes[position].name), record, &mut Bytes::new())
-            },
-            |key, old: Option<&[u8]>, out: &mut Vec<u8>| {
-                if let Some(old) = old {
-                    let old = dense.record(old, E::BY_NAME)?;
-                    if dense.storage.order_index.is_some() {
-                        old_orders.push(E::order(dense, old)?);
-                    }
-                    if shared_id(old).is_none() {
-                        old_ids.extend_from_slice(old.id);
-                    }
+                let ((hash, position), record) = (unpack(key), dense.record(record, E::BY_NAME)?);
+                if hash != record.hash {
+                    return Ok(hash.cmp(&record.hash));
                 }
+                let message = match (search, shared_id(record)) {
+                    (Search::First, _) | (_, Some(_)) => dense.message(record)?,
+                    _ => self.heap.get(dense.store, record.id)?,
+                };
+                let order = self.changes[position].name.cmp(E::name(&mut dense.reader(&message))?);
+                collisions.borrow_mut().extend(order.is_ne().then_some(hash));
+                Ok(if search == Search::Reversed { order.reverse() } else { order })
+            },
+            |key, found: Option<&[u8]>, out: &mut Vec<u8>| {
                 let (hash, position) = unpack(key);
+                if let Some(found) = found {
+                    let found = dense.record(found, E::BY_NAME)?;
+                    if dense.storage.order_index.is_some() {
+                        old.orders.push(E::order(dense, found)?);
+                    }
+                    if shared_id(found).is_none() {
+                        old.ids.extend_from_slice(found.id);
+                    }
+                } else if search != Search::Last && collisions.borrow().contains(&hash) {
+                    left.push(keys[key]);
+                    return Ok(());
+                }
                 if let Some(record) = self.record(position, hash) {
                     record.encode(&mut dense.store.writer(out), E::BY_NAME);
                 }
                 Ok(())
             },
         )?;
-        if !old_ids.is_empty() && dense.store.is_committed(dense.storage.heap) {
-            dense.store.hold(dense.storage.heap, HeldRoom::Fractal(old_ids))?;
-        } else {
-            self.heap.remove_all(dense.store, &old_ids)?;
-        }
-        Ok(old_orders)
+        Ok(left)
     }
 
     fn update_orders(&self, index: Address, old_orders: Vec<u64>) -> Result<()> {

@@ -172,7 +172,7 @@ fn random_batches_of_attributes_match_a_map() {
 }
 
 #[test]
-fn names_of_one_hash_are_found_in_either_order() {
+fn names_of_one_hash_are_found_and_changed_in_either_order() {
     let store = Store::for_tests(Widths::default(), Default::default());
     let storage = links::create(&store, CreationOrder::Untracked, None).unwrap();
     let names = names();
@@ -180,8 +180,14 @@ fn names_of_one_hash_are_found_in_either_order() {
     pair.sort_by(|a, b| b.name.cmp(&a.name));
     let misordered = pair.each_ref().map(|link| LinkChange { name: &link.name, link: Some(link) });
     links::apply(&store, storage, &misordered).unwrap();
-    for link in pair {
-        assert_eq!(links::find(&store, storage, &link.name).unwrap(), Some(link));
+    for link in &pair {
+        assert_eq!(links::find(&store, storage, &link.name).unwrap().as_ref(), Some(link));
+    }
+    links::apply(&store, storage, &misordered.into_iter().rev().collect::<Vec<_>>()).unwrap();
+    assert_eq!(links::count(&store, storage).unwrap(), 2);
+    for (link, left) in pair.iter().rev().zip([1, 0]) {
+        links::apply(&store, storage, &[LinkChange { name: &link.name, link: None }]).unwrap();
+        assert_eq!(links::count(&store, storage).unwrap(), left);
     }
 }
 
