@@ -36,7 +36,7 @@ impl FileHeap {
     /// Removes the heap objects of the stored elements `old`, which must be their only users.
     ///
     /// `new` holds the elements that replace them, if any do; fields that are the same in both
-    /// keep their objects. Original region references keep theirs too, since programs copy them.
+    /// keep their objects. References keep theirs too, since programs and libhdf5 copy them as bytes.
     pub(crate) fn release(
         store: &Store,
         heap: &GlobalHeap,
@@ -243,7 +243,6 @@ impl OwnedObjects<'_> {
     }
 
     fn element(&mut self, datatype: &Datatype, old: &[u8], new: &[u8]) -> Result<()> {
-        let store = self.source.store;
         match &datatype.class {
             _ if old == new => Ok(()),
             Class::Compound(members) => members.iter().try_for_each(|member| {
@@ -259,12 +258,6 @@ impl OwnedObjects<'_> {
                     self.elements(base, &nested, &[])?;
                 }
                 (self.visit)(id)
-            }
-            Class::Reference(ReferenceKind::Revised) => {
-                match RevisedReference::decode(&mut store.reader(old, REFERENCE, None))? {
-                    RevisedReference::InHeap { id, .. } => (self.visit)(id),
-                    _ => Ok(()),
-                }
             }
             _ => Ok(()),
         }

@@ -141,9 +141,9 @@ impl Trial {
         library.open(&self.path, &self.spec, Access::Read)
     }
 
-    /// The library that has the file open for changes.
-    pub(crate) fn editor(&self) -> Option<Library> {
-        self.file.as_ref().map(|file| file.library())
+    /// The library that has the file open for changes. The script is the author's.
+    pub(crate) fn editor(&self) -> Library {
+        self.file.as_ref().map_or(self.author, |file| file.library())
     }
 
     pub(crate) fn step(&mut self, path: &str, step: Step) -> Result<()> {

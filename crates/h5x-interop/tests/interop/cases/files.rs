@@ -143,7 +143,7 @@ fn shared_messages() {
         add_and_remove_twins(trial)?;
         // libhdf5 overruns a header, even in its own files, when a shared message that it rewrites
         // changes its size. Resizing a dataset can do that, and so can writing an attribute.
-        random::edit(trial, if trial.editor() == Some(Library::H5x) { 100 } else { 0 })
+        random::edit(trial, if trial.editor() == Library::H5x { 100 } else { 0 })
     };
     each_way_with(&[0, 10, 2000], |trial, &list_max| {
         trial.spec.shared_list_max = Some(list_max);
@@ -188,5 +188,23 @@ fn families_and_sets() {
         create_at_random(trial, 80)?;
         ensure!(trial.folder().join(member).metadata()?.len() > 0, "{member} is empty");
         modify_at_random(trial)
+    });
+}
+
+#[test]
+fn references_that_libhdf5_copied_outlive_their_originals() {
+    use h5x_core::format::{Dataspace, Datatype, ReferenceKind};
+
+    each_way(|trial| {
+        trial.create(Trial::referent)?;
+        trial.modify_by(Library::Libhdf5, |trial| {
+            let form = Form::new(
+                Datatype::reference(ReferenceKind::Revised),
+                Dataspace::fixed(&[20]).unwrap(),
+            );
+            trial.full_dataset("/original", DatasetSpec::new(form, Storage::Contiguous))?;
+            trial.step("/copy", Step::Copy("/original".into()))
+        })?;
+        trial.modify_by(Library::H5x, |trial| trial.step("/original", Step::Unlink))
     });
 }

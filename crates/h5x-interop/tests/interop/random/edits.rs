@@ -78,7 +78,7 @@ fn edit_group(trial: &mut Trial, group: &str, objects: &[(String, NodeId)]) -> R
 
 /// Grows or shrinks a dataset along each dimension if it is chunked, and writes to it.
 pub(crate) fn reshape(trial: &mut Trial, path: &str) -> Result<()> {
-    let is_libhdf5 = trial.editor() == Some(Library::Libhdf5);
+    let is_libhdf5 = trial.editor() == Library::Libhdf5;
     let dataset = trial.model.dataset(path);
     if let Storage::Chunked { shape: chunk, .. } = &dataset.spec.storage {
         let (space, spec) = (dataset.space(), &dataset.spec);
