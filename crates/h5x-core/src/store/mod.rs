@@ -83,7 +83,7 @@ pub(crate) struct Store {
     structures: OnceLock<Box<Cache<Address, Structure, ByWeight>>>,
     loads: AtomicU8,
     /// Why the file takes no more changes, once it does not.
-    refusal: OnceLock<&'static str>,
+    refusal: OnceLock<String>,
     /// `None` for a read-only file.
     pending: Option<Box<RwLock<Pending>>>,
     swmr: Swmr,

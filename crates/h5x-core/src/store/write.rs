@@ -142,7 +142,7 @@ const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more 
 
 impl Store {
     fn pending(&self) -> Result<&RwLock<Pending>> {
-        let refusal = self.refusal.get().copied();
+        let refusal = self.refusal.get().map(String::as_str);
         let pending = self.pending.as_deref().filter(|_| refusal.is_none());
         pending.ok_or_else(|| {
             Error::new(ErrorKind::ReadOnly, refusal.unwrap_or("the file is open for reading only"))
@@ -162,20 +162,20 @@ impl Store {
     }
 
     /// Makes every later change fail with `reason`.
-    pub(crate) fn refuse_changes(&self, reason: &'static str) {
+    pub(crate) fn refuse_changes(&self, reason: &str) {
         if self.is_writable() {
-            self.refusal.get_or_init(|| reason);
+            self.refusal.get_or_init(|| reason.into());
         }
     }
 
     /// After a failed write the storage's state is unknown, so nothing more may be changed.
     pub(super) fn guard(&self, result: std::io::Result<()>) -> Result<()> {
-        Ok(result.inspect_err(|_| self.refuse_changes(AFTER_FAILURE))?)
+        Ok(result.inspect_err(|error| self.refuse_changes(&format!("{AFTER_FAILURE}: {error}")))?)
     }
 
     /// Whether [`Store::close`] has succeeded.
     pub(crate) fn is_closed(&self) -> bool {
-        self.refusal.get() == Some(&AFTER_CLOSE)
+        self.refusal.get().is_some_and(|reason| reason == AFTER_CLOSE)
     }
 
     /// Refuses further changes, and lets others have the file.
