@@ -72,7 +72,7 @@ impl Checker<'_> {
             self.survey.owner = position;
             let detail = format!("its link count is {count}, and should be {}", object.uses);
             // Some writers never count the users of a datatype.
-            if count == object.links {
+            if count >= object.links {
                 self.survey.remark(Severity::Warning, format!("{detail} with its users"));
             } else {
                 self.survey.damage("object header", object.address, detail);
