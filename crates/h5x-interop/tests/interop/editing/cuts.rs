@@ -25,7 +25,7 @@ use crate::verify;
 enum Cut {
     Kill,
     TornWrite,
-    PowerCut,
+    LostPower,
     FullDisk,
     DuringRecovery,
 }
@@ -187,10 +187,10 @@ impl<'a> Cutter<'a> {
                 .context("read by libhdf5")?;
         }
         if let Some((synced, unsynced)) = powered {
-            self.judge(Cut::PowerCut, synced, candidates)?;
+            self.judge(Cut::LostPower, synced, candidates)?;
             for _ in 0..2 {
                 let kept = survivors(unsynced, &mut self.rng);
-                self.judge(Cut::PowerCut, &replay(synced, &kept)?, candidates)?;
+                self.judge(Cut::LostPower, &replay(synced, &kept)?, candidates)?;
             }
         }
         let Some(next) = recording.operations.get(count) else { return Ok(()) };

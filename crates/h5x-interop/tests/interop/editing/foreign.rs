@@ -12,8 +12,8 @@ use fastrand::Rng;
 use h5x_core::format::{Dataspace, Datatype};
 
 use super::history::{History, Scale};
+use super::this_test_again;
 use super::turns::take_turn;
-use super::{check, this_test_again};
 use crate::backend::survey::{Survey, survey};
 use crate::backend::{Access, Kind, Library, Order};
 use crate::model::*;
@@ -102,7 +102,7 @@ fn edit_copies(original: &Path) -> Result<()> {
     let (path, bytes) = (std::env::temp_dir().join("copy.h5"), std::fs::read(original)?);
     std::fs::write(&path, &bytes)?;
     let was_sound =
-        h5x_core::File::from_bytes(bytes.clone()).is_ok_and(|file| check(&file).is_ok());
+        h5x_core::File::from_bytes(bytes.clone()).is_ok_and(|file| file.check().is_sound());
     let mut plan =
         Plan { expected: survey(&path, ADDED)?, added: BTreeMap::new(), rng: Rng::with_seed(1) };
     ensure!(!plan.expected.is_empty(), "libhdf5 cannot list the root");
@@ -124,8 +124,9 @@ fn edit_copies(original: &Path) -> Result<()> {
     std::fs::write(&path, &bytes)?;
     for (number, round) in rounds.iter().enumerate() {
         let outcome = edit(Library::H5x, &round.steps).and_then(|()| round.verify(&path));
-        let sound = || if was_sound { check(&h5x_core::File::open(&path)?) } else { Ok(()) };
-        outcome.and_then(|()| sound()).with_context(|| format!("round {number}"))?;
+        outcome.with_context(|| format!("round {number}"))?;
+        let report = h5x_core::File::open(&path)?.check();
+        ensure!(report.is_sound() || !was_sound, "round {number}: {report}");
     }
     Ok(())
 }

@@ -52,6 +52,7 @@ impl History {
         for number in 0..scale.sessions {
             let (start, library) =
                 (trial.model.clone(), libraries[(first + number) % libraries.len()]);
+            trial.author = library;
             if number == 0 {
                 trial.referent()?;
                 trial.step("/", Step::Flush)?;
@@ -151,19 +152,29 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Whether libhdf5 2.2.0 would get this step wrong, as it does where messages are shared.
+    /// Whether libhdf5 2.2.0 would get this step wrong.
     fn trips_libhdf5(&self, path: &str, step: &Step) -> bool {
         let Trial { model, spec, .. } = &*self.trial;
+        let shares = spec.shared_list_max.is_some();
+        let has_references = |(_, node): &(String, NodeId)| {
+            let Node { content, attributes, .. } = &model.nodes[*node];
+            let is_reference = |class: &Class| matches!(class, Class::Reference(_));
+            attributes.iter().any(|it| it.form.datatype.contains(&is_reference))
+                || matches!(content, Content::Dataset(it) if it.datatype().contains(&is_reference))
+        };
         let is_wrong = || match step {
             // It writes the new shape over the pointer to a dataspace that it has shared.
             Step::Resize(_) | Step::Append(..) => {
-                self.authors.get(model.find(path)) != Some(&Library::H5x)
+                shares && self.authors.get(model.find(path)) != Some(&Library::H5x)
             }
-            // These fail, or leave headers that it cannot read itself.
-            Step::Copy(_) | Step::RewriteAttribute(_) | Step::RenameAttribute(..) => true,
+            // It fails where messages are shared, and makes copied references share heap objects
+            // that it frees with either.
+            Step::Copy(_) => {
+                shares || model.objects_from(model.find(path)).iter().any(has_references)
+            }
             _ => false,
         };
-        self.library == Library::Libhdf5 && spec.shared_list_max.is_some() && is_wrong()
+        self.library == Library::Libhdf5 && is_wrong()
     }
 
     fn any_edit(&mut self) -> Result<()> {
@@ -219,19 +230,19 @@ impl Editor<'_> {
                 let name = unused_name(&mut self.trial.rng);
                 self.trial.attribute(path, &name, Form::new(datatype, Dataspace::scalar()))?;
             }
-            ..9 => {
+            5..9 => {
                 for Attribute { name, .. } in chosen {
                     self.trial.step(path, Step::DeleteAttribute(name))?;
                 }
             }
-            ..11 => {
+            9..11 => {
                 for Attribute { name, .. } in chosen {
                     self.trial.step(path, Step::DeleteAttribute(name.clone()))?;
                     let form = self.small_form();
                     self.trial.attribute(path, &name, form)?;
                 }
             }
-            ..14 => {
+            11..14 => {
                 // The path of a committed type may be out of date.
                 for mut new in chosen.filter(|attribute| attribute.form.committed.is_none()) {
                     let rng = &mut self.trial.rng;
@@ -283,12 +294,12 @@ impl Editor<'_> {
                     self.trial.step(&path, Step::Copy(from))?;
                 }
             }
-            ..10 => {
+            7..10 => {
                 for path in chosen {
                     self.trial.step(&path, Step::Unlink)?;
                 }
             }
-            ..12 => {
+            10..12 => {
                 for path in chosen {
                     self.trial.step(&path, Step::Unlink)?;
                     self.add_link(&path, &objects[..1])?;

@@ -24,6 +24,7 @@ mod turns;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
+use h5x_core::Severity;
 
 use crate::backend::Library;
 
@@ -43,10 +44,15 @@ fn for_seeds(count: u64, mut test: impl FnMut(u64) -> Result<u64>) {
     while done < count && failures.len() < MOST_FAILURES {
         // libhdf5 may crash, and then this is the only trace.
         println!("seed {seed}");
-        done += test(seed).unwrap_or_else(|error| {
-            failures.push(format!("seed {seed}: {error:#}"));
-            1
-        });
+        match test(seed) {
+            Ok(cases) => done += cases,
+            Err(error) if error.is::<turns::SelfInflicted>() => println!("not counted: {error}"),
+            Err(error) => {
+                println!("failed: {error:#}");
+                failures.push(format!("seed {seed}: {error:#}"));
+                done += 1;
+            }
+        }
         seed += 1;
     }
     assert!(failures.is_empty(), "{} failed:\n\n{}", failures.len(), failures.join("\n\n"));
@@ -60,9 +66,9 @@ fn this_test_again() -> Result<Command> {
     Ok(command)
 }
 
-/// Fails unless the file's structure is sound.
+/// Fails if the file has damage, or one of the flaws that some other writers leave.
 fn check(file: &h5x_core::File) -> Result<()> {
     let report = file.check();
-    ensure!(report.is_sound(), "{report}");
+    ensure!(report.findings.iter().all(|finding| finding.severity > Severity::Warning), "{report}");
     Ok(())
 }

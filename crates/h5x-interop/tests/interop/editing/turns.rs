@@ -24,6 +24,9 @@ fn histories_agree_with_the_model() {
                 .with_context(|| format!("session {number}, by {:?}", session.library))
         };
         let outcome = sessions.iter().enumerate().try_for_each(turn);
+        if outcome.as_ref().is_err_and(|error| error.is::<SelfInflicted>()) {
+            return Err(SelfInflicted.into());
+        }
         outcome.map(|()| 1).with_context(|| {
             let alone = by_libhdf5_alone(&folder.path().join("alone.h5"), &spec, &sessions);
             format!("{spec:?} in {}, which libhdf5 alone gets {alone}", folder.keep().display())
@@ -31,11 +34,25 @@ fn histories_agree_with_the_model() {
     });
 }
 
+/// Where messages are shared, libhdf5 2.2.0 now and then marks a null message as shared, and cannot
+/// read that header again. It does so in files that h5x has never touched.
+#[derive(Debug, thiserror::Error)]
+#[error("libhdf5 has damaged a header in its own turn")]
+pub(super) struct SelfInflicted;
+
 pub(super) fn take_turn(path: &Path, spec: &FileSpec, session: &Session) -> Result<()> {
     if session.library == Library::Libhdf5 {
-        let file = Library::Libhdf5.open(path, spec, session.access)?;
-        session.take_steps(&*file, |_| {})?;
-        return file.close();
+        let turn = || {
+            let file = Library::Libhdf5.open(path, spec, session.access)?;
+            session.take_steps(&*file, |_| {})?;
+            file.close()?;
+            let file = Library::Libhdf5.open(path, spec, Access::Read)?;
+            session.end().verify(&*file, &mut Rng::with_seed(0)).context("read by libhdf5")
+        };
+        return turn().map_err(|error| {
+            let is_known = format!("{error:#}").contains("unshareable class flagged as shareable");
+            if is_known && spec.shared_list_max.is_some() { SelfInflicted.into() } else { error }
+        });
     }
     let file = H5x::open(path, spec, session.access)?;
     session.take_steps(&file, |_| {})?;
