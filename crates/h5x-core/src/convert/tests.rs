@@ -155,11 +155,16 @@ fn complex_numbers_meet_compounds_and_reals() {
 #[test]
 fn nested_values_pass_through_a_file_and_are_released() {
     let region = ReferenceTarget::Region(Selection::slab(&[1], &[2]));
-    let region = Reference { address: Address(96), file: None, target: region };
+    assert!(frees_all_after_passing(ReferenceTarget::Object));
+    assert!(!frees_all_after_passing(region), "copies of a reference may share its heap object");
+}
+
+fn frees_all_after_passing(target: ReferenceTarget) -> bool {
+    let reference = Reference { address: Address(96), file: None, target };
     let words = Value::List(vec!["é".into(), Value::Null, "".into()]);
     let value = Value::Compound(vec![
         ("words".into(), Value::List(vec![words, Value::List(Vec::new())])),
-        ("region".into(), region.into()),
+        ("reference".into(), reference.into()),
         ("number".into(), 7.into()),
     ]);
     let store = Store::for_tests(Widths::new(4, 4).unwrap(), FormatVersion::V112);
@@ -180,6 +185,6 @@ fn nested_values_pass_through_a_file_and_are_released() {
     assert_eq!(read().unwrap(), value);
     FileHeap::release(&store, &heap, &stored, &in_file, None).unwrap();
     heap.settle(&store).unwrap();
-    let [free] = store.free_space().unwrap().ranges[..] else { panic!("one range is free") };
-    assert_eq!(free.address.0 + free.size, store.size(), "the collection is emptied and freed");
+    let ranges = store.free_space().unwrap().ranges;
+    matches!(ranges[..], [free] if free.address.0 + free.size == store.size())
 }
