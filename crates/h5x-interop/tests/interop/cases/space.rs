@@ -50,7 +50,7 @@ fn the_libraries_take_turns_under_every_strategy() {
             ensure!(report.is_sound(), "{report}");
             ensure!(strategy != Paged || file.size() % 4096 == 0, "the last page is not whole");
             if persist {
-                let listed = H5Fget_freespace(&H5Fopen(&trial.path, READ_ONLY, &Id::DEFAULT)?)?;
+                let listed = H5Fget_freespace(&H5Fopen(&trial.path, READ_ONLY, Id::DEFAULT)?)?;
                 same("the free space", &file.free_space()?, &listed)?;
             }
         }
