@@ -13,8 +13,9 @@ mod signals;
 mod stock;
 mod tree;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use h5x_core::printable;
@@ -60,9 +61,19 @@ const COMMANDS: &[Command] = &[
     },
 ];
 
+/// The commands that stand in for the stock tool of their name with `h5` before it.
+const STAND_INS: &[&str] = &["dump", "ls", "diff", "repack", "clear"];
+
+/// The command that the program's own name asks for, as when a link `h5diff` leads to it.
+fn command_called(program: &OsStr) -> Option<OsString> {
+    let name = Path::new(program).file_name()?.to_str()?.strip_prefix("h5")?;
+    STAND_INS.contains(&name).then(|| name.into())
+}
+
 fn main() -> ExitCode {
-    let mut args = std::env::args_os().skip(1);
-    let Some(first) = args.next() else {
+    let mut args = std::env::args_os();
+    let called = args.next().and_then(|program| command_called(&program));
+    let Some(first) = called.or_else(|| args.next()) else {
         let _ = write_help(&mut io::stderr());
         return ExitCode::FAILURE;
     };

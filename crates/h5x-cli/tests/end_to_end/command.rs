@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::Read;
-use std::process::Stdio;
+use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
 
@@ -63,4 +64,27 @@ fn a_closed_pipe_is_no_error() {
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
     }
     assert!(folder.path().join("out.h5").exists());
+}
+
+#[test]
+fn a_link_with_the_name_of_a_stock_tool_is_that_tool() {
+    let folder = tempdir().unwrap();
+    write_samples(folder.path());
+    for (link, arguments, line, code) in [
+        ("h5dump", "-H other.h5", "dump -H other.h5", 0),
+        ("h5ls", "help", "ls help", 1),
+        ("h5diff", "--help absent.h5", "diff --help", 0),
+        ("h5diff", "other.h5 absent.h5", "diff other.h5 absent.h5", 2),
+        ("h5repack", "-V", "repack -V", 0),
+        ("h5clear", "--filesize other.h5", "clear --filesize other.h5", 0),
+        ("h5check", "ls other.h5", "ls other.h5", 0),
+    ] {
+        let link = folder.path().join(link);
+        symlink(env!("CARGO_BIN_EXE_h5x"), &link).unwrap();
+        let mut linked = Command::new(&link);
+        let output = linked.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{line}");
+        assert_eq!(output, command(folder.path(), line).output().unwrap(), "{line}");
+        fs::remove_file(link).unwrap();
+    }
 }
