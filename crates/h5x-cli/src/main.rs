@@ -2,9 +2,11 @@
 
 mod check;
 mod clear;
+mod copy;
 mod diff;
 mod dump;
 mod ls;
+mod mkgrp;
 mod progress;
 mod recover;
 mod repack;
@@ -48,6 +50,8 @@ const COMMANDS: &[Command] = &[
         summary: "Rewrite a file with other filters, layouts or format",
         run: repack::run,
     },
+    Command { name: "copy", summary: "Copy an object, as h5copy does", run: copy::run },
+    Command { name: "mkgrp", summary: "Create groups, as h5mkgrp does", run: mkgrp::run },
     Command { name: "check", summary: "Look for damage and leaked space", run: check::run },
     Command {
         name: "recover",
@@ -62,7 +66,7 @@ const COMMANDS: &[Command] = &[
 ];
 
 /// The commands that stand in for the stock tool of their name with `h5` before it.
-const STAND_INS: &[&str] = &["dump", "ls", "diff", "repack", "clear"];
+const STAND_INS: &[&str] = &["dump", "ls", "diff", "repack", "clear", "copy", "mkgrp"];
 
 /// The command that the program's own name asks for, as when a link `h5diff` leads to it.
 fn command_called(program: &OsStr) -> Option<OsString> {

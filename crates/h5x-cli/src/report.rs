@@ -28,3 +28,8 @@ pub(crate) fn finish(outcome: io::Result<bool>) -> ExitCode {
 pub(crate) fn warning(message: impl Display) {
     error(format_args!("warning: {message}"));
 }
+
+/// Prints a line on standard output for a job that goes on whether or not anybody listens.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stdout(), "{line}");
+}

@@ -132,6 +132,19 @@ impl Scanner {
         self.rest.pop().ok_or_else(|| format!("--{name} needs a value"))
     }
 
+    /// Checks that there is nothing but flags.
+    pub(crate) fn end(self) -> Result<(), String> {
+        self.rest.last().map_or(Ok(()), |arg| Err(format!("\"{}\" follows no flag", shown(arg))))
+    }
+
+    /// The arguments after the flags: one file, then at least one path in it.
+    pub(crate) fn file_and_paths(self) -> Result<(OsString, Vec<OsString>), String> {
+        match self.files()?.split_first() {
+            Some((file, paths @ [_, ..])) => Ok((file.clone(), paths.to_vec())),
+            _ => Err("no path follows the file's name".to_owned()),
+        }
+    }
+
     /// The arguments after the flags.
     pub(crate) fn files(mut self) -> Result<Vec<OsString>, String> {
         self.rest.reverse();
@@ -190,6 +203,18 @@ pub(crate) fn run<T>(
         Err(reason) => return stop(command, reason),
     };
     report::finish(written.map(|()| succeeded))
+}
+
+/// Like [`run`], for a job that changes a file. Its outcome alone decides the exit code.
+pub(crate) fn change<T>(
+    command: (&str, &str),
+    parsed: Result<T, Stop>,
+    apply: impl FnOnce(T) -> h5x_core::Result<()>,
+) -> ExitCode {
+    match parsed {
+        Ok(job) => report::finish(Ok(apply(job).map_err(report::error).is_ok())),
+        Err(reason) => stop(command, reason),
+    }
 }
 
 /// Does what the arguments ask for in place of the command's job.

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod diff;
 pub mod dump;
+pub mod edit;
 pub mod ls;
 mod output;
 pub mod recover;
@@ -16,4 +17,9 @@ pub use self::output::Output;
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)
+}
+
+/// The names of the links along an object's path.
+fn names(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }

@@ -77,6 +77,8 @@ fn a_link_with_the_name_of_a_stock_tool_is_that_tool() {
         ("h5diff", "other.h5 absent.h5", "diff other.h5 absent.h5", 2),
         ("h5repack", "-V", "repack -V", 0),
         ("h5clear", "--filesize other.h5", "clear --filesize other.h5", 0),
+        ("h5copy", "-V", "copy -V", 0),
+        ("h5mkgrp", "other.h5 far", "mkgrp other.h5 far", 1),
         ("h5check", "ls other.h5", "ls other.h5", 0),
     ] {
         let link = folder.path().join(link);

@@ -3,6 +3,7 @@
 
 mod command;
 mod diff;
+mod edit;
 mod repack;
 mod sample;
 mod tree;

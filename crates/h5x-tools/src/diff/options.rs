@@ -5,7 +5,7 @@ use std::str::FromStr;
 use h5x_core::{Error, File, Result, printable};
 
 use crate::dump::Subset;
-use crate::invalid;
+use crate::{invalid, names};
 
 /// One side of a comparison.
 #[derive(Clone)]
@@ -107,10 +107,6 @@ const MATCHING: glob::MatchOptions = glob::MatchOptions {
     require_literal_separator: false,
     require_literal_leading_dot: false,
 };
-
-pub(super) fn names(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
-}
 
 fn lists(paths: &[Vec<u8>], path: &[u8]) -> bool {
     paths.iter().any(|listed| names(listed).eq(names(path)))

@@ -7,8 +7,8 @@ use std::iter::Peekable;
 use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{Error, ErrorKind, Group, Links, Object, ObjectKind, Result, printable};
 
-use super::options::names;
 use super::{Kind, Operand, Options};
+use crate::names;
 use crate::text::walk::push_name;
 use crate::text::{ObjectKey, Sorting, key, text};
 
