@@ -7,10 +7,12 @@ mod diff;
 mod dump;
 mod ls;
 mod mkgrp;
+mod mv;
 mod progress;
 mod recover;
 mod repack;
 mod report;
+mod rm;
 mod signals;
 mod stock;
 mod tree;
@@ -52,6 +54,8 @@ const COMMANDS: &[Command] = &[
     },
     Command { name: "copy", summary: "Copy an object, as h5copy does", run: copy::run },
     Command { name: "mkgrp", summary: "Create groups, as h5mkgrp does", run: mkgrp::run },
+    Command { name: "mv", summary: "Rename or move an object", run: mv::run },
+    Command { name: "rm", summary: "Remove objects and links", run: rm::run },
     Command { name: "check", summary: "Look for damage and leaked space", run: check::run },
     Command {
         name: "recover",

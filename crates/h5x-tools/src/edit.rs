@@ -55,6 +55,29 @@ pub fn make_group(root: &Group, path: &[u8], parents: Parents) -> Result<()> {
     holder.create_group(name, &GroupOptions::default()).map(drop)
 }
 
+/// Removes the link at `path`, without following it. A group with members needs `recursive`.
+pub fn remove(root: &Group, path: &[u8], recursive: bool) -> Result<()> {
+    let (holder, name) = place(root, path, Parents::Require)?;
+    if !recursive
+        && let Some(link) = holder.link(name)?
+        && let LinkTarget::Hard(_) = link.target
+        && let Ok(group) = holder.follow(&link)?.into_group()
+        && group.iter_links_natively()?.len() > 0
+    {
+        return Err(group.locate(invalid("the group has members; -r removes them too")));
+    }
+    holder.unlink(name)
+}
+
+/// Moves the link at `from` to `to`, which must be free. If that ends in a slash, it names the
+/// group into which the link moves.
+pub fn rename(root: &Group, from: &[u8], to: &[u8], parents: Parents) -> Result<()> {
+    let (old_holder, old_name) = place(root, from, Parents::Require)?;
+    let to = if to.ends_with(b"/") { [to, old_name].concat() } else { to.to_vec() };
+    let (new_holder, new_name) = place(root, &to, parents)?;
+    old_holder.move_link(old_name, &new_holder, new_name)
+}
+
 /// The copy of one object, as `h5copy` makes it.
 #[derive(Clone, Copy, Debug)]
 pub struct CopyJob<'a> {

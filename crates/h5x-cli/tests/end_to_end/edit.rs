@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use h5x_core::format::LinkTarget;
 use tempfile::{TempDir, tempdir};
 
 use crate::run;
-use crate::sample::write_samples;
+use crate::sample::{build, write_samples};
 
 fn samples() -> TempDir {
     let folder = tempdir().unwrap();
@@ -115,6 +116,67 @@ fn groups_are_made_all_or_none() {
             ("mkgrp new.h5 d e/f", "no \"e\""),
             ("mkgrp newer.h5 d d", "exists already"),
             ("mkgrp new.h5", "no path"),
+        ],
+    );
+}
+
+#[test]
+fn removing_a_link_spares_what_other_links_lead_to() {
+    let folder = &samples();
+    let folder = folder.path();
+    succeed(folder, "mkgrp sample.h5 empty");
+    succeed(folder, "rm sample.h5 links/soft/ links/dangling /links/external numbers/grid empty");
+    assert_eq!(
+        listed(folder, "sample.h5/links"),
+        "cycle Group, same as /links hard Dataset {3/Inf, 16}"
+    );
+    assert_eq!(listed(folder, "sample.h5/numbers/floats"), "floats Dataset {9}");
+    assert_eq!(listed(folder, "other.h5"), "far Dataset {SCALAR}");
+    succeed(folder, "rm sample.h5 mixed numbers -r");
+    assert_eq!(listed(folder, "sample.h5"), "links Group");
+    assert!(listed(folder, "-d sample.h5/links/hard").contains("-300, -199"));
+    succeed(folder, "check sample.h5");
+}
+
+#[test]
+fn a_move_keeps_the_object() {
+    let folder = &samples();
+    let folder = folder.path();
+    fs::copy(folder.join("sample.h5"), folder.join("before.h5")).unwrap();
+    succeed(folder, "mv sample.h5 numbers values");
+    succeed(folder, "mv -p sample.h5 values a/b/");
+    succeed(folder, "mv sample.h5 links/dangling /");
+    assert_eq!(
+        listed(folder, "sample.h5"),
+        "a Group dangling Soft Link {/nowhere} links Group mixed Group"
+    );
+    succeed(folder, "diff before.h5 sample.h5 numbers a/b/values");
+    succeed(folder, "check sample.h5");
+}
+
+#[test]
+fn a_failed_removal_or_move_changes_nothing() {
+    let folder = samples();
+    build(&folder.path().join("outer.h5"), |root| {
+        let target = LinkTarget::External { file: b"other.h5".into(), path: b"/".into() };
+        root.create_link(b"out", target).unwrap();
+    });
+    refuse(
+        folder.path(),
+        &[
+            ("rm sample.h5 numbers/floats absent", "no \"absent\""),
+            ("rm sample.h5 numbers/floats mixed", "/mixed: the group has members"),
+            ("rm -r sample.h5 mixed /", "below the root"),
+            ("rm -r outer.h5 out/far", "leads to another file"),
+            ("rm absent.h5 a", "absent.h5: "),
+            ("mv sample.h5 numbers/floats numbers/grid", "exists already"),
+            ("mv sample.h5 numbers/floats links/dangling", "exists already"),
+            ("mv sample.h5 numbers mixed", "exists already"),
+            ("mv sample.h5 numbers a/b", "no \"a\""),
+            ("mv -p sample.h5 absent a/b", "no \"absent\""),
+            ("mv -p sample.h5 numbers numbers/a/b", "into itself"),
+            ("mv outer.h5 out/far near", "leads to another file"),
+            ("mv sample.h5 numbers", "FILE, FROM and TO"),
         ],
     );
 }
