@@ -10,7 +10,7 @@ use h5x_core::{
     OpenOptions, Result, printable,
 };
 
-use crate::{invalid, names};
+use crate::{invalid, names, nearest};
 
 /// What to do about missing groups on the way to a new link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub fn remove(root: &Group, path: &[u8], recursive: bool) -> Result<()> {
     {
         return Err(group.locate(invalid("the group has members; -r removes them too")));
     }
-    holder.unlink(name)
+    holder.unlink(name).map_err(|error| nearest::suggest(&holder, name, error))
 }
 
 /// Moves the link at `from` to `to`, which must be free. If that ends in a slash, it names the
@@ -75,7 +75,8 @@ pub fn rename(root: &Group, from: &[u8], to: &[u8], parents: Parents) -> Result<
     let (old_holder, old_name) = place(root, from, Parents::Require)?;
     let to = if to.ends_with(b"/") { [to, old_name].concat() } else { to.to_vec() };
     let (new_holder, new_name) = place(root, &to, parents)?;
-    old_holder.move_link(old_name, &new_holder, new_name)
+    let moved = old_holder.move_link(old_name, &new_holder, new_name);
+    moved.map_err(|error| nearest::suggest(&old_holder, old_name, error))
 }
 
 /// The copy of one object, as `h5copy` makes it.
@@ -108,7 +109,7 @@ impl CopyJob<'_> {
     }
 
     fn copy(&self, from: &Group, to: &Group, warn: &mut dyn FnMut(Error)) -> Result<()> {
-        let source = from.open(self.source);
+        let source = nearest::open(from, self.source);
         let (holder, name) = place(to, self.destination, self.parents)?;
         let error = match source {
             Ok(object) => {
@@ -146,7 +147,7 @@ fn place<'a>(root: &Group, path: &'a [u8], parents: Parents) -> Result<(Group, &
             Parents::Create if holder.link(name)?.is_none() => {
                 holder.create_group(name, &GroupOptions::default())?
             }
-            _ => holder.group(name)?,
+            _ => nearest::open(&holder, name)?.into_group()?,
         };
         if next.file().id() != root.file().id() {
             let message = format!("\"{}\" leads to another file; name that one", printable(name));

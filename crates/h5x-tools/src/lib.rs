@@ -5,6 +5,7 @@ pub mod diff;
 pub mod dump;
 pub mod edit;
 pub mod ls;
+mod nearest;
 mod output;
 pub mod recover;
 pub mod repack;

@@ -90,3 +90,55 @@ fn a_link_with_the_name_of_a_stock_tool_is_that_tool() {
         fs::remove_file(link).unwrap();
     }
 }
+
+#[test]
+fn a_mistyped_path_gets_the_nearest_names() {
+    let folder = tempdir().unwrap();
+    write_samples(folder.path());
+    for line in [
+        "tree sample.h5/PATH",
+        "ls sample.h5/PATH",
+        "dump -d PATH sample.h5",
+        "dump -g PATH sample.h5",
+        "dump -t PATH sample.h5",
+        "dump -l PATH sample.h5",
+        "dump -a PATH/units sample.h5",
+        "diff sample.h5 sample.h5 numbers/grid PATH",
+        "copy -i sample.h5 -s PATH -o new.h5 -d a",
+        "mkgrp sample.h5 PATH/a",
+        "rm sample.h5 PATH",
+        "mv sample.h5 PATH a",
+    ] {
+        for (path, ending) in [
+            ("numbers/gird", "; did you mean \"grid\"?\n"),
+            ("Number/grid", "; did you mean \"numbers\"?\n"),
+            ("numbers/unlike", ""),
+        ] {
+            let (code, out, error) = run(folder.path(), &line.replace("PATH", path));
+            assert!(code > 0 && !out.contains("did you mean"), "{line}: {out}");
+            assert!(error.starts_with("h5x: sample.h5: ") && error.ends_with(ending), "{error}");
+            assert_eq!(error.matches("did you mean").count(), usize::from(!ending.is_empty()));
+        }
+    }
+}
+
+#[test]
+fn only_the_nearest_names_are_offered() {
+    let folder = tempdir().unwrap();
+    build(&folder.path().join("a.h5"), |root| {
+        for name in ["run4", "run3", "run2", "run1", "run10", "temperature", "温度計", "x"] {
+            subgroup(root, name);
+        }
+    });
+    for (typed, expected) in [
+        ("RUN1", Some("run1")),
+        ("run", Some("run1 or run2 or run3")),
+        ("temp", Some("temperature")),
+        ("温度形", Some("温度計")),
+        ("y", None),
+    ] {
+        let error = run(folder.path(), &format!("tree a.h5/{typed}")).2.replace(['"', '?'], "");
+        let offered = error.trim_end().split_once("did you mean ").map(|(_, names)| names);
+        assert_eq!(offered, expected, "{error}");
+    }
+}

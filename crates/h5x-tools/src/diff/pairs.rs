@@ -8,9 +8,9 @@ use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{Error, ErrorKind, Group, Links, Object, ObjectKind, Result, printable};
 
 use super::{Kind, Operand, Options};
-use crate::names;
 use crate::text::walk::push_name;
 use crate::text::{ObjectKey, Sorting, key, text};
+use crate::{names, nearest};
 
 /// How often two groups are entered because something in them was left out by another path.
 const MAX_ENTRIES: u32 = 1000;
@@ -36,7 +36,7 @@ impl Node {
         }
         let node = match root.link(&path)? {
             Some(link) => Self::linked(&root.group(&path[..parent])?, link, options),
-            None => Self::Object(root.open(&path)?),
+            None => Self::Object(nearest::open(&root, &path)?),
         };
         Ok((path, node))
     }

@@ -7,6 +7,7 @@ use h5x_core::{Error, ErrorKind, NamedDatatype, Object, ObjectKind, Result};
 
 use super::objects::{describe_link, opening};
 use super::{Dumper, Request, Subset};
+use crate::nearest;
 use crate::text::walk::{Found, Walk, push_name};
 use crate::text::{Outcome, Sorting, put, text};
 
@@ -61,7 +62,7 @@ impl Dumper<'_, '_> {
 
     fn requested_attribute(&mut self, path: &[u8]) -> Outcome {
         let (object_path, name) = split_attribute(path);
-        let object = self.root.open(object_path);
+        let object = nearest::open(&self.root, object_path);
         let mut empty_block = |name| self.block(opening("ATTRIBUTE", name), None::<&str>);
         let object = object.inspect_err(|_| empty_block(path))?;
         let attribute = object.attribute(&name).inspect_err(|_| empty_block(&name))?;
@@ -69,7 +70,7 @@ impl Dumper<'_, '_> {
     }
 
     fn requested_dataset(&mut self, path: &[u8], subset: Option<&Subset>) -> Outcome {
-        let dataset = match self.root.dataset(path) {
+        let dataset = match nearest::open(&self.root, path).and_then(Object::into_dataset) {
             Ok(dataset) => dataset,
             // A link that leads to no dataset is printed as a link.
             Err(error) => return self.requested_link(path).map_err(|_| error.into()),
@@ -81,9 +82,8 @@ impl Dumper<'_, '_> {
 
     fn requested_group(&mut self, path: &[u8]) -> Outcome {
         let out = self.printer.console.out();
-        let group = self
-            .root
-            .group(path)
+        let group = nearest::open(&self.root, path)
+            .and_then(Object::into_group)
             .inspect_err(|_| put!(out, "\n", opening("GROUP", path), "\n   }"))?;
         self.tree(group.into_object(), path)
     }
@@ -93,7 +93,8 @@ impl Dumper<'_, '_> {
         let link = self
             .root
             .link(path)?
-            .ok_or_else(|| refuse(ErrorKind::NotFound, "there is no such link"))?;
+            .ok_or_else(|| refuse(ErrorKind::NotFound, "there is no such link"))
+            .map_err(|error| nearest::suggest(&self.root, path, error))?;
         let described = describe_link(path, &link.target);
         let (opening, lines) =
             described.ok_or_else(|| refuse(ErrorKind::WrongKind, "it is a hard link"))?;
@@ -113,7 +114,7 @@ impl Dumper<'_, '_> {
 
     fn find_datatype(&mut self, path: &[u8]) -> Result<NamedDatatype> {
         let file = self.root.file();
-        let found = self.root.open(path).or_else(|error| {
+        let found = nearest::open(&self.root, path).or_else(|error| {
             let mut nameless = self.printer.catalogs.of(file).nameless_types.iter();
             file.object_at(*nameless.find(|address| text!("/#", address.0) == path).ok_or(error)?)
         });

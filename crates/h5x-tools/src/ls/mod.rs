@@ -14,6 +14,7 @@ use h5x_core::{
     Error, ErrorKind, File, FileSet, Group, Object, ObjectKind, OpenOptions, Result, printable,
 };
 
+use crate::nearest;
 use crate::text::walk::{Found, Walk};
 use crate::text::{
     Bare, Catalogs, Console, Diagnostic, Printer, Sorting, Spaces, ValueStyle, put, text,
@@ -346,7 +347,7 @@ fn find(file: &File, path: &[u8]) -> Result<Found> {
             let end = path.windows(link.name.len()).rposition(|name| name == link.name);
             Ok(Found::Link(root.group(&path[..end.unwrap_or(0)])?, link))
         }
-        _ => root.open(path).map(Found::Object),
+        _ => nearest::open(&root, path).map(Found::Object),
     }
 }
 

@@ -17,6 +17,7 @@ use self::drawing::Drawing;
 use self::entry::{Content, Describer, Entry};
 use self::json::Json;
 use self::storage::Storage;
+use crate::nearest;
 use crate::text::Sorting;
 use crate::text::walk::{Found, Walk};
 
@@ -59,7 +60,7 @@ trait Listing {
 /// that parts of it were shown as damaged.
 pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result<Result<()>> {
     let opened = crate::ls::open(target, &OpenOptions::default());
-    let top = match opened.and_then(|(file, _, path)| file.root()?.open(path)) {
+    let top = match opened.and_then(|(file, _, path)| nearest::open(&file.root()?, path)) {
         Ok(top) => top,
         Err(error) => return Ok(Err(error)),
     };
