@@ -38,12 +38,12 @@ impl OpenFile {
         message: NestedMessage<'_>,
         owner: Option<Address>,
     ) -> Result<T> {
-        let decode =
-            |body: &[u8]| Ok(T::decode(&mut self.store.reader(body, T::KIND.name(), owner))?);
-        match self.pointer(message, owner)? {
-            Some(pointer) => decode(&self.shared_body(pointer, T::KIND)?),
-            None => decode(message.bytes),
-        }
+        let shared = self
+            .pointer(message, owner)?
+            .map(|pointer| self.shared_body(pointer, T::KIND))
+            .transpose()?;
+        let body = shared.as_deref().unwrap_or(message.bytes);
+        Ok(T::decode(&mut self.store.reader(body, T::KIND.name(), owner))?)
     }
 
     /// Where the body of `message` is, if that is elsewhere.

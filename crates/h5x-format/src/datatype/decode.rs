@@ -47,6 +47,8 @@ impl Head {
     }
 }
 
+/// Numbers and strings are decoded in line, since nearly every attribute has one.
+#[inline(always)]
 fn decode_type(r: &mut Reader<'_>, depth: usize) -> Result<Datatype> {
     if depth >= MAX_TYPE_DEPTH {
         return Err(r.unsupported(format!("types are nested more than {MAX_TYPE_DEPTH} deep")));
@@ -60,8 +62,16 @@ fn decode_type(r: &mut Reader<'_>, depth: usize) -> Result<Datatype> {
     let class = match word & 0xf {
         0 => Class::Integer(Integer { bits: bits(r, &head)?, signed: head.flag(3) }),
         1 => Class::Float(float(r, &head)?),
-        2 => Class::Time(Bits { precision: r.u16()?, ..Bits::whole(0, head.order()) }),
         3 => Class::String(text(r, head.nibble(0), head.nibble(1))?),
+        class => return decode_other(r, class, head),
+    };
+    checked(Datatype { size: head.size, class }, r)
+}
+
+#[inline(never)]
+fn decode_other(r: &mut Reader<'_>, class: u32, head: Head) -> Result<Datatype> {
+    let class = match class {
+        2 => Class::Time(Bits { precision: r.u16()?, ..Bits::whole(0, head.order()) }),
         4 => Class::Bitfield(bits(r, &head)?),
         5 => Class::Opaque(r.padded_string((head.flags & 0xff) as usize)?.into()),
         6 => {
@@ -83,10 +93,16 @@ fn decode_type(r: &mut Reader<'_>, depth: usize) -> Result<Datatype> {
             datatype.size = array.element_count().saturating_mul(array.base.size);
         }
     }
+    checked(datatype, r)
+}
+
+#[inline(always)]
+fn checked(datatype: Datatype, r: &Reader<'_>) -> Result<Datatype> {
     datatype.validate_shallow().map_err(|complaint| r.corrupt(complaint))?;
     Ok(datatype)
 }
 
+#[inline]
 fn bits(r: &mut Reader<'_>, head: &Head) -> Result<Bits> {
     Ok(Bits {
         order: head.order(),
@@ -97,6 +113,7 @@ fn bits(r: &mut Reader<'_>, head: &Head) -> Result<Bits> {
     })
 }
 
+#[inline]
 fn float(r: &mut Reader<'_>, head: &Head) -> Result<Float> {
     let mut bits = bits(r, head)?;
     if head.version >= 3 && head.flag(6) {
@@ -122,6 +139,7 @@ fn float(r: &mut Reader<'_>, head: &Head) -> Result<Float> {
     })
 }
 
+#[inline]
 fn text(r: &Reader<'_>, padding: u8, charset: u8) -> Result<Text> {
     let padding = match padding {
         0 => StringPadding::NullTerminated,

@@ -40,7 +40,10 @@ impl Datatype {
             Class::Compound(_) | Class::Enum(_) => packed,
             _ => 1,
         };
-        self.children().map(|child| child.version(format)).fold(own, u8::max)
+        match self.class {
+            Class::Integer(_) | Class::Float(_) | Class::String(_) => own,
+            _ => self.children().map(|child| child.version(format)).fold(own, u8::max),
+        }
     }
 
     /// Encodes a datatype message. The type must have passed [`Datatype::validate`].

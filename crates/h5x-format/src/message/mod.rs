@@ -36,6 +36,7 @@ macro_rules! message_kinds {
             $(#[doc = concat!("The ", $name, ".")] pub const $constant: Self = Self($number);)*
 
             /// The message's name, or `None` if the specification does not have it.
+            #[inline]
             pub fn known_name(self) -> Option<&'static str> {
                 match self.0 {
                     $($number => Some($name),)*
@@ -75,6 +76,7 @@ message_kinds! {
 
 impl MessageKind {
     /// The message's name, for errors.
+    #[inline]
     pub fn name(self) -> &'static str {
         self.known_name().unwrap_or("unknown message")
     }

@@ -87,6 +87,7 @@ pub struct ObjectHeader {
 
 impl ObjectHeader {
     /// A header with no messages and no links to it.
+    #[inline]
     pub fn new(version: u8) -> Self {
         Self {
             version,
