@@ -17,7 +17,7 @@ use crate::transfer::BUFFERED_CHUNK_BUDGET;
 use crate::{Error, ErrorKind, Result, attribute, group};
 
 /// Changed objects are encoded once this many have gathered.
-const CHANGED_OBJECT_BUDGET: u64 = 1024;
+const CHANGED_OBJECT_BUDGET: u64 = 2048;
 /// The room left in a header that must get its address before its last message.
 const EARLY_HEADER_ROOM: usize = 160;
 

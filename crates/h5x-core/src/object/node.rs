@@ -62,6 +62,7 @@ impl State {
         }
     }
 
+    #[inline(always)]
     fn new((header, blocks): (ObjectHeader, SmallVec<[HeaderBlock; 2]>)) -> Self {
         Self {
             header,
@@ -91,7 +92,7 @@ impl Node {
         Self::from_parts(ObjectKind::Dataset, State::new((header, SmallVec::new())), data.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new_stored(kind: ObjectKind, state: State) -> Arc<Self> {
         Self::from_parts(kind, state, OnceLock::new())
     }
@@ -112,45 +113,67 @@ impl Node {
     }
 
     pub(crate) fn load(store: &Store, address: Address) -> Result<Arc<Self>> {
-        let state = Self::load_header(store, address)?;
-        let has = |kind| state.header.has(kind);
-        let kind = if has(MessageKind::DATATYPE) {
-            if has(MessageKind::DATASPACE) { ObjectKind::Dataset } else { ObjectKind::Datatype }
-        } else if has(MessageKind::SYMBOL_TABLE) || has(MessageKind::LINK_INFO) {
-            ObjectKind::Group
-        } else {
-            return Err(Error::corrupt(STRUCTURE, address, "it is no group, dataset or datatype"));
-        };
-        Ok(Self::new_stored(kind, state))
-    }
-
-    #[inline]
-    pub(crate) fn load_header(store: &Store, address: Address) -> Result<State> {
-        let decode = || Self::decode_header(store, address);
-        Ok(State::new(decode().or_else(|error| store.retry(error, decode))?.finish()))
-    }
-
-    #[inline]
-    pub(crate) fn decode_header(store: &Store, address: Address) -> Result<HeaderDecoder> {
-        store.lend_from(address, FIRST_READ, STRUCTURE, |nearby| {
-            let mut decoder = HeaderDecoder::new(nearby, store.widths(), address)?;
-            let mut total = 0u64;
-            while let Some(block) = decoder.next_block() {
-                total = total.saturating_add(block.size);
-                let offset = block.address.0.checked_sub(address.0);
-                match offset
-                    .and_then(|offset| nearby.get(offset as usize..)?.get(..block.size as usize))
-                {
-                    Some(bytes) => decoder.decode_block(block, bytes)?,
-                    None => decoder
-                        .decode_block(block, &store.read(block.address, block.size, STRUCTURE)?)?,
-                }
-                if total > store.size() {
-                    return Err(Error::corrupt(STRUCTURE, address, "its blocks overlap"));
-                }
-            }
-            Ok(decoder)
+        Self::load_with(store, address, |state| {
+            let has = |kind| state.header.has(kind);
+            let kind = if has(MessageKind::DATATYPE) {
+                if has(MessageKind::DATASPACE) { ObjectKind::Dataset } else { ObjectKind::Datatype }
+            } else if has(MessageKind::SYMBOL_TABLE) || has(MessageKind::LINK_INFO) {
+                ObjectKind::Group
+            } else {
+                return Err(Error::corrupt(
+                    STRUCTURE,
+                    address,
+                    "it is no group, dataset or datatype",
+                ));
+            };
+            Ok(Self::new_stored(kind, state))
         })
+    }
+
+    pub(crate) fn load_header(store: &Store, address: Address) -> Result<State> {
+        Self::load_with(store, address, Ok)
+    }
+
+    /// Hands the decoded header to `keep`, which spares moving it out through several results.
+    #[inline(always)]
+    fn load_with<T>(
+        store: &Store,
+        address: Address,
+        keep: impl Fn(State) -> Result<T>,
+    ) -> Result<T> {
+        let load = || {
+            store.lend_from(address, FIRST_READ, STRUCTURE, |nearby| {
+                let mut decoder = HeaderDecoder::new(nearby, store.widths(), address)?;
+                Self::decode_blocks(store, address, nearby, &mut decoder)?;
+                keep(State::new(decoder.finish()))
+            })
+        };
+        load().or_else(|error| store.retry(error, load))
+    }
+
+    /// Decodes a header's blocks, from the bytes `nearby` its `address` where they lie in those.
+    fn decode_blocks(
+        store: &Store,
+        address: Address,
+        nearby: &[u8],
+        decoder: &mut HeaderDecoder,
+    ) -> Result<()> {
+        let mut total = 0u64;
+        while let Some(block) = decoder.next_block() {
+            total = total.saturating_add(block.size);
+            let offset = block.address.0.checked_sub(address.0);
+            match offset
+                .and_then(|offset| nearby.get(offset as usize..)?.get(..block.size as usize))
+            {
+                Some(bytes) => decoder.decode_block(block, bytes)?,
+                None => decoder
+                    .decode_block(block, &store.read(block.address, block.size, STRUCTURE)?)?,
+            }
+            if total > store.size() {
+                return Err(Error::corrupt(STRUCTURE, address, "its blocks overlap"));
+            }
+        }
+        Ok(())
     }
 
     #[inline]
