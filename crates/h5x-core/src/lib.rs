@@ -33,6 +33,7 @@ mod store;
 mod survey;
 mod symbol_table;
 mod transfer;
+mod usage;
 mod value;
 mod virtual_data;
 
@@ -61,5 +62,6 @@ pub use shared_messages::SharedIndexOptions;
 pub use store::Alignment;
 pub use transfer::cache::set_chunk_cache_budget;
 pub use transfer::{Source, Target};
+pub use usage::{DatasetUsage, FileUsage, HeaderUsage, IndexUsage};
 pub use value::Value;
 pub use virtual_data::VirtualView;

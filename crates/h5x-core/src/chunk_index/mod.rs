@@ -11,6 +11,7 @@ mod grid;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 pub use h5x_format::ChunkRecord;
 use h5x_format::{

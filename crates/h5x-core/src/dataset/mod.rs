@@ -13,6 +13,7 @@ mod release;
 mod spec;
 mod survey;
 mod swmr;
+mod usage;
 mod write;
 
 use std::ops::Deref;

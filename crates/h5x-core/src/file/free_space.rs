@@ -41,7 +41,7 @@ impl OpenFile {
         Ok(())
     }
 
-    fn listed(&self) -> Result<Listed> {
+    pub(super) fn listed(&self) -> Result<Listed> {
         self.store.free_space().map_or_else(|| self.read_listed(), Ok)
     }
 

@@ -13,6 +13,7 @@ mod options;
 mod remains;
 mod signature;
 mod swmr;
+mod usage;
 mod writers;
 
 use std::path::{Path, PathBuf};

@@ -6,6 +6,7 @@ mod node;
 mod options;
 mod patch;
 pub(crate) mod scan;
+mod usage;
 
 use std::sync::Arc;
 

@@ -152,7 +152,7 @@ impl Node {
     }
 
     /// Decodes a header's blocks, from the bytes `nearby` its `address` where they lie in those.
-    fn decode_blocks(
+    pub(super) fn decode_blocks(
         store: &Store,
         address: Address,
         nearby: &[u8],

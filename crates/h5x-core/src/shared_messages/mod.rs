@@ -5,6 +5,7 @@ mod pending;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use bytes::Bytes;
 use h5x_format::shared_table::IndexHeader;

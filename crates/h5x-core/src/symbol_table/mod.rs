@@ -4,6 +4,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod update;
+mod usage;
 
 use std::cmp::Ordering;
 
@@ -13,6 +14,7 @@ use h5x_format::{
 
 pub(crate) use self::survey::survey;
 pub(crate) use self::update::apply;
+pub(crate) use self::usage::usage;
 use crate::Result;
 use crate::btree1::{NodeSize, Targets, Tree, children, partition_point};
 use crate::fetch::{Budget, Fetcher};

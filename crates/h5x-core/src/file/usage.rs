@@ -1,0 +1,41 @@
+//! Measures the structures that belong to no object.
+
+use h5x_format::FileSpaceInfo;
+use h5x_format::free_list::FreeRange;
+
+use super::File;
+use crate::usage::total;
+use crate::{FileUsage, HeaderUsage, Result};
+
+impl File {
+    /// The bytes of the structures that belong to no object. Shared messages count as of the
+    /// last commit.
+    pub fn usage(&self) -> Result<FileUsage> {
+        let (file, store) = (&*self.0, self.store());
+        let measure = || {
+            let extension = file.superblock.extension.map(|at| HeaderUsage::read(store, at));
+            let (shared_table, shared_messages) = file.shared().usage(store)?;
+            Ok(FileUsage {
+                superblock: file.superblock.size() as u64,
+                extension: extension.transpose()?.map_or(0, |header| header.total),
+                shared_table,
+                shared_messages,
+                free_lists: total(|block| file.free_space_blocks(block))?,
+                free_space: total(|range| file.free_space(range))?,
+            })
+        };
+        measure().map_err(|error| file.locate(error))
+    }
+
+    /// The ranges whose sum is [`File::free_space`]. Those of a read-only file are in stored order.
+    pub fn free_sections(&self) -> Result<Vec<FreeRange>> {
+        let mut ranges = self.0.listed().map_err(|error| self.0.locate(error))?.ranges;
+        ranges.retain(|range| range.size > 0);
+        Ok(ranges)
+    }
+
+    /// How the file finds room, as it said when it was opened.
+    pub fn space_settings(&self) -> FileSpaceInfo {
+        self.0.extension.space.as_deref().cloned().unwrap_or_default()
+    }
+}
