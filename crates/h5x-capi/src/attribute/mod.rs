@@ -1,0 +1,1 @@
+//! H5A: attributes.

@@ -1,0 +1,1 @@
+//! H5D: datasets.

@@ -1,0 +1,1 @@
+//! H5S: dataspaces and their selections.

@@ -1,0 +1,5 @@
+//! H5F: files.
+
+mod opening;
+
+pub(crate) use self::opening::Opening;

@@ -1,0 +1,1 @@
+//! H5Z and H5PL: filters and their plugins.

@@ -1,0 +1,147 @@
+//! The table of valid ids.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::fast::FixedState;
+
+use super::{FIRST_SERIAL, H5I_NTYPES, H5I_type_t, SERIAL_BITS, is_predefined, kind, wrong};
+use crate::prelude::*;
+
+/// A [`Handle`] of any type.
+pub(super) trait Held: Any + Send + Sync {
+    fn close(self: Arc<Self>, id: hid_t) -> Result<()>;
+}
+
+impl<T: Handle> Held for T {
+    fn close(self: Arc<Self>, id: hid_t) -> Result<()> {
+        Handle::close(self, id)
+    }
+}
+
+struct Entry {
+    value: Arc<dyn Held>,
+    references: u32,
+}
+
+type Entries = HashMap<hid_t, Entry, FixedState>;
+
+/// Each has a cache line of its own, so that threads with different ids seldom meet.
+#[repr(align(64))]
+struct Shard(Mutex<Entries>);
+
+const SHARDS_PER_KIND: usize = 4;
+/// The kinds that clients register share the last shards.
+const SHARD_COUNT: usize = (H5I_NTYPES as usize + 1) * SHARDS_PER_KIND;
+
+static SHARDS: [Shard; SHARD_COUNT] =
+    [const { Shard(Mutex::new(HashMap::with_hasher(FixedState::with_seed(0)))) }; SHARD_COUNT];
+static NEXT_SERIAL: AtomicI64 = AtomicI64::new(FIRST_SERIAL as i64);
+
+impl Shard {
+    #[inline]
+    fn lock(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[inline]
+fn shards(kind: H5I_type_t) -> &'static [Shard] {
+    &SHARDS[kind.clamp(0, H5I_NTYPES) as usize * SHARDS_PER_KIND..][..SHARDS_PER_KIND]
+}
+
+#[inline]
+fn entries(id: hid_t) -> MutexGuard<'static, Entries> {
+    shards(kind(id))[id as usize % SHARDS_PER_KIND].lock()
+}
+
+pub(super) fn insert(kind: H5I_type_t, value: Arc<dyn Held>) -> hid_t {
+    let id = hid_t::from(kind) << SERIAL_BITS | NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+    entries(id).insert(id, Entry { value, references: 1 });
+    id
+}
+
+/// Gives a predefined id its value.
+pub(crate) fn define<T: Handle>(id: hid_t, value: impl Into<Arc<T>>) {
+    entries(id).insert(id, Entry { value: value.into(), references: 1 });
+}
+
+#[inline]
+pub(super) fn lookup<T: Handle>(id: hid_t) -> Option<Arc<T>> {
+    let value: Arc<dyn Any + Send + Sync> = entries(id).get(&id)?.value.clone();
+    value.downcast().ok()
+}
+
+/// Returns the old value, so that it is dropped outside the lock.
+pub(super) fn replace(id: hid_t, value: Arc<dyn Held>) -> Option<Arc<dyn Held>> {
+    entries(id).get_mut(&id).map(|entry| std::mem::replace(&mut entry.value, value))
+}
+
+/// Like [`super::update`], without a copy unless a snapshot is in use.
+///
+/// `change` runs under a lock, so it must not use any id, and must change nothing if it fails.
+#[inline]
+pub(crate) fn update_in_place<T: Handle + Clone, R>(
+    id: hid_t,
+    change: impl FnOnce(&mut T) -> Result<R>,
+) -> Result<R> {
+    let mut entries = entries(id);
+    let held = &mut entries.get_mut(&id).ok_or_else(wrong::<T>)?.value;
+    if Arc::strong_count(held) > 1 {
+        let shared: &dyn Any = &**held;
+        *held = Arc::new(shared.downcast_ref::<T>().ok_or_else(wrong::<T>)?.clone());
+    }
+    let value = Arc::get_mut(held).and_then(|value| (value as &mut dyn Any).downcast_mut());
+    change(value.ok_or_else(wrong::<T>)?)
+}
+
+/// Whether `id` is valid.
+pub(crate) fn contains(id: hid_t) -> bool {
+    entries(id).contains_key(&id)
+}
+
+/// The number of references to `id`.
+pub(crate) fn count(id: hid_t) -> Result<u32> {
+    entries(id).get(&id).map(|entry| entry.references).ok_or_else(unknown)
+}
+
+/// Adds a reference to `id`, and returns their number.
+pub(crate) fn acquire(id: hid_t) -> Result<u32> {
+    let mut entries = entries(id);
+    let entry = entries.get_mut(&id).ok_or_else(unknown)?;
+    entry.references = entry.references.saturating_add(1);
+    Ok(entry.references)
+}
+
+/// Drops a reference to `id`, and returns how many are left. With the last, it is closed.
+pub(crate) fn release(id: hid_t) -> Result<u32> {
+    let mut entries = entries(id);
+    let entry = entries.get_mut(&id).ok_or_else(unknown)?;
+    if entry.references > 1 {
+        entry.references -= 1;
+        return Ok(entry.references);
+    }
+    if is_predefined(id) {
+        return Ok(0);
+    }
+    let removed = entries.remove(&id);
+    drop(entries);
+    removed.map_or(Ok(()), |entry| entry.value.close(id)).map(|()| 0)
+}
+
+/// The valid ids of a kind, oldest first, without the predefined ones.
+pub(crate) fn all(wanted: H5I_type_t) -> Vec<hid_t> {
+    let mut ids = Vec::new();
+    for shard in shards(wanted) {
+        ids.extend(shard.lock().keys().filter(|&&id| kind(id) == wanted && !is_predefined(id)));
+    }
+    ids.sort_unstable();
+    ids
+}
+
+#[cold]
+fn unknown() -> Error {
+    error!(ID, BADID, "can't locate ID")
+}

@@ -1,0 +1,5 @@
+//! H5O: objects of any kind.
+
+mod location;
+
+pub(crate) use self::location::Location;

@@ -1,0 +1,5 @@
+//! The properties of dataset access lists.
+
+use super::properties;
+
+properties! { DatasetAccess {} }

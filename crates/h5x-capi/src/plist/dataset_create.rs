@@ -1,0 +1,5 @@
+//! The properties of dataset creation lists.
+
+use super::properties;
+
+properties! { DatasetCreate {} }

@@ -1,0 +1,5 @@
+//! The properties of dataset transfer lists.
+
+use super::properties;
+
+properties! { DatasetTransfer {} }

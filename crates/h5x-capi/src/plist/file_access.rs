@@ -1,0 +1,5 @@
+//! The properties of file access lists.
+
+use super::properties;
+
+properties! { FileAccess {} }

@@ -1,0 +1,5 @@
+//! The properties of file creation lists.
+
+use super::properties;
+
+properties! { FileCreate {} }

@@ -1,0 +1,5 @@
+//! The properties of file mount lists.
+
+use super::properties;
+
+properties! { FileMount {} }

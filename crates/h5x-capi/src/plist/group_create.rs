@@ -1,0 +1,5 @@
+//! The properties of group creation lists.
+
+use super::properties;
+
+properties! { GroupCreate {} }

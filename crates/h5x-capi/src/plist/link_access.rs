@@ -1,0 +1,5 @@
+//! The properties of link access lists.
+
+use super::properties;
+
+properties! { LinkAccess {} }

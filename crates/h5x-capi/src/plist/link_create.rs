@@ -1,0 +1,5 @@
+//! The properties of link creation lists.
+
+use super::properties;
+
+properties! { LinkCreate {} }

@@ -1,0 +1,5 @@
+//! The properties of object copy lists.
+
+use super::properties;
+
+properties! { ObjectCopy {} }

@@ -1,0 +1,5 @@
+//! The properties of object creation lists.
+
+use super::properties;
+
+properties! { ObjectCreate {} }

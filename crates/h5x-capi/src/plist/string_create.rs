@@ -1,0 +1,5 @@
+//! The properties of string creation lists.
+
+use super::properties;
+
+properties! { StringCreate {} }

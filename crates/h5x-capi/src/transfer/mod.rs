@@ -1,0 +1,1 @@
+//! Elements on their way between files and a client's memory.
