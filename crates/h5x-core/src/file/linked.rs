@@ -93,12 +93,12 @@ impl File {
         open: fn(PathBuf, &OpenOptions) -> Result<Self>,
     ) -> Result<Self> {
         let shown = printable(name);
-        let Some(own) = self.0.absolute_path() else {
+        if self.0.absolute_path().is_none() {
             let message = format!("a file that is not local cannot reach \"{shown}\"");
             return Err(Error::new(ErrorKind::Forbidden, message));
-        };
+        }
         let mut refusal = None;
-        for candidate in self.candidates(own, as_path(name), by) {
+        for candidate in self.candidates(as_path(name), self.0.options.link_prefix.as_deref(), by) {
             // Opening a pipe or a device could hang.
             if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 continue;
@@ -121,15 +121,21 @@ impl File {
         Err(refusal.unwrap_or_else(missing))
     }
 
-    fn candidates(&self, own: &Path, name: &Path, by: LinkedBy) -> Vec<PathBuf> {
+    /// The places where libhdf5 looks for the file that an external link in this one calls `name`,
+    /// in its order. `prefix` is a further folder.
+    pub fn link_candidates(&self, name: &Path, prefix: Option<&Path>) -> Vec<PathBuf> {
+        self.candidates(name, prefix, LinkedBy::Link)
+    }
+
+    fn candidates(&self, name: &Path, prefix: Option<&Path>, by: LinkedBy) -> Vec<PathBuf> {
+        let own = self.0.absolute_path().unwrap_or(Path::new(""));
         let own_folder = own.parent().unwrap_or(own);
         let variable = match by {
             LinkedBy::Link => "HDF5_EXT_PREFIX",
             LinkedBy::VirtualDataset => "HDF5_VDS_PREFIX",
         };
         let from_environment = std::env::var_os(variable).unwrap_or_default();
-        let prefixes =
-            std::env::split_paths(&from_environment).chain(self.0.options.link_prefix.clone());
+        let prefixes = std::env::split_paths(&from_environment).chain(prefix.map(PathBuf::from));
         let mut folders: Vec<PathBuf> = prefixes
             .filter(|prefix| !prefix.as_os_str().is_empty())
             .map(|prefix| with_origin(prefix, own))
