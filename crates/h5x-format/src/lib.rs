@@ -42,7 +42,7 @@ pub use message::*;
 pub use object_header::*;
 pub use reader::Reader;
 pub use reference::{Reference, ReferenceTarget, RevisedReference};
-pub use selection::{BlockIter, Blocks, Points, RunMap, Runs, Selection, Span, Spans};
+pub use selection::{BlockIter, Blocks, Operation, Points, RunMap, Runs, Selection, Span, Spans};
 pub use set_info::{MultiLayout, SetInfo, SetMember};
 pub use superblock::*;
 pub use symbol_node::*;

@@ -76,7 +76,7 @@ fn decode_other(r: &mut Reader<'_>, class: u32, head: Head) -> Result<Datatype> 
         5 => Class::Opaque(r.padded_string((head.flags & 0xff) as usize)?.into()),
         6 => {
             let members = (0..head.member_count()).map(|_| member(r, &head));
-            Class::Compound(members.collect::<Result<_>>()?)
+            Class::Compound(Arc::new(members.collect::<Result<_>>()?))
         }
         7 => Class::Reference(reference(r, &head)?),
         8 => Class::Enum(Arc::new(enumeration(r, &head)?)),

@@ -37,7 +37,7 @@ pub enum Class {
     /// Uninterpreted bytes, with a tag that describes them.
     Opaque(Arc<[u8]>),
     /// A record of named members.
-    Compound(Arc<[Member]>),
+    Compound(Arc<Vec<Member>>),
     /// A pointer to an object, a region of a dataset or an attribute.
     Reference(ReferenceKind),
     /// Integers with names.
@@ -167,8 +167,8 @@ impl Datatype {
     }
 
     /// A record of `size` bytes.
-    pub fn compound(size: usize, members: impl Into<Arc<[Member]>>) -> Self {
-        Self { size, class: Class::Compound(members.into()) }
+    pub fn compound(size: usize, members: impl Into<Vec<Member>>) -> Self {
+        Self { size, class: Class::Compound(Arc::new(members.into())) }
     }
 
     /// A record of these members, in this order and without gaps.
@@ -179,7 +179,7 @@ impl Datatype {
             size = size.saturating_add(datatype.size);
             Member { name: name.into(), offset, datatype }
         });
-        let members: Arc<[Member]> = members.collect();
+        let members: Vec<Member> = members.collect();
         Self::compound(size, members)
     }
 
@@ -226,6 +226,30 @@ impl Datatype {
         }
     }
 
+    /// Whether the types differ at most in the order in which they list members and values, and in
+    /// how they declare text of any length. libhdf5 calls such types equal.
+    pub fn is_equivalent(&self, other: &Self) -> bool {
+        self.size == other.size
+            && match (&self.class, &other.class) {
+                (Class::Compound(a), Class::Compound(b)) => {
+                    let same = |a: &Member, b: &Member| {
+                        a.offset == b.offset && a.datatype.is_equivalent(&b.datatype)
+                    };
+                    Arc::ptr_eq(a, b) || same_by_name(a, b, |member| &member.name, same)
+                }
+                (Class::Enum(a), Class::Enum(b)) => {
+                    a.base == b.base
+                        && same_by_name(&a.variants, &b.variants, |v| &v.name, Variant::eq)
+                }
+                (Class::Array(a), Class::Array(b)) => {
+                    a.shape == b.shape && a.base.is_equivalent(&b.base)
+                }
+                (Class::Sequence(a), Class::Sequence(b)) => a.is_equivalent(b),
+                (Class::VarString(_), Class::VarString(_)) => true,
+                (a, b) => a == b,
+            }
+    }
+
     /// This type as a file with these widths stores it.
     #[must_use]
     pub fn for_file(&self, widths: Widths) -> Self {
@@ -267,4 +291,25 @@ impl Datatype {
             _ => self.clone(),
         }
     }
+}
+
+/// Whether both lists have the same names, and `same` holds for the two items of each name.
+fn same_by_name<T>(
+    a: &[T],
+    b: &[T],
+    name: impl Fn(&T) -> &Vec<u8>,
+    same: impl Fn(&T, &T) -> bool,
+) -> bool {
+    if a.len() != b.len() {
+        return false;
+    }
+    if a.iter().map(&name).eq(b.iter().map(&name)) {
+        return a.iter().zip(b).all(|(a, b)| same(a, b));
+    }
+    let [a, b] = [a, b].map(|items| {
+        let mut sorted: Vec<&T> = items.iter().collect();
+        sorted.sort_unstable_by_key(|item| name(item));
+        sorted
+    });
+    a.into_iter().zip(b).all(|(a, b)| name(a) == name(b) && same(a, b))
 }

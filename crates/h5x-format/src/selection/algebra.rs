@@ -72,6 +72,30 @@ impl Selection {
             let kept = operation.keeps(self.count(shape) > 0, other.count(shape) > 0);
             return Ok(if kept { Self::All } else { Self::None });
         }
+        self.combine_checked(other, shape, operation)
+    }
+
+    /// Like the other set operations, for two selections of one rank that no array bounds.
+    ///
+    /// # Errors
+    /// An operand is `All`, has no end or overlaps itself, or the ranks differ.
+    pub fn combine_unbounded(&self, other: &Self, operation: Operation) -> Result<Self, String> {
+        if *self == Self::All || *other == Self::All {
+            return Err("only an array says what all of its elements are".into());
+        }
+        let widest =
+            &[u64::MAX; MAX_RANK][..self.rank().or(other.rank()).unwrap_or(1).min(MAX_RANK)];
+        self.check_coordinates(widest)?;
+        other.check_coordinates(widest)?;
+        self.combine_checked(other, widest, operation)
+    }
+
+    fn combine_checked(
+        &self,
+        other: &Self,
+        shape: &[u64],
+        operation: Operation,
+    ) -> Result<Self, String> {
         let (mut left, mut right) = (self.as_set(shape)?, other.as_set(shape)?);
         if let (Self::Hyperslab(left), Self::Hyperslab(right)) = (&left, &right)
             && let Some(result) = combine_regular(left, right, operation)

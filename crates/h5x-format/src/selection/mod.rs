@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub use blocks::{BlockIter, Blocks};
 pub use runs::{RunMap, Runs};
 pub use span::{Span, Spans};
+pub use tree::Operation;
 
 use crate::{Dims, MAX_RANK, checked_product};
 
@@ -56,6 +57,12 @@ impl Points {
             return Err(format!("each point must have {rank} coordinates"));
         }
         Ok(Self { rank, coordinates: Arc::new(coordinates) })
+    }
+
+    /// Adds the points of `other`, which has the same rank, after these.
+    pub fn append(&mut self, other: &Self) {
+        debug_assert_eq!(self.rank, other.rank);
+        Arc::make_mut(&mut self.coordinates).extend_from_slice(&other.coordinates);
     }
 
     /// The number of coordinates that each point has.
@@ -112,11 +119,16 @@ impl Selection {
     /// # Errors
     /// The ranks differ, a span's blocks overlap, or an element lies outside the array.
     pub fn check(&self, shape: &[u64]) -> Result<(), String> {
-        if let Some(rank) = self.rank().filter(|&rank| rank != shape.len()) {
-            return Err(format!("the selection has rank {rank}, but the shape is {shape:?}"));
-        }
         if checked_product(shape).is_none() {
             return Err(format!("the element count of shape {shape:?} overflows 64 bits"));
+        }
+        self.check_coordinates(shape)
+    }
+
+    #[inline]
+    fn check_coordinates(&self, shape: &[u64]) -> Result<(), String> {
+        if let Some(rank) = self.rank().filter(|&rank| rank != shape.len()) {
+            return Err(format!("the selection has rank {rank}, but the shape is {shape:?}"));
         }
         match self {
             Self::All | Self::None => Ok(()),
@@ -182,6 +194,31 @@ impl Selection {
                 spans.iter().map(|span| span.count).fold(1, u64::saturating_mul)
             }),
         }
+    }
+
+    /// The selection moved by one number per dimension, unless a coordinate would overflow.
+    pub fn shifted(&self, by: &[i64]) -> Option<Self> {
+        let moved = |(at, &distance): (&u64, &i64)| at.checked_add_signed(distance);
+        Some(match self {
+            Self::All | Self::None => self.clone(),
+            Self::Hyperslab(spans) => {
+                let spans = spans.iter().zip(by).map(|(span, distance)| {
+                    Some(Span { start: moved((&span.start, distance))?, ..*span })
+                });
+                Self::Hyperslab(spans.collect::<Option<_>>()?)
+            }
+            Self::Blocks(blocks) => {
+                let (start, end) = blocks.bounds();
+                let mut corners = start.iter().zip(by).chain(end.iter().zip(by));
+                corners.try_for_each(|corner| moved(corner).map(drop))?;
+                Self::Blocks(Blocks::new(blocks.root().shifted(by), blocks.rank()))
+            }
+            Self::Points(Points { rank, coordinates }) => {
+                let coordinates = coordinates.iter().zip(by.iter().cycle()).map(moved);
+                let coordinates = Arc::new(coordinates.collect::<Option<_>>()?);
+                Self::Points(Points { rank: *rank, coordinates })
+            }
+        })
     }
 
     /// The dimension in which a hyperslab goes on without end, if it does.

@@ -84,6 +84,21 @@ impl Level {
         Some(spans)
     }
 
+    /// The same set, moved by one number per dimension. No coordinate may overflow.
+    pub(super) fn shifted(&self, by: &[i64]) -> Arc<Self> {
+        let (distance, later) = by.split_first().map_or((0, by), |(first, rest)| (*first, rest));
+        let mut moved = HashMap::new();
+        let bands = self.bands.iter().map(|band| Band {
+            start: band.start.wrapping_add_signed(distance),
+            end: band.end.wrapping_add_signed(distance),
+            before: band.before,
+            below: band.below.as_ref().map(|below| {
+                moved.entry(Arc::as_ptr(below)).or_insert_with(|| below.shifted(later)).clone()
+            }),
+        });
+        Arc::new(Self { bands: bands.collect(), ..*self })
+    }
+
     /// Widens `start..end`, which have one entry per dimension, to hold every element.
     pub(super) fn widen_bounds(&self, start: &mut [u64], end: &mut [u64]) {
         let ([low, start @ ..], [high, end @ ..]) = (start, end) else { return };
@@ -101,10 +116,14 @@ impl Level {
 
 /// Which elements of two sets to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operation {
+pub enum Operation {
+    /// Those in either.
     Union,
+    /// Those in both.
     Intersection,
+    /// Those in the first and not in the second.
     Difference,
+    /// Those in exactly one.
     SymmetricDifference,
 }
 
