@@ -14,6 +14,7 @@ mod repack;
 mod report;
 mod rm;
 mod signals;
+mod stat;
 mod stock;
 mod tree;
 
@@ -43,6 +44,11 @@ const COMMANDS: &[Command] = &[
     Command { name: "dump", summary: "Print structure and values, as h5dump does", run: dump::run },
     Command { name: "ls", summary: "List objects, as h5ls does", run: ls::run },
     Command {
+        name: "stat",
+        summary: "Count objects and the bytes they take, as h5stat does",
+        run: stat::run,
+    },
+    Command {
         name: "diff",
         summary: "Compare two files or objects, as h5diff does",
         run: diff::run,
@@ -70,7 +76,7 @@ const COMMANDS: &[Command] = &[
 ];
 
 /// The commands that stand in for the stock tool of their name with `h5` before it.
-const STAND_INS: &[&str] = &["dump", "ls", "diff", "repack", "clear", "copy", "mkgrp"];
+const STAND_INS: &[&str] = &["dump", "ls", "stat", "diff", "repack", "clear", "copy", "mkgrp"];
 
 /// The command that the program's own name asks for, as when a link `h5diff` leads to it.
 fn command_called(program: &OsStr) -> Option<OsString> {

@@ -9,6 +9,7 @@ mod nearest;
 mod output;
 pub mod recover;
 pub mod repack;
+pub mod stat;
 pub mod text;
 pub mod tree;
 

@@ -77,6 +77,7 @@ fn a_link_with_the_name_of_a_stock_tool_is_that_tool() {
         ("h5diff", "other.h5 absent.h5", "diff other.h5 absent.h5", 2),
         ("h5repack", "-V", "repack -V", 0),
         ("h5clear", "--filesize other.h5", "clear --filesize other.h5", 0),
+        ("h5stat", "-S other.h5", "stat -S other.h5", 0),
         ("h5copy", "-V", "copy -V", 0),
         ("h5mkgrp", "other.h5 far", "mkgrp other.h5 far", 1),
         ("h5check", "ls other.h5", "ls other.h5", 0),
@@ -106,6 +107,7 @@ fn a_mistyped_path_gets_the_nearest_names() {
         "diff sample.h5 sample.h5 numbers/grid PATH",
         "copy -i sample.h5 -s PATH -o new.h5 -d a",
         "mkgrp sample.h5 PATH/a",
+        "stat -O PATH sample.h5",
         "rm sample.h5 PATH",
         "mv sample.h5 PATH a",
     ] {

@@ -6,6 +6,7 @@ mod diff;
 mod edit;
 mod repack;
 mod sample;
+mod stat;
 mod tree;
 
 use std::io::Read;
