@@ -7,9 +7,8 @@ use std::process::ExitCode;
 
 use h5x_core::{Error, ErrorKind, File};
 use h5x_tools::diff::{self, Failure, Glob, Operand, Options, Style, Verdict};
-use h5x_tools::dump::Request;
 
-use crate::stock::{self, Flag, Scanner, Stop, Takes, shown};
+use crate::stock::{self, Driver, Flag, Scanner, Stop, Takes, shown};
 use crate::{dump, report};
 
 const HELP: &str = "\
@@ -46,6 +45,10 @@ Scope:
       --no-dangling-links            With it, make a link that leads nowhere an error
       --no-compact-subset            Never read brackets as a subset
 
+Drivers, which are seldom needed; for FILE2, end the flags in -2:
+      --vfd-name-1=DRIVER  --vfd-value-1=NUMBER  sec2, stdio, core, direct, family, split or multi
+      --vol-name-1=native  --vol-value-1=0       The only connector
+
 Examples:
   h5x diff -p 1e-9 --exclude-attribute-name 'date*' expected.h5 actual.h5
   h5x diff -r -n 10 run.h5 run.h5 /before /after
@@ -79,7 +82,17 @@ const FLAGS: &[Flag] = &[
     ("", "enable-error-stack", Takes::Optional),
     ("", "page-buffer-size", Takes::Value),
     ("", "vfd-name-1", Takes::Value),
+    ("", "vfd-value-1", Takes::Value),
+    ("", "vfd-info-1", Takes::Value),
+    ("", "vol-name-1", Takes::Value),
+    ("", "vol-value-1", Takes::Value),
+    ("", "vol-info-1", Takes::Value),
     ("", "vfd-name-2", Takes::Value),
+    ("", "vfd-value-2", Takes::Value),
+    ("", "vfd-info-2", Takes::Value),
+    ("", "vol-name-2", Takes::Value),
+    ("", "vol-value-2", Takes::Value),
+    ("", "vol-info-2", Takes::Value),
 ];
 
 /// How many differing values of each dataset JSON and HTML show, unless `-n` says otherwise.
@@ -100,6 +113,7 @@ struct Job {
     style: Style,
     format: Format,
     literal_names: bool,
+    drivers: [Option<Driver>; 2],
     /// Two files, then up to two objects.
     operands: Vec<OsString>,
 }
@@ -191,9 +205,12 @@ impl Job {
             "follow-symlinks" => options.follow_links = true,
             "no-dangling-links" => options.refuse_dangling_links = true,
             "no-compact-subset" => self.literal_names = true,
-            "vfd-name-1" | "vfd-name-2" => stock::check_driver(&value)?,
-            // The rest tune libhdf5, and change no result.
-            _ => {}
+            // These tune libhdf5, and change no result.
+            "enable-error-stack" | "page-buffer-size" => {}
+            _ => {
+                let driver = &mut self.drivers[usize::from(flag.ends_with('2'))];
+                *driver = Driver::from_flag(flag, &value)?.or(*driver);
+            }
         }
         Ok(())
     }
@@ -205,25 +222,32 @@ impl Job {
         Ok(())
     }
 
-    fn operand(&self, side: usize) -> Result<Operand, Error> {
-        let file = File::open(&self.operands[side])?;
+    fn operand(&self, files: &[File; 2], side: usize) -> Result<Operand, Error> {
+        let file = &files[side];
         let Some(name) = self.operands.get(2 + side).or(self.operands.get(2)) else {
-            return Ok(Operand::file(&file));
+            return Ok(Operand::file(file));
         };
         let name = name.as_bytes();
-        // Brackets are part of the name wherever such a name exists.
-        if self.literal_names || !name.ends_with(b"]") || file.root()?.link(name)?.is_some() {
-            return Ok(Operand::object(&file, name));
-        }
-        match dump::compact_request(name) {
-            Ok(Request::Dataset(path, subset)) => Ok(Operand { file, path, subset }),
-            Ok(_) => Ok(Operand::object(&file, name)),
-            Err(problem) => Err(Error::new(ErrorKind::InvalidArgument, problem)),
+        // Brackets are part of the name if a file in which it is looked for has such a name.
+        let holders = if self.operands.len() == 3 { &files[..] } else { &files[side..=side] };
+        let has_name = |file: &File| matches!(file.root().and_then(|r| r.link(name)), Ok(Some(_)));
+        let is_name = self.literal_names || !name.ends_with(b"]") || holders.iter().any(has_name);
+        match dump::split_subset(name).filter(|_| !is_name) {
+            Some((path, Ok(subset))) => {
+                Ok(Operand { subset: Some(subset), ..Operand::object(file, path) })
+            }
+            Some((path, Err(problem))) if file.root()?.dataset(path).is_ok() => {
+                Err(Error::new(ErrorKind::InvalidArgument, problem))
+            }
+            _ => Ok(Operand::object(file, name)),
         }
     }
 
     fn run(&self) -> Result<Verdict, Failure> {
-        let operands = [&self.operand(0)?, &self.operand(1)?];
+        let open =
+            |side: usize| File::open(stock::to_open(self.drivers[side], &self.operands[side]));
+        let files = [open(0)?, open(1)?];
+        let operands = [&self.operand(&files, 0)?, &self.operand(&files, 1)?];
         let (out, options) = (&mut BufWriter::new(io::stdout().lock()), &self.options);
         let on_error = &mut |error: &Error| report::error(error);
         let verdict = match self.format {

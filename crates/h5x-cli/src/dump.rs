@@ -5,12 +5,13 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::process::ExitCode;
 
 use h5x_core::format::ByteOrder;
-use h5x_core::{Order, VirtualView};
-use h5x_tools::dump::{Contents, Destination, Options, Request, Subset, dump};
+use h5x_core::{File, Group, Order, VirtualView};
+use h5x_tools::dump::{Contents, Destination, Options, Request, Subset, Xml, dump};
 use h5x_tools::text::{BinaryForm, BitRange, FloatFormat};
 
+use crate::report;
 use crate::stock::Takes::{Nothing, Optional, Value};
-use crate::stock::{self, Flag, Scanner, Stop, choice, number, shown};
+use crate::stock::{self, Driver, Flag, Scanner, Stop, choice, number, shown};
 
 const HELP: &str = "\
 Prints the structure and values of HDF5 files, as h5dump does.
@@ -38,7 +39,7 @@ After -d, with one number for each dimension:
   -c, --count=LIST           The number of blocks
   -k, --block=LIST           The shape of a block
   -M, --packed-bits=LIST     Only these bits of integers: OFFSET,LENGTH,...
-      --no-compact-subset    Before -d: take a [ as part of the name
+      --no-compact-subset    Before -d: never read brackets as a subset
 
 How to print it:
   -y, --noindex              Leave out coordinates
@@ -55,15 +56,29 @@ Where to print it (without FILE, nowhere):
   -O, --ddl[=FILE]           Everything else
   -b, --binary[=FORM]        With -o, values as bytes: NATIVE, FILE, LE or BE
 
+As XML, for whole files only:
+  -x, --xml                  A document that follows the stock schema
+  -u, --use-dtd              One that follows the stock DTD
+  -X, --xml-ns=PREFIX        With -x, the elements' prefix in place of hdf5:, or : for none
+  -D, --xml-dtd=URI          With -u or -X :, the location of another DTD or schema
+
 Other flags:
       --vds-view-first-missing  End a virtual dataset at its first missing source
       --vds-gap-size=N       Look past N missing sources of a virtual dataset
       --allow-folder=DIR     Read external raw data from DIR too
-  -f, --filedriver=DRIVER    Accepted; families and split or multi sets open by their names
+  -f, --filedriver=DRIVER    sec2, stdio, core, direct, family, split or multi; seldom needed
+      --vfd-name=DRIVER  --vfd-value=NUMBER  The same
+      --vol-name=native  --vol-value=0       The only connector
   -V, --version              Print the version
   -h, --help                 Print this
 
 Flags come before the files. Name a family as in data%05d.h5.
+
+Examples:
+  h5x dump -H -p run.h5
+  h5x dump -d '/detector/counts[0,0;;2,5]' run.h5
+  h5x dump -d /detector/counts -b LE -o counts.bin run.h5
+  h5x dump -x -A run.h5 > run.xml
 ";
 
 const FLAGS: &[Flag] = &[
@@ -104,9 +119,15 @@ const FLAGS: &[Flag] = &[
     ("", "allow-folder", Value),
     ("f", "filedriver", Value),
     ("", "vfd-name", Value),
+    ("", "vfd-value", Value),
+    ("", "vfd-info", Value),
+    ("", "vol-name", Value),
+    ("", "vol-value", Value),
+    ("", "vol-info", Value),
     ("K", "page-buffer-size", Value),
     ("E", "enable-error-stack", Optional),
-    ("x", "xml", Nothing),
+    ("x", "x", Nothing),
+    ("", "xml", Nothing),
     ("u", "use-dtd", Nothing),
     ("D", "xml-dtd", Value),
     ("X", "xml-ns", Value),
@@ -124,7 +145,7 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
 }
 
 fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
-    let mut parser = Parser { options: Options::default(), compact_subsets: true, output: None };
+    let mut parser = Parser::default();
     let mut scanner = Scanner::new(FLAGS, args);
     while let Some((flag, value)) = scanner.next()? {
         match flag {
@@ -133,7 +154,18 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
             _ => parser.flag(flag, value)?,
         }
     }
-    let Parser { mut options, output, .. } = parser;
+    let Parser { mut options, output, xml, driver, bracketed, .. } = parser;
+    options.xml = xml.form()?;
+    let conflicts = [
+        (!options.requests.is_empty(), "a part of a file"),
+        (options.superblock, "--superblock"),
+        (options.object_ids, "--object-ids"),
+        (options.bytes_as_text, "--string"),
+        (output.is_some(), "--output"),
+    ];
+    if let Some((_, what)) = conflicts.iter().find(|(given, _)| *given && options.xml.is_some()) {
+        return Err(format!("{what} does not go with XML").into());
+    }
     // As in `h5dump`, the view is chosen only for reading values.
     if !options.dataset_values {
         options.access.virtual_view = VirtualView::default();
@@ -142,14 +174,81 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
         let file = output.filter(|output| *output != Destination::Nowhere);
         options.dataset_output = file.ok_or_else(|| "--binary needs --output=FILE".to_owned())?;
     }
-    Ok((scanner.files()?, options))
+    let files: Vec<_> = scanner.files()?.iter().map(|name| stock::to_open(driver, name)).collect();
+    if !bracketed.is_empty() {
+        let open = |name| File::open_with(name, &options.access).and_then(|file| file.root()).ok();
+        let root = files.first().and_then(open);
+        for index in bracketed {
+            read_brackets(&mut options.requests[index], root.as_ref())?;
+        }
+    }
+    Ok((files, options))
 }
 
+/// Takes the brackets in a dataset's path for a subset, unless only the whole path makes sense.
+fn read_brackets(request: &mut Request, root: Option<&Group>) -> Result<(), String> {
+    let Request::Dataset(text, by_flags) = request else { return Ok(()) };
+    let Some((path, subset)) = split_subset(text) else { return Ok(()) };
+    let is_name = root.is_some_and(|root| matches!(root.link(text), Ok(Some(_))));
+    let has_base = root.is_some_and(|root| root.dataset(path).is_ok());
+    let subset = match subset {
+        Ok(subset) if has_base || !is_name => subset,
+        Err(problem) if has_base && !is_name => return Err(problem),
+        _ => return Ok(()),
+    };
+    let given = by_flags.take().unwrap_or_default();
+    let pick = |given: Vec<u64>, compact| if given.is_empty() { compact } else { given };
+    let subset = Subset {
+        start: pick(given.start, subset.start),
+        stride: pick(given.stride, subset.stride),
+        count: pick(given.count, subset.count),
+        block: pick(given.block, subset.block),
+    };
+    *request = Request::Dataset(path.to_vec(), Some(subset));
+    Ok(())
+}
+
+#[derive(Default)]
 struct Parser {
     options: Options,
-    compact_subsets: bool,
+    literal_names: bool,
+    /// The requests whose paths may end in a subset.
+    bracketed: Vec<usize>,
+    driver: Option<Driver>,
     /// The last `--output`.
     output: Option<Destination>,
+    xml: XmlFlags,
+}
+
+#[derive(Default)]
+struct XmlFlags {
+    /// Whether the last of `--xml` and `--use-dtd` was the second.
+    uses_dtd: Option<bool>,
+    prefix: Option<String>,
+    location: Option<String>,
+}
+
+impl XmlFlags {
+    fn form(self) -> Result<Option<Xml>, String> {
+        let Some(uses_dtd) = self.uses_dtd else {
+            if self.location.is_some() {
+                report::warning("--xml-dtd has no effect without --xml or --use-dtd");
+            }
+            return Ok(None);
+        };
+        let prefix = self.prefix.as_deref().unwrap_or("hdf5");
+        let prefix = prefix.strip_suffix(':').unwrap_or(prefix);
+        let is_name = prefix.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && prefix.chars().all(|other| other.is_alphanumeric() || "_-.".contains(other));
+        Ok(Some(match (uses_dtd, prefix, self.location) {
+            (true, "", dtd) => Xml::Dtd { dtd },
+            (true, ..) => return Err("--xml-ns does not go with --use-dtd".into()),
+            (false, "", schema) => Xml::Unqualified { schema },
+            (false, _, Some(_)) => return Err("--xml-dtd needs --use-dtd or --xml-ns=:".into()),
+            (false, ..) if is_name => Xml::Qualified { prefix: prefix.into() },
+            (false, ..) => return Err("--xml-ns takes a name such as hdf5:, or : alone".into()),
+        }))
+    }
 }
 
 impl Parser {
@@ -161,10 +260,12 @@ impl Parser {
         let destination =
             || given.clone().map_or(Destination::Nowhere, |name| Destination::File(name.into()));
         match flag {
-            "dataset" if self.compact_subsets => {
-                options.requests.push(compact_request(value.as_bytes())?)
+            "dataset" => {
+                if !self.literal_names && value.as_bytes().contains(&b'[') {
+                    self.bracketed.push(options.requests.len());
+                }
+                options.requests.push(Request::Dataset(path(), None));
             }
-            "dataset" => options.requests.push(Request::Dataset(path(), None)),
             "group" => options.requests.push(Request::Group(path())),
             "attribute" => options.requests.push(Request::Attribute(path())),
             "soft-link" => options.requests.push(Request::Link(path())),
@@ -189,7 +290,7 @@ impl Parser {
                 self.last_dataset(flag)?;
                 self.options.packed_bits = bit_ranges(value)?;
             }
-            "no-compact-subset" => self.compact_subsets = false,
+            "no-compact-subset" => self.literal_names = true,
             "noindex" => options.indices = false,
             "width" => {
                 let width =
@@ -211,6 +312,14 @@ impl Parser {
                 options.sorting.descending =
                     choice(flag, value, &[("ascending", false), ("descending", true)])?;
             }
+            "xml" => return Err(format!("{}; use -x", stock::unsupported(flag))),
+            "x" => (self.xml.uses_dtd, options.width) = (Some(false), None),
+            "use-dtd" => {
+                (self.xml.uses_dtd, options.width) = (Some(true), None);
+                self.xml.prefix = Some(String::new());
+            }
+            "xml-ns" => self.xml.prefix = Some(value.to_string_lossy().into()),
+            "xml-dtd" => self.xml.location = Some(value.to_string_lossy().into()),
             "output" => self.output(destination()),
             "ddl" => options.structure_output = destination(),
             "binary" => {
@@ -224,10 +333,9 @@ impl Parser {
                 }
             }
             "allow-folder" => options.access.allowed_folders.push(value.into()),
-            "filedriver" | "vfd-name" => stock::check_driver(value)?,
             // Errors always say all that is known, and the cache needs no tuning.
             "page-buffer-size" | "enable-error-stack" => {}
-            _ => return Err(stock::unsupported(flag)),
+            _ => self.driver = Driver::from_flag(flag, value)?.or(self.driver),
         }
         Ok(())
     }
@@ -280,20 +388,14 @@ fn numbers(list: &[u8]) -> Result<Vec<u64>, String> {
     })
 }
 
-/// A dataset's path, perhaps followed by `[START;STRIDE;COUNT;BLOCK]`.
-pub(crate) fn compact_request(text: &[u8]) -> Result<Request, String> {
-    let Some(bracket) = text.iter().rposition(|&byte| byte == b'[') else {
-        return Ok(Request::Dataset(text.to_vec(), None));
-    };
-    let mut lists = text[bracket..].split(|&byte| byte == b';');
-    let mut next = || {
-        let list = numbers(lists.next().unwrap_or_default());
-        list.map_err(|problem| {
-            format!("{problem}; if it is part of the name, give --no-compact-subset first")
-        })
-    };
-    let subset = Subset { start: next()?, stride: next()?, count: next()?, block: next()? };
-    Ok(Request::Dataset(text[..bracket].to_vec(), Some(subset)))
+/// What precedes the last bracket of a dataset's path, and the rest as `[START;STRIDE;COUNT;BLOCK]`.
+pub(crate) fn split_subset(text: &[u8]) -> Option<(&[u8], Result<Subset, String>)> {
+    let (path, lists) = text.split_at(text.iter().rposition(|&byte| byte == b'[')?);
+    let mut lists = lists.split(|&byte| byte == b';');
+    let mut next = || numbers(lists.next().unwrap_or_default());
+    let mut parse =
+        || Ok(Subset { start: next()?, stride: next()?, count: next()?, block: next()? });
+    Some((path, parse()))
 }
 
 fn bit_ranges(list: &OsStr) -> Result<Vec<BitRange>, String> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use h5x_tools::ls::{Options, ls};
 
 use crate::stock::Takes::{Nothing, Value};
-use crate::stock::{self, Flag, Scanner, Stop};
+use crate::stock::{self, Driver, Flag, Scanner, Stop};
 
 const HELP: &str = "\
 Lists the objects in HDF5 files, as h5ls does.
@@ -28,11 +28,18 @@ Usage: h5x ls [FLAGS] FILE[/OBJECT]...
   -S, --simple             Print for programs: one value to a line
   -w, --width=N            Wrap values at column N; with 0, print one to a line
       --allow-folder=DIR   Read external raw data from DIR too
-      --vfd=DRIVER         Accepted; families and split or multi sets open by their names
+      --vfd=DRIVER         sec2, stdio, core, direct, family, split or multi; seldom needed
+      --vfd-name=DRIVER  --vfd-value=NUMBER  The same
+      --vol-name=native  --vol-value=0       The only connector
   -V, --version            Print the version
   -h, --help               Print this
 
 Flags come before the files. Name a family as in data%05d.h5.
+
+Examples:
+  h5x ls -r run.h5
+  h5x ls -v run.h5/detector/counts
+  h5x ls -d -S 'run.h5/log/time [s]'
 ";
 
 const FLAGS: &[Flag] = &[
@@ -53,6 +60,11 @@ const FLAGS: &[Flag] = &[
     ("", "allow-folder", Value),
     ("", "vfd", Value),
     ("", "vfd-name", Value),
+    ("", "vfd-value", Value),
+    ("", "vfd-info", Value),
+    ("", "vol-name", Value),
+    ("", "vol-value", Value),
+    ("", "vol-info", Value),
     ("", "page-buffer-size", Value),
     ("", "enable-error-stack", Nothing),
     ("e", "errors", Nothing),
@@ -68,7 +80,7 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
 }
 
 fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
-    let mut options = Options::default();
+    let (mut options, mut driver) = (Options::default(), None);
     options.width = screen_width().or(options.width);
     let mut scanner = Scanner::new(FLAGS, args);
     while let Some((flag, value)) = scanner.next()? {
@@ -93,11 +105,11 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
                 options.width = Some(stock::number(flag, &value)?).filter(|&width| width > 0)
             }
             "allow-folder" => options.access.allowed_folders.push(value.into()),
-            "vfd" | "vfd-name" => stock::check_driver(&value)?,
             "version" => return Err(Stop::Version),
             "help" => return Err(Stop::Help),
             // Errors always say all that is known, and the cache needs no tuning.
-            _ => {}
+            "enable-error-stack" | "errors" | "page-buffer-size" => {}
+            _ => driver = Driver::from_flag(flag, &value)?.or(driver),
         }
     }
     if options.recursive && options.groups_themselves {
@@ -106,7 +118,10 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
     if options.refuse_dangling_links && !options.follow_soft_links {
         return Err("--no-dangling-links needs --follow-symlinks".to_owned().into());
     }
-    Ok((scanner.files()?, options))
+    if let Some(Driver::Single(name)) = driver {
+        options.driver_name = name;
+    }
+    Ok((scanner.files()?.iter().map(|name| stock::to_open(driver, name)).collect(), options))
 }
 
 /// The width of the terminal on standard error, or else `COLUMNS`.

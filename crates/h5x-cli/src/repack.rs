@@ -6,18 +6,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use h5x_core::format::{FormatVersion, MessageKind, SpaceStrategy};
-use h5x_core::{Alignment, File, OpenOptions};
+use h5x_core::{Alignment, File, FileSet, OpenOptions};
 use h5x_tools::Output;
-use h5x_tools::repack::{Options, UserBlock, repack};
+use h5x_tools::repack::{Options, SetOutput, UserBlock, repack, repack_to_set};
 
 use crate::progress::Progress;
 use crate::report;
 use crate::signals::Cleanup;
 use crate::stock::Takes::{Nothing, Optional, Value};
-use crate::stock::{self, Flag, Scanner, Stop, number, shown};
+use crate::stock::{self, Driver, Flag, Scanner, Stop, number, shown};
 
 /// A repack holds a block of elements besides, and reads few chunks twice.
 const CHUNK_CACHE_BUDGET: u64 = 32 << 20;
+/// The size of a family's members, as in libhdf5's default settings.
+const MEMBER_SIZE: u64 = 100 << 20;
+/// The first member must hold the superblock and what tells of the family.
+const SMALLEST_MEMBER: u64 = 1024;
 
 const HELP: &str = "\
 Rewrites an HDF5 file with other filters, layouts or format, and without its unused space.
@@ -41,6 +45,14 @@ Datasets:
 Links:
   -X, --merge                  Replace soft and external links with what they lead to
   -W, --prune                  Leave them out; with --merge, only those that lead nowhere
+  -q, --sort_by=KEY            Create them by creation_order, as before, or by name
+  -z, --sort_order=ORDER       ascending or descending
+
+Sets of files (--src- flags, for IN, are seldom needed):
+      --dst-vfd-name=DRIVER    Write a family (OUT as in data%05d.h5), or a split or multi set
+      --dst-vfd-value=NUMBER   The same by number: 3 family, 4 multi
+      --dst-vfd-info=BYTES     The size of a family's members; by default 100 MiB
+      --dst-vol-name=native  --dst-vol-value=0  The only connector
 
 Format:
   -L, --latest                 Use the newest format
@@ -67,6 +79,7 @@ Format:
 Examples:
   h5x repack -f SHUF -f GZIP=4 raw.h5 small.h5
   h5x repack -l run/frames:CHUNK=1x512x512 -f run/frames:ZSTD=3 data.h5 data.h5
+  h5x repack --dst-vfd-name=family --dst-vfd-info=2000000000 big.h5 part%03d.h5
 ";
 
 const FLAGS: &[Flag] = &[
@@ -102,6 +115,18 @@ const FLAGS: &[Flag] = &[
     ("", "enable-error-stack", Optional),
     ("E", "enable-error-stack", Nothing),
     ("", "page-buffer-size", Value),
+    ("", "src-vfd-name", Value),
+    ("", "src-vfd-value", Value),
+    ("", "src-vfd-info", Value),
+    ("", "src-vol-name", Value),
+    ("", "src-vol-value", Value),
+    ("", "src-vol-info", Value),
+    ("", "dst-vfd-name", Value),
+    ("", "dst-vfd-value", Value),
+    ("", "dst-vfd-info", Value),
+    ("", "dst-vol-name", Value),
+    ("", "dst-vol-value", Value),
+    ("", "dst-vol-info", Value),
     ("h", "help", Nothing),
     ("V", "version", Nothing),
 ];
@@ -124,6 +149,7 @@ const SHARED_KINDS: [(&str, MessageKind); 5] = [
 struct Job {
     input: PathBuf,
     output: PathBuf,
+    set: FileSet,
     options: Options,
     access: OpenOptions,
     verbose: bool,
@@ -138,10 +164,15 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
     let carry_out = || {
         let input = File::open_with(&job.input, &job.access)?;
         let cleanup = Cleanup::prepare()?;
-        let output = Output::new(&job.output, &input)?;
-        cleanup.remove_on_signal(output.temporary_path())?;
         let mut progress = Progress::new(input.size(), job.verbose);
-        repack(&input, output, &job.options, &mut |event| progress.show(event))
+        if job.set == FileSet::Single {
+            let output = Output::new(&job.output, &input)?;
+            cleanup.remove_on_signal(output.temporary_path())?;
+            return repack(&input, output, &job.options, &mut |event| progress.show(event));
+        }
+        let output = SetOutput::new(&job.output, job.set.clone(), &input)?;
+        cleanup.remove_on_signal(output.temporary_path())?;
+        repack_to_set(&input, output, &job.options, &mut |event| progress.show(event))
     };
     report::finish(Ok(carry_out().map_err(report::error).is_ok()))
 }
@@ -150,7 +181,7 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
     let mut scanner = Scanner::new(FLAGS, without_verbose_level(args)).among_files();
     let (mut options, mut verbose, mut latest) = (Options::default(), false, false);
     let (mut input, mut output, mut block_size, mut threshold) = (None, None, None, 1);
-    let mut access = OpenOptions::default();
+    let (mut access, mut drivers, mut driver_info) = (OpenOptions::default(), [None; 2], None);
     while let Some((flag, value)) = scanner.next()? {
         let value = &value.unwrap_or_default();
         match flag {
@@ -186,15 +217,25 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
             "allow-folder" => access.allowed_folders.push(value.into()),
             "infile" => input = Some(value.clone()),
             "outfile" => output = Some(value.clone()),
-            "sort_by" | "sort_order" if value != "creation_order" && value != "ascending" => {
-                let flag = stock::unsupported(&format!("{flag}={}", shown(value)));
-                return Err(format!("{flag}: creation order is always kept").into());
+            "sort_by" => {
+                let keys = [("creation_order", false), ("name", true)];
+                options.links_by_name = stock::choice(flag, value, &keys)?;
             }
+            "sort_order" => {
+                let orders = [("ascending", false), ("descending", true)];
+                options.links_descending = stock::choice(flag, value, &orders)?;
+            }
+            "dst-vfd-name" if value == "core" => return Err(stock::unsupported(flag).into()),
+            "dst-vfd-info" => driver_info = Some(value.clone()),
             "verbose" => verbose = true,
             "help" => return Err(Stop::Help),
             "version" => return Err(Stop::Version),
-            // The others tune libhdf5 without changing the output.
-            _ => {}
+            // These tune libhdf5 without changing the output.
+            "enable-error-stack" | "page-buffer-size" => {}
+            _ => {
+                let driver = &mut drivers[usize::from(flag.starts_with("dst-"))];
+                *driver = Driver::from_flag(flag, value)?.or(*driver);
+            }
         }
     }
     if latest {
@@ -209,10 +250,30 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
     let mut files = scanner.files().unwrap_or_default().into_iter();
     match (input.or_else(|| files.next()), output.or_else(|| files.next()), files.next()) {
         (Some(input), Some(output), None) => {
-            Ok(Job { input: input.into(), output: output.into(), options, access, verbose })
+            let (input, set) = (stock::to_open(drivers[0], &input), set(drivers[1], driver_info)?);
+            Ok(Job { input: input.into(), output: output.into(), set, options, access, verbose })
         }
         _ => Err("it takes two files, IN and OUT".to_owned().into()),
     }
+}
+
+fn set(driver: Option<Driver>, info: Option<OsString>) -> Result<FileSet, String> {
+    Ok(match driver {
+        None | Some(Driver::Single(_)) => FileSet::Single,
+        Some(Driver::Split) => FileSet::split(),
+        Some(Driver::Multi) => FileSet::multi(),
+        Some(Driver::Family) => {
+            let given = info.map(|size| number("dst-vfd-info", &size)).transpose()?;
+            match given.unwrap_or(MEMBER_SIZE) {
+                member_size @ SMALLEST_MEMBER.. => FileSet::Family { member_size },
+                _ => {
+                    return Err(format!(
+                        "a family's members need at least {SMALLEST_MEMBER} bytes"
+                    ));
+                }
+            }
+        }
+    })
 }
 
 /// `h5repack` takes a level after `-v`, for timings that are not shown here.

@@ -1,4 +1,4 @@
-//! Removes an unfinished file when a signal ends the process.
+//! Removes an unfinished file, or a folder of them, when a signal ends the process.
 
 use std::ffi::c_int;
 use std::path::Path;
@@ -22,7 +22,7 @@ impl Cleanup {
         let path = path.to_owned();
         let wait = move || {
             if let Some(signal) = self.0.forever().next() {
-                let _ = fs::remove_file(path);
+                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
                 // A shell stops its loop only if the process dies of the signal.
                 let _ = emulate_default_handler(signal);
             }

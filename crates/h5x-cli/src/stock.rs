@@ -1,5 +1,7 @@
 //! What the commands share with each other and the stock tools: flags and exit codes.
 
+mod driver;
+
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -8,6 +10,7 @@ use std::process::ExitCode;
 use h5x_core::printable;
 use h5x_tools::text::{Defused, Diagnostic};
 
+pub(crate) use self::driver::{Driver, to_open};
 use crate::report;
 
 /// Whether a flag takes a value.
@@ -22,20 +25,8 @@ pub(crate) enum Takes {
 /// A flag's letter, if it has one, its long name, and what it takes.
 pub(crate) type Flag = (&'static str, &'static str, Takes);
 
-/// Flags that the stock tools have, and that name a driver or connector.
-const CONNECTOR_FLAGS: [&str; 8] = [
-    "endpoint-url",
-    "s3-cred",
-    "hdfs-attrs",
-    "vol-value",
-    "vol-name",
-    "vol-info",
-    "vfd-value",
-    "vfd-info",
-];
-
-/// The drivers whose files are recognised by their names and content.
-const DRIVERS: [&str; 7] = ["sec2", "stdio", "core", "direct", "family", "split", "multi"];
+/// How the stock tools' flags for drivers and connectors begin. A command lists those it takes.
+const STORAGE_FLAGS: [&str; 5] = ["endpoint-url", "s3-cred", "hdfs-attrs", "vol-", "vfd-"];
 
 /// Why the arguments do not lead to a listing.
 pub(crate) enum Stop {
@@ -113,13 +104,10 @@ impl Scanner {
         let mut parts = text.splitn(2, |&byte| byte == b'=');
         let name = printable(parts.next().unwrap_or_default());
         let value = parts.next().map(|value| OsStr::from_bytes(value).to_owned());
-        let of_either_file = name.strip_prefix("src-").or(name.strip_prefix("dst-"));
-        if CONNECTOR_FLAGS.contains(&&*name)
-            || of_either_file.is_some_and(|flag| flag.starts_with('v'))
-        {
+        let found = self.flags.iter().find(|flag| flag.1 == name);
+        if found.is_none() && STORAGE_FLAGS.iter().any(|start| name.starts_with(start)) {
             return Err(unsupported(&name));
         }
-        let found = self.flags.iter().find(|flag| flag.1 == name);
         let &(_, name, takes) = found.ok_or_else(|| format!("there is no flag --{name}"))?;
         match (takes, value) {
             (Takes::Nothing, Some(_)) => Err(format!("--{name} takes no value")),
@@ -158,10 +146,7 @@ pub(crate) fn unsupported(flag: &str) -> String {
 }
 
 pub(crate) fn check_driver(name: &OsStr) -> Result<(), String> {
-    if DRIVERS.iter().any(|driver| name == *driver) {
-        return Ok(());
-    }
-    Err(format!("the driver \"{}\" is not supported, only {}", shown(name), DRIVERS.join(", ")))
+    Driver::from_flag("vfd-name", name).map(drop)
 }
 
 pub(crate) fn choice<T: Copy>(

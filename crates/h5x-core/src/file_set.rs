@@ -57,6 +57,19 @@ impl FileSet {
         Self::Multi { layout }
     }
 
+    /// The files that exist of the set called `path`, from the one with the superblock on.
+    pub fn existing_members(&self, path: &Path) -> Vec<PathBuf> {
+        if let (Self::Family { .. }, Some(names)) =
+            (self, family_pattern(path).or_else(|| family_from_first(path)))
+        {
+            return (0..).map(names).take_while(|member| member.is_file()).collect();
+        }
+        let members = self.layout().into_iter().flat_map(|layout| layout.members);
+        let patterns = members.filter_map(|member| member_pattern(&member).ok());
+        let paths = patterns.map(|pattern| beside(path, &pattern.with_text(name_of(path))));
+        paths.filter(|member| member.is_file()).collect()
+    }
+
     fn layout(&self) -> Option<MultiLayout> {
         match self {
             Self::Single | Self::Family { .. } => None,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use h5x_core::{Error, ErrorKind, Group, Object, Result, printable};
+use h5x_core::{Attribute, Error, ErrorKind, Group, Object, Order, Result, printable};
 
 use crate::names;
 
@@ -13,10 +13,20 @@ const MAX_NAME_SIZE: usize = 256;
 
 /// Adds to the `error` of looking for `path` from `start` the names that may have been meant.
 pub(crate) fn suggest(start: &Group, path: &[u8], error: Error) -> Error {
+    with_offers(error, || offers(start, path))
+}
+
+/// The attribute with a `name` that the user typed.
+pub(crate) fn attribute(owner: &Object, name: &[u8]) -> Result<Attribute> {
+    let offers = || phrase(name, owner.attribute_names(Order::Stored).ok()?.into_iter());
+    owner.attribute(name).map_err(|error| with_offers(error, offers))
+}
+
+fn with_offers(error: Error, offers: impl FnOnce() -> Option<String>) -> Error {
     if error.kind() != ErrorKind::NotFound {
         return error;
     }
-    let Some(offers) = offers(start, path) else { return error };
+    let Some(offers) = offers() else { return error };
     let message = format!("{}; did you mean {offers}?", error.message());
     let object = error.object().unwrap_or_default();
     let longer = Error::new(error.kind(), message).in_object(object.as_bytes());
@@ -36,14 +46,18 @@ fn offers(start: &Group, path: &[u8]) -> Option<String> {
     let mut group = start.clone();
     for name in names(path) {
         if group.link(name).ok()?.is_none() {
-            let found = nearest(name, group.iter_links_natively().ok()?.map(|link| link.name));
-            let quoted: Vec<_> =
-                found.iter().map(|name| format!("\"{}\"", printable(name.as_ref()))).collect();
-            return (!quoted.is_empty()).then(|| quoted.join(" or "));
+            return phrase(name, group.iter_links_natively().ok()?.map(|link| link.name));
         }
         group = group.group(name).ok()?;
     }
     None
+}
+
+fn phrase<T: AsRef<[u8]>>(typed: &[u8], candidates: impl Iterator<Item = T>) -> Option<String> {
+    let found = nearest(typed, candidates);
+    let quoted: Vec<_> =
+        found.iter().map(|name| format!("\"{}\"", printable(name.as_ref()))).collect();
+    (!quoted.is_empty()).then(|| quoted.join(" or "))
 }
 
 /// The candidates that take the fewest edits, whatever the case, if that is at most one in three

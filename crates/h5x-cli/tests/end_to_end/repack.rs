@@ -7,7 +7,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Stdio;
 
-use h5x_core::{DatasetSpec, File, LayoutSpec};
+use h5x_core::format::CreationOrder;
+use h5x_core::{DatasetSpec, File, GroupOptions, LayoutSpec, Order};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
@@ -95,6 +96,71 @@ fn the_user_block_is_kept_or_replaced() {
 }
 
 #[test]
+fn links_are_created_in_the_order_asked_for() {
+    let folder = tempdir().unwrap();
+    build(&folder.path().join("a.h5"), |root| {
+        let options = GroupOptions { link_order: CreationOrder::Tracked, ..Default::default() };
+        let group = root.create_group(b"g", &options).unwrap();
+        ["b", "c", "a"].into_iter().for_each(|name| drop(subgroup(&group, name)));
+    });
+    for (flags, expected) in [
+        ("-q creation_order", "bca"),
+        ("-q name", "abc"),
+        ("-z descending", "acb"),
+        ("-q name -z descending", "cba"),
+    ] {
+        assert_eq!(run(folder.path(), &format!("repack {flags} a.h5 b.h5")).0, 0);
+        let group = File::open(folder.path().join("b.h5")).unwrap().root().unwrap().group(b"g");
+        let links = group.unwrap().iter_links(Order::Creation).unwrap();
+        assert_eq!(links.flat_map(|link| link.name).collect::<Vec<_>>(), expected.as_bytes());
+    }
+}
+
+#[test]
+fn sets_are_written_and_replaced_whole() {
+    let folder = tempdir().unwrap();
+    write_samples(folder.path());
+    let succeeds = |line: &str| {
+        let (code, out, err) = run(folder.path(), line);
+        assert_eq!(code, 0, "{line}: {out}{err}");
+    };
+    let members = |start| entries(folder.path()).iter().filter(|n| n.starts_with(start)).count();
+    for (flags, name, start, count) in [
+        ("--dst-vfd-name=split", "two", "two-", 2..=2),
+        ("--dst-vfd-value=4 --dst-vol-name=native", "six", "six-", 6..=6),
+        ("--dst-vfd-name=family --dst-vfd-info=1024", "part%02d.h5", "part", 4..=99),
+        ("--dst-vfd-name=family", "part%02d.h5", "part", 1..=1),
+    ] {
+        succeeds(&format!("repack {flags} sample.h5 {name}"));
+        succeeds(&format!("diff sample.h5 {name}"));
+        assert!(count.contains(&members(start)), "{:?}", entries(folder.path()));
+    }
+    let before = entries(folder.path());
+    for (line, cause) in [
+        ("--dst-vfd-name=family sample.h5 plain.h5", "as in data%05d.h5"),
+        ("--dst-vfd-name=family --dst-vfd-info=9 sample.h5 x%d", "at least 1024"),
+        ("--dst-vfd-name=split two two", "its own input"),
+        ("--dst-vfd-name=multi two two", "its own input"),
+        ("--dst-vfd-name=multi two-m.h5 two", "lock"),
+        ("--dst-vfd-name=split -f mixed/rows:SZIP=8,NN sample.h5 two", "/mixed/rows"),
+    ] {
+        let (code, _, err) = run(folder.path(), &format!("repack {line}"));
+        assert!(code == 1 && err.contains(cause) && !err.contains(".h5x-"), "{line}: {err}");
+        assert_eq!(entries(folder.path()), before);
+    }
+    succeeds("diff sample.h5 two");
+
+    // A driver decides between a set and a file of its name.
+    succeeds("repack --dst-vfd-name=split sample.h5 other.h5");
+    assert_eq!(run(folder.path(), "diff -q sample.h5 other.h5").0, 1);
+    succeeds("diff --vfd-name-2=split sample.h5 other.h5");
+    succeeds("ls --vfd=split other.h5/numbers/grid");
+    succeeds("dump -f split -d /numbers/grid other.h5");
+    succeeds("repack --src-vfd-name=split other.h5 joined.h5");
+    succeeds("diff sample.h5 joined.h5");
+}
+
+#[test]
 fn a_failure_leaves_the_old_output_and_a_success_its_permissions() {
     let folder = tempdir().unwrap();
     write_samples(folder.path());
@@ -123,11 +189,13 @@ fn a_signal_leaves_nothing_behind() {
         (0..600).for_each(|number| drop(subgroup(root, &format!("{number:04000}"))));
     });
     // The listing is more than a pipe holds, so the repack waits in the middle.
-    let mut command = command(folder.path(), "repack -v wide.h5 out.h5");
-    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    assert_eq!(entries(folder.path()).len(), 2);
-    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
-    assert_eq!(entries(folder.path()), ["wide.h5"]);
+    for flags in ["-v", "-v --dst-vfd-name=split"] {
+        let mut command = command(folder.path(), &format!("repack {flags} wide.h5 out.h5"));
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        assert_eq!(entries(folder.path()).len(), 2);
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
+        assert_eq!(entries(folder.path()), ["wide.h5"]);
+    }
 }

@@ -18,7 +18,9 @@ use self::reach::TypeCatalog;
 use self::references::Copies;
 pub use self::salvage::LOST_ELEMENTS;
 pub(crate) use self::salvage::Salvage;
-use crate::{Dataset, DatasetSpec, Error, ErrorKind, File, Group, GroupOptions, Object, Result};
+use crate::{
+    Dataset, DatasetSpec, Error, ErrorKind, File, Group, GroupOptions, Links, Object, Order, Result,
+};
 
 /// What a copy includes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +57,11 @@ pub trait CopyHooks {
     /// Changes the layout, filters or maximum shape of the copy of `source`.
     fn dataset(&mut self, source: &Dataset, spec: &mut DatasetSpec) -> Result<()> {
         Ok(())
+    }
+
+    /// The links of `source`, in the order in which its copy is to get them.
+    fn links(&mut self, source: &Group) -> Result<Links> {
+        source.iter_links(Order::Creation)
     }
 
     /// Whether to keep a link of `parent` that is neither hard nor expanded.

@@ -5,7 +5,7 @@ use h5x_format::{Address, Link, LinkTarget};
 use super::Copier;
 use super::reach::destination;
 use super::salvage::surviving_links;
-use crate::{Error, ErrorKind, Group, Object, ObjectKind, Order, Result};
+use crate::{Error, ErrorKind, Group, Object, ObjectKind, Result};
 
 /// Paths only name objects in messages, and whole ones would take memory with the square of depth.
 const LONGEST_PATH: usize = 1024;
@@ -105,7 +105,7 @@ impl Copier<'_> {
         Ok(())
     }
 
-    fn frame(&self, mut source: Object, copy: Object, link: Option<Link>) -> Result<Frame> {
+    fn frame(&mut self, mut source: Object, copy: Object, link: Option<Link>) -> Result<Frame> {
         if source.path().len() > LONGEST_PATH {
             let end = &source.path()[source.path().len() - LONGEST_PATH / 2..];
             let path = [b"...", end].concat().into();
@@ -115,7 +115,7 @@ impl Copier<'_> {
         let links: Box<dyn Iterator<Item = Link>> = if self.is_damaged(&source) {
             Box::new(surviving_links(&source).into_iter())
         } else {
-            Box::new(source.iter_links(Order::Creation)?)
+            Box::new(self.hooks.links(&source)?)
         };
         Ok(Frame { links, source, copy: copy.into_group()?, link })
     }

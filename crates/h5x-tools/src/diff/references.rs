@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use h5x_core::format::{Reference, ReferenceTarget, Selection};
-use h5x_core::{Error, File, FileId, Object, ObjectKind, Result, printable};
+use h5x_core::format::{Address, Reference, ReferenceTarget, Selection};
+use h5x_core::{Error, ErrorKind, File, FileId, Object, ObjectKind, Result, printable};
 
 use super::both;
 use super::pairs::{Node, Pair};
@@ -20,10 +20,19 @@ pub(super) struct Targets {
 
 #[derive(Default)]
 struct State {
-    paths: HashMap<FileId, Paths>,
+    /// Each file's paths, and whether all its links could be followed.
+    paths: HashMap<FileId, (Paths, bool)>,
     /// The targets met so far, and whether their attributes count.
     met: HashSet<([ObjectKey; 2], bool)>,
     pending: BTreeMap<([ObjectKey; 2], bool), Pair>,
+}
+
+/// Where a reference leads.
+enum End<'a> {
+    Null,
+    /// To no object: its target was deleted, or it never had one.
+    Nowhere,
+    Object(Target<'a>),
 }
 
 struct Target<'a> {
@@ -52,30 +61,60 @@ impl Targets {
         files: [&File; 2],
         references: [Option<&Reference>; 2],
     ) -> Result<Option<[String; 2]>> {
-        // Some writers store the undefined address for a null reference.
-        let references = references.map(|reference| reference.filter(|r| r.address.0 != u64::MAX));
-        let targets = both([0, 1], |side| {
-            references[side].map(|r| self.resolve(files[side], r)).transpose()
-        })?;
-        let is_same = match &targets {
-            [None, None] => true,
-            [Some(a), Some(b)] => same_part([a, b])? && self.same_object([a, b])?,
+        let ends = both([0, 1], |side| self.resolve(files[side], references[side]))?;
+        let is_same = match &ends {
+            [End::Null, End::Null] | [End::Nowhere, End::Nowhere] => true,
+            [End::Object(a), End::Object(b)] => same_part([a, b])? && self.same_object([a, b])?,
             _ => false,
         };
-        Ok((!is_same).then(|| targets.map(|t| t.map_or_else(|| "NULL".into(), |t| t.words()))))
+        Ok((!is_same).then(|| {
+            ends.map(|end| match end {
+                End::Null => "NULL".into(),
+                End::Nowhere => "leads nowhere".into(),
+                End::Object(target) => target.words(),
+            })
+        }))
     }
 
-    fn resolve<'a>(&self, file: &File, reference: &'a Reference) -> Result<Target<'a>> {
+    fn resolve<'a>(&self, file: &File, reference: Option<&'a Reference>) -> Result<End<'a>> {
+        let Some(reference) = reference else { return Ok(End::Null) };
+        if reference.address == Address::NOWHERE {
+            // A lenient read gives a lost region this address, and some writers a null reference.
+            let is_lost = reference.target == ReferenceTarget::Region(Selection::None);
+            return Ok(if is_lost { End::Nowhere } else { End::Null });
+        }
         // A new error, so that it names what holds the reference.
         let lost =
             |e: Error| Error::new(e.kind(), format!("a reference's target: {}", e.message()));
-        let object = file.dereference(reference).map_err(lost)?;
-        let root = object.file().root()?;
-        let survey = || Walk::survey(&root, Sorting::default(), true, drop);
+        let object = match file.dereference(reference) {
+            Ok(object) => object,
+            // If a link could lead there, it may be a damaged object, whose content is unknown.
+            Err(error)
+                if error.kind() == ErrorKind::Corrupt
+                    && reference.file.is_none()
+                    && self.look_up(file, reference.address)?.1 =>
+            {
+                return Ok(End::Nowhere);
+            }
+            Err(error) => return Err(lost(error)),
+        };
+        Ok(match self.look_up(object.file(), reference.address)?.0 {
+            None if object.info().link_count == 0 => End::Nowhere,
+            path => End::Object(Target { object, path, reference }),
+        })
+    }
+
+    /// The path of what is at `address`, and whether all the file's links could be followed.
+    fn look_up(&self, file: &File, address: Address) -> Result<(Option<Vec<u8>>, bool)> {
+        let root = file.root()?;
+        let survey = || {
+            let mut is_whole = true;
+            let paths = Walk::survey(&root, Sorting::default(), true, |it| is_whole &= it.is_ok());
+            (paths, is_whole)
+        };
         let mut state = self.state();
-        let path =
-            state.paths.entry(root.file().id()).or_insert_with(survey).get(reference.address);
-        Ok(Target { object, path, reference })
+        let (paths, is_whole) = state.paths.entry(file.id()).or_insert_with(survey);
+        Ok((paths.get(address), *is_whole))
     }
 
     /// The rest of the target's path, if it is the operand or below it.

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use h5x_core::format::{Dataspace, Dims, FillTime, Points, Selection, Span};
+use h5x_core::format::{
+    Class, Dataspace, Dims, FillTime, Layout, Points, ReferenceKind, Selection, Span,
+};
 use h5x_core::{
     Arena, Attribute, Blocks, Conversion, Dataset, Error, ErrorKind, Policy, Result, Target,
     buffer, parallel,
@@ -110,17 +112,30 @@ impl Source {
             into.buffer = buffer::zeroed(size)?;
         }
         let is_divisible = count > 1 && matches!(holder, Holder::Dataset(_));
-        into.heap.reset(if is_divisible {
-            2 * HEAP_BUDGET / parallel::threads()
-        } else {
-            usize::MAX
-        });
-        let mut target = Target::bytes(&mut into.buffer[..size as usize]);
-        if self.conversion.uses_heap() {
-            target = target.with_heap(&mut into.heap);
+        let budget = if is_divisible { 2 * HEAP_BUDGET / parallel::threads() } else { usize::MAX };
+        let mut read = |conversion: &Conversion| {
+            into.heap.reset(budget);
+            let mut target = Target::bytes(&mut into.buffer[..size as usize]);
+            if conversion.uses_heap() {
+                target = target.with_heap(&mut into.heap);
+            }
+            holder.read(part, conversion, target)
+        };
+        match read(&self.conversion) {
+            Err(error) if error.kind() == ErrorKind::Corrupt && may_lose_regions(holder) => {
+                let (from, to) = (self.conversion.from(), self.conversion.to());
+                read(&Conversion::new(from, to, Policy::Lenient)?)
+            }
+            outcome => outcome,
         }
-        holder.read(part, &self.conversion, target)
     }
+}
+
+/// Whether a lenient read may differ from a strict one, and only in letting the region references
+/// whose records are gone lead nowhere. In a virtual dataset it would hide missing sources.
+fn may_lose_regions(holder: Holder<'_>) -> bool {
+    holder.datatype().contains(&|class| *class == Class::Reference(ReferenceKind::Region))
+        && !matches!(holder, Holder::Dataset(d) if matches!(d.layout(), Layout::Virtual(_)))
 }
 
 fn shape_words(space: &Dataspace, compared: &[u64]) -> String {

@@ -5,6 +5,7 @@ mod objects;
 mod options;
 mod properties;
 mod requests;
+mod xml;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -15,7 +16,8 @@ use std::path::Path;
 use h5x_core::{File, Group, printable};
 
 use self::objects::{Identifiers, Step};
-pub use self::options::{Contents, Destination, Options, Request, Subset};
+pub use self::options::{Contents, Destination, Options, Request, Subset, Xml};
+use self::xml::{Counters, Document};
 use crate::text::{
     Catalogs, Console, Diagnostic, Escaping, Flow, LineStyle, ObjectKey, Printer, Stream,
     ValueStyle, put,
@@ -34,7 +36,7 @@ pub fn dump(
     let mut console = Console::new(out, report);
     redirect(&mut console, files, options)?;
     let mut printer = printer(console, options);
-    let mut identifiers = Identifiers::default();
+    let (mut identifiers, mut counters) = (Identifiers::default(), Counters::default());
     let lines = LineStyle {
         width: options.width.unwrap_or(LineStyle::UNLIMITED),
         one_per_line: options.width.is_none(),
@@ -43,6 +45,11 @@ pub fn dump(
     for path in files.iter().map(AsRef::as_ref) {
         let root = File::open_with(path, &options.access).and_then(|file| file.root());
         let Some(root) = printer.console.recover(root)? else { break };
+        if let Some(form) = &options.xml {
+            Document::new(options, lines, &mut printer, &mut counters).print(form, &root)?;
+            printer.catalogs.clear();
+            continue;
+        }
         put!(printer.console.out(), "HDF5 \"", path.as_os_str().as_bytes(), "\" {");
         let mut dumper = Dumper {
             options,
@@ -115,17 +122,23 @@ impl Dumper<'_, '_> {
 
 fn printer<'a>(console: Console<'a>, options: &Options) -> Printer<'a> {
     let float = || options.float_format.clone();
+    let style = match options.xml {
+        Some(_) => ValueStyle::xml(),
+        None if options.escape => {
+            ValueStyle { escaping: Escaping::Backslash, ..ValueStyle::dump() }
+        }
+        None => ValueStyle::dump(),
+    };
     let style = ValueStyle {
-        escaping: if options.escape { Escaping::Backslash } else { Escaping::Light },
         floats: [float(), float(), options.long_double_format.clone()].into(),
         complex: [float(), float(), Default::default()].into(),
-        ..ValueStyle::dump()
+        ..style
     };
     let mut printer = Printer::new(console, Catalogs::new(options.sorting), style);
     printer.indices = options.indices;
     printer.bytes_as_text = options.bytes_as_text;
     printer.regions = options.regions;
-    printer.binary = options.binary;
+    printer.binary = options.binary.filter(|_| options.xml.is_none());
     printer
 }
 
@@ -134,11 +147,14 @@ fn redirect(
     inputs: &[impl AsRef<Path>],
     options: &Options,
 ) -> io::Result<()> {
-    let routes = [
+    let mut routes = [
         (Stream::Structure, &options.structure_output),
         (Stream::DatasetValues, &options.dataset_output),
         (Stream::AttributeValues, &options.attribute_output),
     ];
+    if options.xml.is_some() {
+        routes = routes.map(|(stream, _)| (stream, &options.structure_output));
+    }
     for (index, &(_, destination)) in routes.iter().enumerate() {
         if routes[..index].iter().any(|route| route.1 == destination) {
             continue;

@@ -11,6 +11,9 @@ use crate::text::{BinaryForm, BitRange, FloatFormat, Sorting};
 pub struct Options {
     /// What to print of each file, in order. If there is nothing, the whole file is printed.
     pub requests: Vec<Request>,
+    /// Prints each whole file as an XML document, all to [`Options::structure_output`]. Of the
+    /// settings for what to print, only those for values and their order then count.
+    pub xml: Option<Xml>,
     /// Prints a list of the first file's paths in place of all else.
     pub contents: Option<Contents>,
     /// Prints the superblock first.
@@ -59,6 +62,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             requests: Vec::new(),
+            xml: None,
             contents: None,
             superblock: false,
             properties: false,
@@ -112,6 +116,26 @@ pub struct Subset {
     pub count: Vec<u64>,
     /// The dimensions of a block; by default ones.
     pub block: Vec<u64>,
+}
+
+/// What defines an XML document's elements. A missing location is the one that `h5dump` names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Xml {
+    /// The stock schema, in its namespace.
+    Qualified {
+        /// What precedes the colon in each element's name, usually `hdf5`.
+        prefix: String,
+    },
+    /// A schema without a namespace.
+    Unqualified {
+        /// Its location.
+        schema: Option<String>,
+    },
+    /// A document type definition.
+    Dtd {
+        /// Its location.
+        dtd: Option<String>,
+    },
 }
 
 /// What a list of contents holds.

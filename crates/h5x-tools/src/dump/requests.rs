@@ -65,7 +65,7 @@ impl Dumper<'_, '_> {
         let object = nearest::open(&self.root, object_path);
         let mut empty_block = |name| self.block(opening("ATTRIBUTE", name), None::<&str>);
         let object = object.inspect_err(|_| empty_block(path))?;
-        let attribute = object.attribute(&name).inspect_err(|_| empty_block(&name))?;
+        let attribute = nearest::attribute(&object, &name).inspect_err(|_| empty_block(&name))?;
         Ok(self.attribute(&attribute)?)
     }
 

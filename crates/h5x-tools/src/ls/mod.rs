@@ -57,6 +57,8 @@ pub struct Options {
     pub refuse_dangling_links: bool,
     /// The column at which values are wrapped, or `None` for one value to a line.
     pub width: Option<usize>,
+    /// What `verbose` calls the driver of a file that is no set.
+    pub driver_name: &'static str,
     /// How files reach the files that they name.
     pub access: OpenOptions,
 }
@@ -78,6 +80,7 @@ impl Default for Options {
             follow_external_links: false,
             refuse_dangling_links: false,
             width: Some(80),
+            driver_name: "sec2",
             access: OpenOptions::default(),
         }
     }
@@ -168,7 +171,7 @@ impl Lister<'_, '_> {
             let driver = match file.creation_options().map(|settings| settings.set) {
                 Ok(FileSet::Family { .. }) => "family",
                 Ok(FileSet::Split { .. } | FileSet::Multi { .. }) => "multi",
-                _ => "sec2",
+                _ => self.options.driver_name,
             };
             put!(
                 self.printer.console.out(),

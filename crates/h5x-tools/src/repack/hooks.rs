@@ -7,7 +7,7 @@ use h5x_core::format::{ByteOrder, Datatype, Link, LinkTarget};
 use h5x_core::storage::LocalFile;
 use h5x_core::{
     CopyHooks, CreateOptions, Dataset, DatasetSpec, Error, ErrorKind, File, Group, GroupOptions,
-    Object, Result,
+    Links, Object, Order, Result,
 };
 
 use super::plan::Plan;
@@ -125,6 +125,15 @@ impl CopyHooks for Hooks<'_> {
             return plan.apply(&Choice::default());
         }
         self.apply(&mut plan, &named)
+    }
+
+    fn links(&mut self, source: &Group) -> Result<Links> {
+        let order = if self.options.links_by_name { Order::Name } else { Order::Creation };
+        let mut links = source.iter_links(order)?;
+        if self.options.links_descending {
+            links.reverse();
+        }
+        Ok(links)
     }
 
     fn keeps_link(&mut self, parent: &Group, link: &Link) -> bool {

@@ -4,12 +4,14 @@ mod hooks;
 mod options;
 mod plan;
 mod rules;
+mod set;
 
 use h5x_core::{CopyOptions, Error, File, Object, Result};
 
 use self::hooks::Hooks;
 pub use self::options::{Options, SpaceOptions, UserBlock};
 pub use self::rules::Rules;
+pub use self::set::SetOutput;
 use crate::invalid;
 use crate::output::{Output, copy_user_block};
 
@@ -37,20 +39,33 @@ pub fn repack(
     options: &Options,
     observe: &mut dyn FnMut(Event<'_>),
 ) -> Result<()> {
-    let folder = output.folder().to_owned();
-    let mut hooks = Hooks::new(input, options, &folder, observe)?;
-    let settings = options.for_copy_of(input)?;
+    let (folder, settings) = (output.folder().to_owned(), options.for_copy_of(input)?);
+    let hooks = Hooks::new(input, options, &folder, observe)?;
+    output.write(&settings, |file| fill(input, file, options, hooks))
+}
+
+/// Like [`repack`], into a family, split or multi set.
+pub fn repack_to_set(
+    input: &File,
+    output: SetOutput,
+    options: &Options,
+    observe: &mut dyn FnMut(Event<'_>),
+) -> Result<()> {
+    let (folder, settings) = (output.temporary_path().to_owned(), options.for_copy_of(input)?);
+    let hooks = Hooks::new(input, options, &folder, observe)?;
+    output.write(&settings, |file| fill(input, file, options, hooks))
+}
+
+fn fill(input: &File, output: &File, options: &Options, mut hooks: Hooks<'_>) -> Result<()> {
+    match &options.user_block {
+        Some(new) => output.write_user_block(0, &new.content)?,
+        None => copy_user_block(input, output)?,
+    }
     let copying = CopyOptions {
         expand_soft_links: options.merge,
         expand_external_links: options.merge,
         expand_references: true,
         ..CopyOptions::default()
     };
-    output.write(&settings, |file| {
-        match &options.user_block {
-            Some(new) => file.write_user_block(0, &new.content)?,
-            None => copy_user_block(input, file)?,
-        }
-        input.root()?.copy_contents_to(&file.root()?, copying, &mut hooks)
-    })
+    input.root()?.copy_contents_to(&output.root()?, copying, &mut hooks)
 }

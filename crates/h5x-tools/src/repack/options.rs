@@ -23,6 +23,10 @@ pub struct Options {
     pub merge: bool,
     /// Whether the soft and external links that remain are left out.
     pub prune: bool,
+    /// Whether a group gets its links in the order of their names, and not of their creation.
+    pub links_by_name: bool,
+    /// Whether it gets them last first. Where creation order is tracked, both of these change it.
+    pub links_descending: bool,
     /// The lower format bound. By default it is the input's, and at least 1.8, and each dataset
     /// keeps its kind of chunk index.
     pub format: Option<FormatVersion>,

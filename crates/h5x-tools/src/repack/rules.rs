@@ -11,6 +11,7 @@ use h5x_core::format::{ByteOrder, Datatype, Dims, Filter, MAX_RANK};
 use h5x_core::{File, Result, printable};
 
 use super::invalid;
+use crate::nearest;
 use crate::text::{ObjectKey, key};
 
 /// Each filter's name, and how it is written with its parameters.
@@ -161,7 +162,7 @@ impl Rules {
                 Ok(dataset) => vec![dataset],
                 Err(_) => paths
                     .split(|&byte| byte == b',')
-                    .map(|path| root.dataset(path))
+                    .map(|path| nearest::open(&root, path)?.into_dataset())
                     .collect::<Result<_>>()?,
             };
             for dataset in datasets {

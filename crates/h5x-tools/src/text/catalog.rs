@@ -20,8 +20,8 @@ pub(crate) fn key(object: &Object) -> Result<ObjectKey> {
 #[derive(Default)]
 pub(crate) struct Catalog {
     paths: Paths,
-    /// The number, among datasets, of the first to use each committed type.
-    first_uses: HashMap<Address, u64>,
+    /// The number among datasets, and the address, of the first to use each committed type.
+    first_uses: HashMap<Address, (u64, Address)>,
     /// The committed types that datasets use and no link leads to.
     pub(crate) nameless_types: Vec<Address>,
     pub(crate) dataset_count: u64,
@@ -32,10 +32,15 @@ impl Catalog {
         let Ok(root) = file.root() else { return Self::default() };
         let (mut first_uses, mut dataset_count) = (HashMap::new(), 0);
         let paths = Walk::survey(&root, sorting, false, |object| {
-            if object.kind() == ObjectKind::Dataset {
+            if let Ok(object) = object
+                && object.kind() == ObjectKind::Dataset
+            {
                 dataset_count += 1;
-                if let Some(address) = object.into_dataset().ok().and_then(|d| d.committed_type()) {
-                    first_uses.entry(address).or_insert(dataset_count);
+                if let Ok(user) = object.address()
+                    && let Some(address) =
+                        object.into_dataset().ok().and_then(|d| d.committed_type())
+                {
+                    first_uses.entry(address).or_insert((dataset_count, user));
                 }
             }
         });
@@ -43,6 +48,16 @@ impl Catalog {
         let mut nameless_types: Vec<_> = nameless.collect();
         nameless_types.sort_by_key(|address| first_uses.get(address));
         Self { paths, first_uses, nameless_types, dataset_count }
+    }
+
+    /// The first path of a group, a committed type, or a dataset that has several.
+    pub(crate) fn path(&self, address: Address) -> Option<Vec<u8>> {
+        self.paths.get(address)
+    }
+
+    /// The first dataset that uses a committed type.
+    pub(crate) fn first_user(&self, datatype: Address) -> Option<Address> {
+        self.first_uses.get(&datatype).map(|&(_, dataset)| dataset)
     }
 }
 
@@ -166,7 +181,7 @@ impl Catalogs {
 }
 
 /// The header of a deleted object may still be readable.
-fn live_target(file: &File, reference: &Reference) -> Option<Object> {
+pub(super) fn live_target(file: &File, reference: &Reference) -> Option<Object> {
     file.dereference(reference).ok().filter(|target| target.info().link_count > 0)
 }
 

@@ -104,6 +104,11 @@ impl FloatFormat {
         }
     }
 
+    /// `%.Nf`, where N is `precision`.
+    pub(crate) fn positional(precision: usize) -> Self {
+        Self { notation: Notation::Positional, ..Self::general(precision) }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (before, rest) = literal(text);
         let mut rest = rest?;

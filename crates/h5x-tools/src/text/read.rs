@@ -87,10 +87,13 @@ impl<'a> Holder<'a> {
         match self {
             Self::Dataset(dataset) => dataset.read(selection, conversion, target),
             Self::Attribute(attribute) => attribute.read(conversion, target),
-            Self::Fill(dataset) => {
-                let stored = dataset.fill().fill.value().unwrap_or_default();
-                dataset.file().load_elements(stored, conversion, target)
-            }
+            Self::Fill(dataset) => match dataset.fill().fill.value() {
+                Some(stored) => dataset.file().load_elements(stored, conversion, target),
+                None => {
+                    let zeros = buffer::zeroed(dataset.datatype().size as u64)?;
+                    dataset.file().load_elements(&zeros, conversion, target)
+                }
+            },
         }
     }
 }

@@ -51,6 +51,8 @@ pub(crate) struct ValueStyle {
     pub(crate) bits: Option<BitRange>,
     /// Objects are numbered with their file, and the parts of a region with their place.
     pub(crate) numbered: bool,
+    /// The text is escaped for XML.
+    pub(crate) markup: bool,
 }
 
 impl ValueStyle {
@@ -70,6 +72,18 @@ impl ValueStyle {
             colons: false,
             bits: None,
             numbered: false,
+            markup: false,
+        }
+    }
+
+    pub(crate) fn xml() -> Self {
+        Self {
+            array: brackets("", "", ""),
+            record: brackets("", " ", ""),
+            sequence: brackets(" ", " ", ""),
+            multiline: false,
+            markup: true,
+            ..Self::dump()
         }
     }
 

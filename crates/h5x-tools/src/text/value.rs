@@ -8,6 +8,7 @@ use h5x_core::{Arena, File};
 use super::decimal::Real;
 use super::escape::enum_name;
 use super::flow::push_mark;
+use super::markup::escape_from;
 use super::printf::push_short;
 use super::{BitRange, Catalogs, FloatFormat, Spaces, ValueStyle, put};
 
@@ -111,7 +112,13 @@ impl Renderer<'_> {
         match *form {
             Form::Integer { signed } => put!(out, integer(bytes, signed)),
             Form::ShortFloat(precision) => push_short(out, double(bytes), precision),
-            _ => drop(self.push_any(out, form, bytes, level)),
+            _ => {
+                let start = out.len();
+                self.push_any(out, form, bytes, level);
+                if self.style.markup {
+                    escape_from(out, start);
+                }
+            }
         }
     }
 

@@ -127,17 +127,19 @@ impl Walk {
         }
     }
 
-    /// Shows `visit` every object that can be read, and returns the paths that were kept.
+    /// Shows `visit` every object, or the error in reaching it, and returns the paths that were kept.
     pub(crate) fn survey(
         root: &Object,
         sorting: Sorting,
         keeps_all: bool,
-        mut visit: impl FnMut(Object),
+        mut visit: impl FnMut(Result<Object>),
     ) -> Paths {
         let mut walk = Self { keeps_all, ..Self::new(root, b"/", sorting, true) };
         for found in &mut walk {
-            if let Ok(Found::Object(object)) = found {
-                visit(object);
+            match found {
+                Ok(Found::Object(object)) => visit(Ok(object)),
+                Ok(_) => {}
+                Err(error) => visit(Err(error)),
             }
         }
         walk.paths

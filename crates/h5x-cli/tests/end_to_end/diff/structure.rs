@@ -1,7 +1,7 @@
 //! Names, links, references, exclusions and the forms of the report.
 
 use h5x_core::ObjectOptions;
-use h5x_core::format::{LinkTarget, Reference, ReferenceKind, ReferenceTarget};
+use h5x_core::format::{Address, LinkTarget, Reference, ReferenceKind, ReferenceTarget};
 
 use super::sample::subgroup;
 use super::*;
@@ -99,6 +99,60 @@ fn references_are_compared_by_target() {
         refer(root, &array(I32, 0..4).store(root, "d"), region);
     });
     regions.expect("", 1);
+}
+
+#[test]
+fn a_reference_that_leads_nowhere_equals_only_another() {
+    let pointing = |addresses: [Option<u64>; 2]| {
+        Files::new(|root, side| {
+            let real = array(I32, [1]).store(root, "d").address().unwrap();
+            let value = match addresses[side] {
+                None => Value::Null,
+                Some(0) => Reference::object(real).into(),
+                Some(garbage) => Reference::object(Address(garbage)).into(),
+            };
+            array(Datatype::reference(ReferenceKind::Object), [value]).store(root, "r");
+        })
+    };
+    let files = pointing([Some(3), Some(1 << 40)]);
+    assert_eq!(files.expect("", 0).h5x("repack a.h5 b.h5").0, 0);
+    files.expect("", 0);
+    pointing([None, Some(3)]).expect("", 1);
+    assert!(pointing([Some(3), Some(0)]).expect("", 1).text("-r").contains("leads nowhere"));
+
+    // A link leads to this target, so it is a damaged object, and what it held is unknown.
+    let damaged = pointing([Some(0); 2]);
+    for name in ["a.h5", "b.h5"] {
+        let path = damaged.0.path().join(name);
+        let address = File::open(&path).unwrap().root().unwrap().open(b"d").unwrap().address();
+        let mut bytes = std::fs::read(&path).unwrap();
+        bytes[address.unwrap().0 as usize] ^= 0xff;
+        std::fs::write(path, bytes).unwrap();
+    }
+    damaged.expect("r", 2);
+}
+
+#[test]
+fn a_region_whose_record_is_gone_leads_nowhere() {
+    let files = Files::new(|root, _| {
+        let target = ReferenceTarget::Region(Selection::slab(&[1], &[2]));
+        let address = array(I32, 0..4).store(root, "d").address().unwrap();
+        let reference = Reference { target, ..Reference::object(address) };
+        array(Datatype::reference(ReferenceKind::Region), [reference]).store(root, "r");
+    });
+    let path = files.0.path().join("a.h5");
+    let mut bytes = std::fs::read(&path).unwrap();
+    let heap = bytes.windows(4).position(|window| window == b"GCOL").unwrap();
+    bytes[heap] = 0;
+    std::fs::write(path, bytes).unwrap();
+    assert_eq!(files.expect("", 1).h5x("repack a.h5 b.h5").0, 0);
+    files.expect("", 0);
+}
+
+#[test]
+fn brackets_are_a_name_if_either_file_has_it() {
+    let files = Files::new(|root, side| drop(array(I32, [7]).store(root, ["t[0]", "t"][side])));
+    files.expect("t[0]", 2).expect("t[0] t[0]", 0);
 }
 
 #[test]
