@@ -52,7 +52,7 @@ pub use file::{
     ClearOptions, Cleared, CreateOptions, File, FileEnds, FileId, OpenOptions, Remains,
 };
 pub use file_set::FileSet;
-pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS};
+pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS, Member, path_names, split_path};
 pub use h5x_filters as filters;
 pub use h5x_format as format;
 pub use h5x_storage as storage;

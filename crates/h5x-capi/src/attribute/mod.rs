@@ -1,1 +1,5 @@
 //! H5A: attributes.
+
+mod handle;
+
+pub(crate) use self::handle::OpenAttribute;

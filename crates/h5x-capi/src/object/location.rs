@@ -1,33 +1,126 @@
 //! Where an object is.
 
-use h5x_core::Object;
+use std::borrow::Cow;
 
+use h5x_core::format::Address;
+use h5x_core::{Group, Object, ObjectKind};
+
+use super::name::Name;
+use crate::attribute::OpenAttribute;
+use crate::dataset::OpenDataset;
+use crate::datatype::Type;
 use crate::file::Opening;
+use crate::group::OpenGroup;
+use crate::plist::{Class, object_create};
 use crate::prelude::*;
 
-/// An object, and the opening of its file through which it was reached.
+/// An object, and the opening of its file through which it was reached. It is cheap to clone.
 #[derive(Clone)]
-pub(crate) struct Location {
+pub(crate) struct Location(Arc<Parts>);
+
+struct Parts {
     object: Object,
     opening: Arc<Opening>,
+    name: Name,
 }
 
 impl Location {
+    /// The object's path is its name, if that starts at the root. Otherwise one is searched for.
+    #[inline]
     pub(crate) fn new(opening: Arc<Opening>, object: Object) -> Self {
-        Self { object, opening }
+        Self(Arc::new(Parts { object, opening, name: Name::new() }))
     }
 
+    /// The object that `id` stands for in a path: a group, dataset or committed type itself, an
+    /// attribute's object, or the root that a file has, which a mounted file shares with its parent.
+    #[inline]
+    pub(crate) fn of(id: hid_t) -> Result<Self> {
+        let found = match id::kind(id) {
+            id::H5I_FILE => id::find::<Opening>(id).map(|file| Self::root(&file)).transpose()?,
+            id::H5I_GROUP => id::find::<OpenGroup>(id).map(|group| group.location().clone()),
+            id::H5I_DATASET => id::find::<OpenDataset>(id).map(|data| data.location().clone()),
+            id::H5I_ATTR => id::find::<OpenAttribute>(id).map(|open| open.location().clone()),
+            id::H5I_DATATYPE => id::find::<Type>(id).and_then(|named| named.location().cloned()),
+            _ => None,
+        };
+        found.ok_or_else(|| error!(ARGS, BADTYPE, "invalid location identifier"))
+    }
+
+    /// Where the paths of `opening` that begin with a slash start.
+    pub(crate) fn root(opening: &Arc<Opening>) -> Result<Self> {
+        match opening.mount_parent() {
+            Some(parent) => Self::root(parent.opening()),
+            None => opening.root(),
+        }
+    }
+
+    /// The object at `address` in the same file.
+    pub(crate) fn at_address(&self, address: Address) -> Result<Self> {
+        Ok(self.beside(self.opening().file().object_at(address)?))
+    }
+
+    /// Another object of the same file.
+    #[inline]
+    pub(crate) fn beside(&self, object: Object) -> Self {
+        Self::new(self.opening().clone(), object)
+    }
+
+    #[inline]
     pub(crate) fn object(&self) -> &Object {
-        &self.object
+        &self.0.object
     }
 
+    /// The object, with the path that it has now.
+    #[inline]
+    pub(crate) fn named_object(&self) -> Cow<'_, Object> {
+        self.0.name.apply(self.object())
+    }
+
+    pub(crate) fn group(&self) -> Result<Group> {
+        ensure!(self.object().kind() == ObjectKind::Group, SYM, BADTYPE, "not a group");
+        Ok(self.named_object().into_owned().into_group()?)
+    }
+
+    #[inline]
     pub(crate) fn opening(&self) -> &Arc<Opening> {
-        &self.opening
+        &self.0.opening
+    }
+
+    pub(super) fn name_state(&self) -> &Name {
+        &self.0.name
+    }
+
+    /// A new group, dataset or datatype id.
+    pub(crate) fn register(self) -> Result<hid_t> {
+        Ok(match self.object().kind() {
+            ObjectKind::Group => id::register(OpenGroup::new(self)),
+            ObjectKind::Dataset => {
+                id::register(OpenDataset::open(self, List::new(Class::DatasetAccess))?)
+            }
+            ObjectKind::Datatype => id::register(Type::open(self)?),
+        })
+    }
+
+    /// Records that the object has just changed, if it keeps times.
+    #[inline]
+    pub(crate) fn touch(&self) -> Result<()> {
+        Ok(self.object().touch(object_create::now())?)
+    }
+
+    /// Lends `work` an id of this object.
+    pub(crate) fn with_id<T>(&self, work: impl FnOnce(hid_t) -> T) -> Result<T> {
+        let id = self.clone().register()?;
+        let result = work(id);
+        let _closed_by_client = id::release(id);
+        Ok(result)
     }
 
     /// Closes the object, and its file if nothing else keeps that open.
+    #[inline]
     pub(crate) fn close(self) -> Result<()> {
-        drop(self.object);
-        self.opening.release()
+        Arc::into_inner(self.0).map_or(Ok(()), |Parts { object, opening, .. }| {
+            drop(object);
+            opening.release()
+        })
     }
 }

@@ -4,6 +4,8 @@ mod storage;
 mod survey;
 mod write;
 
+use std::sync::Arc;
+
 use h5x_format::{Address, AttributeMessage, Charset, Dataspace, Datatype};
 use smallvec::SmallVec;
 
@@ -15,16 +17,18 @@ use crate::{
     Conversion, Error, ErrorKind, NamedDatatype, Object, Order, Result, Target, printable,
 };
 
-/// An attribute as it was when it was opened, with its elements.
-#[derive(Clone)]
-pub struct Attribute(Box<Parts>);
+/// A name and elements of this size need no allocation of their own.
+const INLINE_BYTES: usize = 48;
 
-/// Boxed, since moving this many bytes through each result costs more than allocating them.
+/// An attribute as it was when it was opened, with its elements. It is cheap to clone.
 #[derive(Clone)]
+pub struct Attribute(Arc<Parts>);
+
+/// Moving this many bytes through each result would cost more than allocating them.
 struct Parts {
     owner: Object,
     /// The name, then the elements.
-    bytes: SmallVec<[u8; 48]>,
+    bytes: SmallVec<[u8; INLINE_BYTES]>,
     name_size: usize,
     charset: Charset,
     creation_order: u32,
@@ -130,7 +134,7 @@ impl Attribute {
         AttributeView::decode(&owner.file().0, state, message, |view| {
             let mut bytes = SmallVec::from_slice(message.name);
             bytes.extend_from_slice(view.elements);
-            Ok(Self(Box::new(Parts {
+            Ok(Self(Arc::new(Parts {
                 owner: owner.clone(),
                 bytes,
                 name_size: message.name.len(),

@@ -149,7 +149,8 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         self.file.set_message(&mut self.state.header, &AttributeInfo(info), UNSHAREABLE)
     }
 
-    /// Stores `message` under `name`. One that is replaced or renamed passes on its creation order.
+    /// Stores `message` under `name`, and returns its creation order, which one that is replaced or
+    /// renamed passes on.
     pub(super) fn set(
         &mut self,
         name: &[u8],
@@ -157,7 +158,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         renamed_order: Option<u32>,
         replace: bool,
         shareable: bool,
-    ) -> Result<Option<Removed>> {
+    ) -> Result<(u32, Option<Removed>)> {
         let mut info = self.info()?;
         let is_compact = info.dense.is_none() && self.state.attributes.is_empty();
         let is_new = is_compact && self.candidates(name).next().is_none();
@@ -198,7 +199,26 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         if header.version > 1 && (takes_order || !header.has(MessageKind::ATTRIBUTE_INFO)) {
             self.set_info(info)?;
         }
-        Ok(replaced)
+        Ok((creation_order, replaced))
+    }
+
+    /// Writes `elements` over those of the attribute `name`, if it is in the header and the old
+    /// ones hold nothing that must be given up.
+    pub(super) fn overwrite(
+        &mut self,
+        name: &[u8],
+        elements: &[u8],
+        indirect: bool,
+    ) -> Result<bool> {
+        let found = self.find_compact(name)?.filter(|(_, message)| !message.is_shared());
+        let Some((position, message)) = found else { return Ok(false) };
+        let old = self.parse(message.body)?.data;
+        if old.len() < elements.len() || (indirect && old.iter().any(|&byte| byte != 0)) {
+            return Ok(false);
+        }
+        let start = message.body.len() - old.len();
+        self.state.header.body_mut(position)[start..][..elements.len()].copy_from_slice(elements);
+        Ok(true)
     }
 
     /// Gives the header a checksum, if it has none.

@@ -14,7 +14,7 @@ use h5x_format::Link;
 pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
 pub use self::links::Links;
-pub use self::path::MAX_LINK_HOPS;
+pub use self::path::{MAX_LINK_HOPS, Member, names as path_names, split_name as split_path};
 pub(crate) use self::storage::{PendingLink, PendingLinks, list as list_links, store_changes};
 pub(crate) use self::survey::{survey, usable};
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};

@@ -11,13 +11,22 @@ use crate::{Error, ErrorKind, Object, ObjectKind, Result, printable};
 /// The most soft and external links that one lookup follows, which also ends a cycle.
 pub const MAX_LINK_HOPS: u32 = 64;
 
+/// What one name in a group stands for.
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// The object of a hard link.
+    Object(Object),
+    /// The target of any other link.
+    Link(LinkTarget),
+}
+
 /// The names along `path`. Repeated slashes and `.` mean nothing, and `..` is an ordinary name.
-pub(super) fn names(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+pub fn names(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }
 
 /// The path of the group that holds the last name of `path`, and that name.
-pub(super) fn split_name(path: &[u8]) -> Result<(&[u8], &[u8])> {
+pub fn split_name(path: &[u8]) -> Result<(&[u8], &[u8])> {
     let nameless = || Error::invalid(format!("\"{}\" does not end in a name", printable(path)));
     let name = names(path).next_back().ok_or_else(nameless)?;
     Ok((&path[..name.as_ptr().addr() - path.as_ptr().addr()], name))
@@ -33,6 +42,29 @@ impl Object {
         }
         path.extend_from_slice(name);
         path
+    }
+
+    /// What `name` stands for in this group, for callers that follow links in their own way. Unlike
+    /// [`Group::link`], this gives no new object an address.
+    pub fn member(&self, name: &[u8]) -> Result<Option<Member>> {
+        self.expect_kind(ObjectKind::Group)?;
+        let destination =
+            self.located(|| storage::destination(&self.file().0, &self.node, name))?;
+        let member = |destination| match destination {
+            Destination::Node(node) => {
+                Ok(Member::Object(Object::new(self.file().clone(), node, self.member_path(name))))
+            }
+            Destination::Stored(hard @ LinkTarget::Hard(_)) => {
+                self.follow_target(name, &hard, &mut 0).map(Member::Object)
+            }
+            Destination::Stored(target) => Ok(Member::Link(target)),
+        };
+        destination.map(member).transpose()
+    }
+
+    /// `object`, with the path that it has as this group's member `name`.
+    pub fn as_member(&self, name: &[u8], object: Self) -> Self {
+        Self::new(object.file, object.node, self.member_path(name))
     }
 
     /// The object at `path`, which starts here or, with a slash, at the root.
@@ -51,12 +83,9 @@ impl Object {
 
     /// The object that this group's link `name` leads to, if it has such a link.
     pub(super) fn step(&self, name: &[u8], hops: &mut u32) -> Result<Option<Object>> {
-        self.expect_kind(ObjectKind::Group)?;
-        match self.located(|| storage::destination(&self.file().0, &self.node, name))? {
-            Some(Destination::Node(node)) => {
-                Ok(Some(Object::new(self.file().clone(), node, self.member_path(name))))
-            }
-            Some(Destination::Stored(target)) => self.follow_target(name, &target, hops).map(Some),
+        match self.member(name)? {
+            Some(Member::Object(object)) => Ok(Some(object)),
+            Some(Member::Link(target)) => self.follow_target(name, &target, hops).map(Some),
             None => Ok(None),
         }
     }

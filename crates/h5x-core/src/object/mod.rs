@@ -71,7 +71,7 @@ pub struct ObjectInfo {
 /// A group, dataset or committed datatype. It is cheap to clone.
 #[derive(Clone)]
 pub struct Object {
-    file: File,
+    pub(crate) file: File,
     pub(crate) node: Arc<Node>,
     path: ObjectPath,
 }
@@ -98,6 +98,21 @@ impl Object {
     #[inline]
     pub fn path(&self) -> &[u8] {
         &self.path
+    }
+
+    /// This object, known by another path.
+    #[must_use]
+    pub fn with_path(self, path: &[u8]) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    /// Whether both are handles to one object. This gives no new object an address.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let address = self.node.address();
+        Arc::ptr_eq(&self.node, &other.node)
+            || (address.is_some()
+                && address == other.node.address()
+                && self.file.id() == other.file.id())
     }
 
     /// The address of the object's header, which identifies it in its file and never changes.

@@ -66,6 +66,23 @@ pub(super) fn times(file: &OpenFile, state: &State) -> Option<Times> {
 }
 
 impl Object {
+    /// Records that the object changed at `time`, in seconds since 1970, if it keeps times.
+    pub fn touch(&self, time: u32) -> Result<()> {
+        let file = &self.file().0;
+        if times(file, &self.node.state.read()).is_none_or(|times| times.change == time) {
+            return Ok(());
+        }
+        let touch = || {
+            let header = &mut self.node.state.write().header;
+            match &mut header.times {
+                Some(times) => (times.access, times.change) = (time, time),
+                None => file.set_message(header, &ModificationTime(time), 0)?,
+            }
+            file.mark_changed(&self.node)
+        };
+        self.located(|| file.restructure(touch))
+    }
+
     /// The options that would create an object like this one.
     pub fn options(&self) -> ObjectOptions {
         let state = self.node.state.read();

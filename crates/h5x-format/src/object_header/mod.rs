@@ -154,6 +154,13 @@ impl ObjectHeader {
         }
     }
 
+    /// The body of the message at `position`, for a change that keeps its size.
+    #[inline]
+    pub fn body_mut(&mut self, position: usize) -> &mut [u8] {
+        let Entry { start, size, .. } = self.entries[position];
+        &mut self.bodies[start..][..size.into()]
+    }
+
     /// Replaces the first message of the same kind, or adds one.
     pub fn set(&mut self, message: Message<'_>) {
         match self.entries.iter().position(|entry| entry.kind == message.kind) {

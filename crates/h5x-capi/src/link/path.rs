@@ -1,0 +1,204 @@
+//! Follows paths through mounts and links of every class.
+
+use std::borrow::Cow;
+
+use h5x_core::format::LinkTarget;
+use h5x_core::{GroupOptions, Member, Object, ObjectKind, path_names, printable, split_path};
+
+use crate::object::Location;
+use crate::plist::{Class, link_access, link_create, object_create, string_create};
+use crate::prelude::*;
+
+/// One lookup, which may pass a limited number of links that are not hard.
+pub(crate) struct Walk<'a> {
+    access: &'a List,
+    hops: usize,
+    /// Whether a link that leads nowhere counts as a missing name, and not as an error.
+    tolerant: bool,
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    pub(crate) fn new(access: &'a List) -> Self {
+        Self { access, hops: 0, tolerant: false }
+    }
+
+    pub(crate) fn tolerant(access: &'a List) -> Self {
+        Self { tolerant: true, ..Self::new(access) }
+    }
+
+    pub(super) fn access(&self) -> &'a List {
+        self.access
+    }
+
+    /// How many more links may be passed.
+    pub(super) fn hops_left(&self) -> usize {
+        self.access.get(&link_access::MAX_LINKS).min(link_access::DEEPEST).saturating_sub(self.hops)
+    }
+
+    /// The object at `path`, or else the first name in it that is missing.
+    #[inline]
+    pub(crate) fn find<'l, 'p>(
+        &mut self,
+        from: &'l Location,
+        path: &'p [u8],
+    ) -> Result<Result<Cow<'l, Location>, &'p [u8]>> {
+        let mut reached = from.start_of(path)?;
+        for name in path_names(path) {
+            let Some(next) = self.step(&reached, name)? else { return Ok(Err(name)) };
+            reached = Cow::Owned(next);
+        }
+        Ok(Ok(reached))
+    }
+
+    /// The object that the link `name` of `group` leads to.
+    pub(crate) fn step(&mut self, group: &Location, name: &[u8]) -> Result<Option<Location>> {
+        ensure!(group.object().kind() == ObjectKind::Group, SYM, NOTFOUND, "not a group");
+        match group.named_object().member(name)? {
+            Some(Member::Object(object)) => group.enter(object).map(Some),
+            Some(Member::Link(target)) => self.follow(group, name, &target),
+            None => Ok(None),
+        }
+    }
+
+    fn follow(
+        &mut self,
+        group: &Location,
+        name: &[u8],
+        target: &LinkTarget,
+    ) -> Result<Option<Location>> {
+        ensure!(self.hops_left() > 0, LINK, NLINKS, "too many links");
+        self.hops += 1;
+        let LinkTarget::Soft(path) = target else {
+            let reached = super::class::follow(self, group, name, target);
+            return if self.tolerant { Ok(reached.ok()) } else { reached.map(Some) };
+        };
+        match self.find(group, path)? {
+            Ok(reached) => Ok(Some(group.adopt(name, &reached))),
+            Err(_) if self.tolerant => Ok(None),
+            Err(_) => Err(missing_component()),
+        }
+    }
+
+    /// The object at `path`.
+    #[inline]
+    pub(crate) fn open(&mut self, from: &Location, path: &[u8]) -> Result<Location> {
+        match self.find(from, path)? {
+            Ok(reached) => Ok(reached.into_owned()),
+            Err(name)
+                if path_names(path).next_back().is_some_and(|end| std::ptr::eq(end, name)) =>
+            {
+                bail!(SYM, NOTFOUND, "object '{}' doesn't exist", printable(name))
+            }
+            Err(_) => Err(missing_component()),
+        }
+    }
+}
+
+#[cold]
+fn missing_component() -> Error {
+    error!(SYM, NOTFOUND, "component not found")
+}
+
+/// The place of a link: its group, and its name there.
+pub(crate) struct Slot<'a> {
+    pub parent: Cow<'a, Location>,
+    pub name: &'a [u8],
+}
+
+impl Location {
+    /// The object at `path`, which starts here or, with a slash, at the root.
+    #[inline]
+    pub(crate) fn open(&self, path: &[u8], link_access: &List) -> Result<Self> {
+        Walk::new(link_access).open(self, path)
+    }
+
+    /// The object at a path that a client gave with its location and link access list.
+    #[inline]
+    pub(crate) fn by_name(id: hid_t, path: Str, link_access: hid_t) -> Result<Self> {
+        let path = path.name()?;
+        Self::of(id)?.open(path, &plist::get(link_access, Class::LinkAccess)?)
+    }
+
+    /// Links `path` to the object that `make` creates in the file of the group that it is given.
+    pub(crate) fn create(
+        &self,
+        path: &[u8],
+        link_create: &List,
+        link_access: &List,
+        make: impl FnOnce(&Self) -> Result<Object>,
+    ) -> Result<Self> {
+        let Slot { parent, name } = self.free_slot(path, link_create, link_access)?;
+        let (object, group) = (make(&parent)?, parent.group()?);
+        group.add_hard_link(name, string_create::charset(link_create), &object)?;
+        parent.touch()?;
+        Ok(parent.beside(group.as_member(name, object)))
+    }
+
+    /// The place of the last link of `path`, unless that names only its start.
+    pub(crate) fn slot<'a>(&'a self, path: &'a [u8], access: &List) -> Result<Option<Slot<'a>>> {
+        let Ok((parents, name)) = split_path(path) else { return Ok(None) };
+        let parent = Walk::new(access).find(self, parents)?.map_err(|_| missing_component())?;
+        Ok(Some(Slot { parent, name }))
+    }
+
+    /// The place for a new link at `path`. Missing groups are created, if `link_create` says so.
+    pub(crate) fn free_slot<'a>(
+        &'a self,
+        path: &'a [u8],
+        link_create: &List,
+        link_access: &List,
+    ) -> Result<Slot<'a>> {
+        let taken = || error!(LINK, EXISTS, "name already exists");
+        let (parents, name) = split_path(path).map_err(|_| taken())?;
+        let (mut walk, mut parent) = (Walk::new(link_access), self.start_of(path)?);
+        for name in path_names(parents) {
+            parent = Cow::Owned(match walk.step(&parent, name)? {
+                Some(existing) => existing,
+                None if link_create.get(&link_create::INTERMEDIATE_GROUPS) == 0 => {
+                    return Err(missing_component());
+                }
+                None => parent.create_intermediate(name, link_create)?,
+            });
+        }
+        ensure!(parent.object().kind() == ObjectKind::Group, SYM, NOTFOUND, "not a group");
+        if parent.object().member(name)?.is_some() {
+            return Err(taken());
+        }
+        parent.opening().check_writable()?;
+        Ok(Slot { parent, name })
+    }
+
+    /// A group that keeps its links as this one does.
+    fn create_intermediate(&self, name: &[u8], link_create: &List) -> Result<Self> {
+        self.opening().check_writable()?;
+        let object = object_create::options(&List::new(Class::GroupCreate));
+        let options = GroupOptions { object, ..self.group()?.group_options()? };
+        let make = |_: &Self| Ok(self.opening().file().new_group(&options)?.into_object());
+        self.create(name, link_create, &List::new(Class::LinkAccess), make)
+    }
+
+    #[inline]
+    fn start_of(&self, path: &[u8]) -> Result<Cow<'_, Self>> {
+        let is_root = || self.object().path() == b"/" && self.opening().mount_parent().is_none();
+        if path.starts_with(b"/") && !is_root() {
+            return Self::root(self.opening()).map(Cow::Owned);
+        }
+        Ok(Cow::Borrowed(self))
+    }
+
+    /// A member of this group, or the root of the file that is mounted on it.
+    #[inline]
+    pub(crate) fn enter(&self, member: Object) -> Result<Self> {
+        let Some(child) = self.opening().mounted_at(&member) else {
+            return Ok(self.beside(member));
+        };
+        let root = child.root()?;
+        root.enter(root.object().clone().with_path(member.path()))
+    }
+
+    /// `other`, named as this group's member `name`.
+    fn adopt(&self, name: &[u8], other: &Self) -> Self {
+        other.beside(self.named_object().as_member(name, other.object().clone()))
+    }
+}
