@@ -1,5 +1,13 @@
 //! H5S: dataspaces and their selections.
 
+mod encoding;
+mod extent;
+mod hyperslab;
+mod iterator;
+mod points;
+mod selection;
+pub(crate) mod types;
+
 use std::borrow::Cow;
 
 use h5x_core::format::{Dataspace, Selection, Span};
@@ -77,6 +85,27 @@ impl Space {
         }
     }
 
+    /// The selection as files store it, which is without the offset.
+    pub(crate) fn stored_selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The number of dimensions, of which there must be some.
+    #[inline]
+    fn array_rank(&self) -> Result<usize> {
+        let rank = self.extent.rank();
+        ensure!(rank > 0, ARGS, BADTYPE, "a scalar or null dataspace has no coordinates");
+        Ok(rank)
+    }
+
+    fn set_offset(&mut self, offset: &[hssize_t]) {
+        self.offset.clear();
+        if offset.iter().any(|&distance| distance != 0) {
+            self.offset.extend_from_slice(offset);
+            self.offset.resize(self.extent.rank(), 0);
+        }
+    }
+
     /// As many elements as are selected, where no extent reaches.
     #[cold]
     fn out_of_range(&self) -> Selection {
@@ -85,4 +114,9 @@ impl Space {
             (0..self.extent.rank()).map(|dim| Span::range(u64::MAX, length(dim))).collect(),
         )
     }
+}
+
+#[cold]
+fn bad_selection(complaint: String) -> Error {
+    Error::new(Major::DATASPACE, Minor::BADRANGE, complaint)
 }

@@ -1,16 +1,25 @@
 //! H5T: datatypes.
 
+mod atomic;
+mod committed;
+mod compound;
+mod derived;
+mod edit;
+mod enumeration;
+mod float;
+mod lifecycle;
 mod member_index;
 pub(crate) mod predefined;
+mod text;
+pub(crate) mod types;
 
 use h5x_core::NamedDatatype;
-use h5x_core::format::{Address, Class, Datatype};
+use h5x_core::format::{Address, Datatype};
 
 use self::member_index::MemberIndex;
 pub(crate) use self::predefined::predefine;
 use crate::object::Location;
 use crate::prelude::*;
-use crate::reference;
 
 /// What a datatype id names.
 #[derive(Clone)]
@@ -87,11 +96,7 @@ impl Type {
 
     /// The type as the file of `place` stores it, and its object if it is committed in that file.
     pub(crate) fn for_file(&self, place: &Location) -> Result<(Datatype, Option<NamedDatatype>)> {
-        let is_empty = match &self.datatype.class {
-            Class::Compound(members) => members.is_empty(),
-            Class::Enum(enumeration) => enumeration.variants.is_empty(),
-            _ => false,
-        };
+        let is_empty = lifecycle::is_empty(&self.datatype.class);
         ensure!(!is_empty, ARGS, BADTYPE, "datatype is not sensible: it has no members");
         let file = place.object().file();
         let object = self.location().map(Location::object);
@@ -103,11 +108,7 @@ impl Type {
 
 /// `stored` as it lies in a client's memory.
 pub(crate) fn to_memory(stored: &Datatype) -> Datatype {
-    stored.resize_indirect(&|class| match class {
-        Class::Reference(kind) => reference::size_in_memory(*kind),
-        Class::Sequence(_) => size_of::<hvl_t>(),
-        _ => size_of::<*const c_char>(),
-    })
+    stored.for_c()
 }
 
 /// Whether `H5Tequal` holds.

@@ -3,9 +3,7 @@
 use std::ffi::{c_long, c_longlong, c_short};
 
 use h5x_core::format::ByteOrder::{self, Big, Little};
-use h5x_core::format::{
-    Bits, Charset, Class, Datatype, Float, Normalization, ReferenceKind, StringPadding,
-};
+use h5x_core::format::{Bits, Charset, Class, Datatype, Float, ReferenceKind, StringPadding};
 
 use super::{State, Type, to_memory};
 use crate::prelude::*;
@@ -145,7 +143,7 @@ fn unsigned(size: usize, order: ByteOrder) -> Datatype {
     Datatype::integer(size, false, order)
 }
 
-pub(super) fn bitfield(size: usize, order: ByteOrder) -> Datatype {
+fn bitfield(size: usize, order: ByteOrder) -> Datatype {
     Datatype { size, class: Class::Bitfield(Bits::whole(size, order)) }
 }
 
@@ -162,8 +160,7 @@ fn vax(size: usize, exponent_bits: u8, mantissa_bits: u8) -> Datatype {
 /// C's `long double`: the x87's 80 bits, or else IEEE 754's quadruple precision.
 pub(super) fn long_double() -> Datatype {
     if cfg!(target_arch = "x86_64") {
-        let float = Float { normalization: Normalization::None, ..Float::ieee(15, 64, Little) };
-        Datatype { size: 16, class: Class::Float(float) }
+        Datatype::f80(Little)
     } else {
         Datatype::float(16, 15, 112, NATIVE)
     }

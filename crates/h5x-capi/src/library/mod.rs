@@ -1,5 +1,6 @@
 //! H5: the library as a whole.
 
+pub(crate) mod encoded;
 pub(crate) mod memory;
 pub(crate) mod types;
 

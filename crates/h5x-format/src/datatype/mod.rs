@@ -1,6 +1,7 @@
 //! Datatypes: what the bytes of one element mean.
 
 mod atomic;
+mod c_layout;
 mod decode;
 mod encode;
 mod validate;

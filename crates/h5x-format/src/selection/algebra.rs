@@ -122,7 +122,7 @@ impl Selection {
     }
 
     /// The same elements as `None`, `Blocks`, or a `Hyperslab` of joined spans that is not empty.
-    fn as_set(&self, shape: &[u64]) -> Result<Self, String> {
+    pub(super) fn as_set(&self, shape: &[u64]) -> Result<Self, String> {
         match self {
             Self::Blocks(_) => Ok(self.clone()),
             Self::Points(_) => Self::from_blocks(self.blocks(shape)),

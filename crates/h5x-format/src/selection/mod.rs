@@ -3,6 +3,7 @@
 mod algebra;
 mod blocks;
 mod encoding;
+mod relation;
 mod runs;
 mod span;
 #[cfg(test)]
@@ -225,6 +226,15 @@ impl Selection {
     pub fn unlimited_dimension(&self) -> Option<usize> {
         let Self::Hyperslab(spans) = self else { return None };
         spans.iter().position(|span| span.is_unlimited())
+    }
+
+    /// The spans of a `Hyperslab`, or of `Blocks` that have come to form a regular pattern.
+    pub fn regular_spans(&self) -> Option<Spans> {
+        match self {
+            Self::Hyperslab(spans) => Some(spans.clone()),
+            Self::Blocks(blocks) => blocks.root().as_spans(),
+            _ => None,
+        }
     }
 
     /// The spans of `All` or of a `Hyperslab`, with touching blocks joined; `None` if it is empty.

@@ -145,7 +145,7 @@ impl Iterator for Runs<'_> {
 }
 
 /// The distance in elements between neighbours along each dimension.
-fn pitches(shape: &[u64]) -> Dims {
+pub(super) fn pitches(shape: &[u64]) -> Dims {
     let mut pitches = Dims::from_elem(1, shape.len());
     for dim in (1..shape.len()).rev() {
         pitches[dim - 1] = pitches[dim].saturating_mul(shape[dim]);
