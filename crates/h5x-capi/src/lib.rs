@@ -28,6 +28,7 @@ mod link;
 mod object;
 mod plist;
 mod prelude;
+mod private;
 mod reference;
 mod transfer;
 mod vol;

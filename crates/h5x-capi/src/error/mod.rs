@@ -1,7 +1,10 @@
 //! H5E: errors, and the stacks on which clients find them.
 
 mod codes;
+mod handler;
+mod message;
 pub(crate) mod stack;
+mod walk;
 
 use std::borrow::Cow;
 use std::panic::Location;
@@ -10,6 +13,7 @@ use h5x_core::ErrorKind;
 use h5x_ffi::BadPointer;
 
 pub(crate) use self::codes::{Major, Minor};
+pub(crate) use self::message::predefine;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -139,6 +143,3 @@ impl From<h5x_core::Error> for Error {
         Self::new(major, minor, text)
     }
 }
-
-/// Registers the predefined ids.
-pub(crate) fn predefine() {}

@@ -4,11 +4,13 @@
 //! does not change: [`update`] puts a changed copy in its place. So no lock is held while a call
 //! works or a client's callback runs.
 
+mod calls;
+mod client;
 mod registry;
 
 use std::any::Any;
 
-pub(crate) use self::registry::{acquire, all, contains, count, define, release, update_in_place};
+pub(crate) use self::registry::{acquire, all, contains, count, define, discard, hold_across_forks, release, update_in_place};
 use crate::prelude::*;
 
 c_enum! {
@@ -30,6 +32,16 @@ pub(crate) trait Handle: Any + Send + Sync + Sized {
     const KIND: H5I_type_t;
     /// What it is called in an error, such as "a dataset".
     const NOUN: &str;
+
+    /// Whether [`Handle::before_close`] has anything to do.
+    fn closes_through_client(&self) -> bool {
+        false
+    }
+
+    /// Calls the client while `id` is still valid. After a failure it stays so.
+    fn before_close(&self, _id: hid_t) -> Result<()> {
+        Ok(())
+    }
 
     /// Runs once `id` has lost its last reference and is no longer valid.
     fn close(self: Arc<Self>, _id: hid_t) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The table of valid ids.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,10 +13,20 @@ use crate::prelude::*;
 
 /// A [`Handle`] of any type.
 pub(super) trait Held: Any + Send + Sync {
+    fn closes_through_client(&self) -> bool;
+    fn before_close(&self, id: hid_t) -> Result<()>;
     fn close(self: Arc<Self>, id: hid_t) -> Result<()>;
 }
 
 impl<T: Handle> Held for T {
+    fn closes_through_client(&self) -> bool {
+        Handle::closes_through_client(self)
+    }
+
+    fn before_close(&self, id: hid_t) -> Result<()> {
+        Handle::before_close(self, id)
+    }
+
     fn close(self: Arc<Self>, id: hid_t) -> Result<()> {
         Handle::close(self, id)
     }
@@ -63,9 +74,9 @@ pub(super) fn insert(kind: H5I_type_t, value: Arc<dyn Held>) -> hid_t {
     id
 }
 
-/// Gives a predefined id its value.
+/// Gives a predefined id its value. It needs no reference to last.
 pub(crate) fn define<T: Handle>(id: hid_t, value: impl Into<Arc<T>>) {
-    entries(id).insert(id, Entry { value: value.into(), references: 1 });
+    entries(id).insert(id, Entry { value: value.into(), references: 0 });
 }
 
 #[inline]
@@ -117,18 +128,32 @@ pub(crate) fn acquire(id: hid_t) -> Result<u32> {
 
 /// Drops a reference to `id`, and returns how many are left. With the last, it is closed.
 pub(crate) fn release(id: hid_t) -> Result<u32> {
-    let mut entries = entries(id);
-    let entry = entries.get_mut(&id).ok_or_else(unknown)?;
-    if entry.references > 1 {
-        entry.references -= 1;
+    let mut shard = entries(id);
+    let entry = shard.get_mut(&id).ok_or_else(unknown)?;
+    if entry.references > 1 || is_predefined(id) {
+        entry.references = entry.references.saturating_sub(1);
         return Ok(entry.references);
     }
-    if is_predefined(id) {
-        return Ok(0);
+    if entry.value.closes_through_client() {
+        let value = entry.value.clone();
+        drop(shard);
+        value.before_close(id)?;
+        shard = entries(id);
     }
-    let removed = entries.remove(&id);
-    drop(entries);
+    let removed = shard.remove(&id);
+    drop(shard);
     removed.map_or(Ok(()), |entry| entry.value.close(id)).map(|()| 0)
+}
+
+/// Closes `id`, whatever its references, if it is still valid.
+pub(crate) fn discard(id: hid_t) -> Result<()> {
+    let found = entries(id).get_mut(&id).map(|entry| entry.references = 1);
+    found.map_or(Ok(()), |()| release(id).map(drop))
+}
+
+/// Makes `id` invalid without closing what it names.
+pub(super) fn forget(id: hid_t) -> Option<Arc<dyn Held>> {
+    entries(id).remove(&id).map(|entry| entry.value)
 }
 
 /// The valid ids of a kind, oldest first, without the predefined ones.
@@ -139,6 +164,21 @@ pub(crate) fn all(wanted: H5I_type_t) -> Vec<hid_t> {
     }
     ids.sort_unstable();
     ids
+}
+
+/// Makes `fork` wait until no other thread is in the table, so that the child finds it unlocked.
+pub(crate) fn hold_across_forks() {
+    thread_local! {
+        static LOCKS: RefCell<Vec<MutexGuard<'static, Entries>>> = const { RefCell::new(Vec::new()) };
+    }
+    extern "C" fn lock() {
+        let _thread_is_ending = LOCKS.try_with(|all| all.replace(SHARDS.iter().map(Shard::lock).collect()));
+    }
+    extern "C" fn unlock() {
+        let _thread_is_ending = LOCKS.try_with(RefCell::take);
+    }
+    // SAFETY: the handlers take nothing, and the library is never unloaded.
+    unsafe { libc::pthread_atfork(Some(lock), Some(unlock), Some(unlock)) };
 }
 
 #[cold]

@@ -1,22 +1,11 @@
 //! H5: the library as a whole.
 
 pub(crate) mod encoded;
+mod lifecycle;
 pub(crate) mod memory;
+mod threads;
 pub(crate) mod types;
+mod version;
 
-use std::sync::Once;
-
-use crate::{datatype, driver, error, plist, vol};
-
-/// Registers the predefined ids, on the first call.
-#[inline]
-pub(crate) fn start() {
-    static STARTED: Once = Once::new();
-    STARTED.call_once(|| {
-        error::predefine();
-        plist::predefine();
-        datatype::predefine();
-        driver::predefine();
-        vol::predefine();
-    });
-}
+pub(crate) use self::lifecycle::start;
+pub(crate) use self::version::version;

@@ -48,3 +48,13 @@ pub(crate) struct hvl_t {
     pub len: usize,
     pub p: *mut c_void,
 }
+
+/// What a visiting function returns after a failure.
+#[allow(dead_code, reason = "it is for the headers")]
+pub(crate) const H5_ITER_ERROR: c_int = -1;
+/// What it returns to go on.
+#[allow(dead_code, reason = "it is for the headers")]
+pub(crate) const H5_ITER_CONT: c_int = 0;
+/// What it returns to stop.
+#[allow(dead_code, reason = "it is for the headers")]
+pub(crate) const H5_ITER_STOP: c_int = 1;
