@@ -5,7 +5,8 @@ use super::walk::H5Eprint2;
 use crate::prelude::*;
 
 /// Runs when a call fails.
-pub(crate) type H5E_auto2_t = Option<unsafe extern "C" fn(stack: hid_t, data: *mut c_void) -> herr_t>;
+pub(crate) type H5E_auto2_t =
+    Option<unsafe extern "C" fn(stack: hid_t, data: *mut c_void) -> herr_t>;
 /// Runs when a call fails. Deprecated.
 pub(crate) type H5E_auto1_t = Option<unsafe extern "C" fn(data: *mut c_void) -> herr_t>;
 

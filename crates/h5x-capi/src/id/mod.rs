@@ -10,7 +10,9 @@ mod registry;
 
 use std::any::Any;
 
-pub(crate) use self::registry::{acquire, all, contains, count, define, discard, hold_across_forks, release, update_in_place};
+pub(crate) use self::registry::{
+    acquire, all, contains, count, define, discard, hold_across_forks, release, update_in_place,
+};
 use crate::prelude::*;
 
 c_enum! {

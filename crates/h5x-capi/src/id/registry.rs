@@ -172,7 +172,8 @@ pub(crate) fn hold_across_forks() {
         static LOCKS: RefCell<Vec<MutexGuard<'static, Entries>>> = const { RefCell::new(Vec::new()) };
     }
     extern "C" fn lock() {
-        let _thread_is_ending = LOCKS.try_with(|all| all.replace(SHARDS.iter().map(Shard::lock).collect()));
+        let _thread_is_ending =
+            LOCKS.try_with(|all| all.replace(SHARDS.iter().map(Shard::lock).collect()));
     }
     extern "C" fn unlock() {
         let _thread_is_ending = LOCKS.try_with(RefCell::take);

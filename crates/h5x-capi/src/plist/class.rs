@@ -1,5 +1,6 @@
 //! The predefined classes of property lists.
 
+use super::AnyProperty;
 use crate::prelude::*;
 
 macro_rules! classes {
@@ -72,6 +73,31 @@ impl Class {
     /// The id of the list that holds this class's defaults.
     pub(crate) const fn default_list(self) -> hid_t {
         id::predefined(id::H5I_GENPROP_LST, self as usize)
+    }
+
+    /// The properties that this class adds to its parent's.
+    pub(super) fn own_properties(self) -> &'static [&'static dyn AnyProperty] {
+        match self {
+            Self::DatasetAccess => plist::dataset_access::PROPERTIES,
+            Self::DatasetCreate => plist::dataset_create::PROPERTIES,
+            Self::DatasetTransfer => plist::dataset_transfer::PROPERTIES,
+            Self::FileAccess => plist::file_access::PROPERTIES,
+            Self::FileCreate => plist::file_create::PROPERTIES,
+            Self::FileMount => plist::file_mount::PROPERTIES,
+            Self::GroupCreate => plist::group_create::PROPERTIES,
+            Self::LinkAccess => plist::link_access::PROPERTIES,
+            Self::LinkCreate => plist::link_create::PROPERTIES,
+            Self::ObjectCopy => plist::object_copy::PROPERTIES,
+            Self::ObjectCreate => plist::object_create::PROPERTIES,
+            Self::StringCreate => plist::string_create::PROPERTIES,
+            _ => &[],
+        }
+    }
+
+    /// Every property, the inherited ones last.
+    pub(super) fn properties(self) -> impl Iterator<Item = &'static dyn AnyProperty> {
+        let lineage = std::iter::successors(Some(self), |class| class.parent());
+        lineage.flat_map(Self::own_properties).copied()
     }
 
     /// Whether this is `other`, or derives from it.

@@ -1,6 +1,9 @@
 //! H5P: property lists. Each class's properties and calls have a module of their own.
 
+mod by_name;
 mod class;
+mod client_class;
+mod client_property;
 mod lifecycle;
 mod list;
 mod property;
@@ -37,9 +40,15 @@ pub(crate) fn get(id: hid_t, class: Class) -> Result<List> {
     Ok(List::clone(&list))
 }
 
-/// One value from the list that `id` names.
+/// Like [`get`], for a call that asks about a list, and so refuses [`H5P_DEFAULT`].
+pub(crate) fn inspect(id: hid_t, class: Class) -> Result<List> {
+    ensure!(id != H5P_DEFAULT, ID, BADID, "H5P_DEFAULT is not a property list");
+    get(id, class)
+}
+
+/// One value from the list that `id` names, which cannot be [`H5P_DEFAULT`].
 pub(crate) fn read<T: Value + Clone>(id: hid_t, property: &Property<T>) -> Result<T> {
-    Ok(get(id, property.class)?.get(property))
+    Ok(inspect(id, property.class)?.get(property))
 }
 
 /// Changes the list that `id` names, which must be of `class`, unless `change` fails.
@@ -48,8 +57,7 @@ pub(crate) fn update<R>(
     class: Class,
     change: impl FnOnce(&mut List) -> Result<R>,
 ) -> Result<R> {
-    let is_default = id == H5P_DEFAULT || id::is_predefined(id);
-    ensure!(!is_default, ID, BADID, "can't change a default property list");
+    ensure!(!is_default(id), ID, BADID, "can't change a default property list");
     id::update(id, |list: &mut List| check_class(list, class).and_then(|()| change(list)))
 }
 
@@ -61,8 +69,12 @@ pub(crate) fn write<T: Value>(id: hid_t, property: &Property<T>, value: T) -> Re
     })
 }
 
+fn is_default(id: hid_t) -> bool {
+    id == H5P_DEFAULT || id::is_predefined(id)
+}
+
 fn check_class(list: &List, class: Class) -> Result<()> {
-    ensure!(list.class().is_a(class), ARGS, BADTYPE, "not a {} property list", class.name());
+    ensure!(list.class().is_a(class), ID, BADID, "not a {} property list", class.name());
     Ok(())
 }
 
@@ -70,5 +82,6 @@ fn check_class(list: &List, class: Class) -> Result<()> {
 pub(crate) fn predefine() {
     for &class in Class::ALL {
         id::define(class.default_list(), List::new(class));
+        id::define(class.id(), client_class::ListClass::predefined(class));
     }
 }

@@ -27,17 +27,12 @@ pub(crate) struct Property<T> {
 /// A [`Property`] of any type.
 pub(crate) trait AnyProperty: Sync {
     fn name(&self) -> &'static str;
-    fn class(&self) -> Class;
     fn default(&self) -> Arc<dyn Value>;
 }
 
 impl<T: Value> AnyProperty for Property<T> {
     fn name(&self) -> &'static str {
         self.name
-    }
-
-    fn class(&self) -> Class {
-        self.class
     }
 
     fn default(&self) -> Arc<dyn Value> {

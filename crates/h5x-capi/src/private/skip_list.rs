@@ -7,7 +7,8 @@ use std::collections::btree_map::Entry;
 use crate::prelude::*;
 
 type Compare = unsafe extern "C" fn(*const c_void, *const c_void) -> c_int;
-type Release = unsafe extern "C" fn(item: *mut c_void, key: *const c_void, data: *mut c_void) -> herr_t;
+type Release =
+    unsafe extern "C" fn(item: *mut c_void, key: *const c_void, data: *mut c_void) -> herr_t;
 
 struct Key(*const c_void, Compare);
 
