@@ -53,10 +53,12 @@ static void own_class(void) {
     text = "other";
     OK(H5Pset(copy, "label", &text));
     EQUAL(H5Pequal(list, copy), 0);
-    OK(H5Pcopy_prop(list, copy, "label"));
+    hid_t plain = OK(H5Pcreate(H5P_FILE_MOUNT));
+    OK(H5Pcopy_prop(plain, copy, "label"));
     OK(H5Pclose(copy));
-    OK(H5Pget(list, "label", &text));
+    OK(H5Pget(plain, "label", &text));
     TEXT(text, "other");
+    OK(H5Pclose(plain));
 
     hid_t found = OK(H5Pget_class(list)), parent = OK(H5Pget_class_parent(found));
     EQUAL(H5Pequal(found, class), 1);

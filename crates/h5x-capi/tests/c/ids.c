@@ -37,7 +37,10 @@ static void own_kind(void) {
         ids[i] = OK(H5Iregister(kind, &objects[i]));
     FAILS(H5Iregister(H5I_FILE, objects));
     CHECK(H5Iobject_verify(ids[1], kind) == &objects[1]);
-    CHECK(H5Isearch(kind, has_value, &(int){3}) == &objects[2]);
+    CHECK(H5Isearch(kind, has_value, &(int){1}) == &objects[0]);
+    /* libhdf5 2.2 finds only the first object. */
+    if (on_h5x())
+        CHECK(H5Isearch(kind, has_value, &(int){3}) == &objects[2]);
     CHECK(H5Iremove_verify(ids[0], kind) == &objects[0]);
     OK(H5Iinc_ref(ids[2]));
     OK(H5Iclear_type(kind, 0));
