@@ -13,6 +13,7 @@ mod recover;
 mod repack;
 mod report;
 mod rm;
+mod run;
 mod signals;
 mod stat;
 mod stock;
@@ -73,6 +74,7 @@ const COMMANDS: &[Command] = &[
         summary: "Tidy up after a killed writer, as h5clear does",
         run: clear::run,
     },
+    Command { name: "run", summary: "Run a program on h5x in place of libhdf5", run: run::run },
 ];
 
 /// The commands that stand in for the stock tool of their name with `h5` before it.

@@ -51,7 +51,7 @@ impl Handle for Message {
 
 /// Registers the predefined ids.
 pub(crate) fn predefine() {
-    let version = format!("{}, h5x {}", crate::library::version(), env!("CARGO_PKG_VERSION"));
+    let version = format!("{}, h5x {}", crate::library::VERSION, env!("CARGO_PKG_VERSION"));
     let (name, library) = (b"HDF5".to_vec(), b"HDF5".to_vec());
     id::define(OWN_CLASS, ErrorClass { name, library, version: version.into() });
     let majors = Major::ALL.iter().map(|&(code, text)| (code.id(), H5E_MAJOR, text));

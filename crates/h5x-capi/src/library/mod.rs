@@ -6,6 +6,7 @@ pub(crate) mod memory;
 mod threads;
 pub(crate) mod types;
 mod version;
+mod wheel;
 
 pub(crate) use self::lifecycle::start;
-pub(crate) use self::version::version;
+pub(crate) use self::version::VERSION;

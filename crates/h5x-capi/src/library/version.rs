@@ -1,7 +1,6 @@
 //! The release of HDF5 that the library stands in for.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use crate::prelude::*;
 
@@ -22,24 +21,24 @@ impl fmt::Display for Version {
     }
 }
 
-/// The version to report. h5py warns of any but its own, so `H5X_LIBVERSION` can name another.
-pub(crate) fn version() -> Version {
-    static VERSION: LazyLock<Version> = LazyLock::new(|| {
-        let chosen = std::env::var("H5X_LIBVERSION").ok().and_then(|text| {
-            let numbers: Option<Vec<_>> = text.split('.').map(|part| part.parse().ok()).collect();
-            numbers?.try_into().ok()
-        });
-        let own = [H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE].map(c_int::cast_unsigned);
-        Version(chosen.unwrap_or(own))
-    });
-    *VERSION
+pub(crate) const VERSION: Version =
+    Version([H5_VERS_MAJOR as c_uint, H5_VERS_MINOR as c_uint, H5_VERS_RELEASE as c_uint]);
+
+/// What the client expects to hear: `H5X_LIBVERSION`, or the release in h5py's wheel.
+fn expected() -> Option<Version> {
+    let Ok(text) = std::env::var("H5X_LIBVERSION") else {
+        return super::wheel::h5py_release()
+            .map(|(minor, patch)| Version([VERSION.0[0], minor, patch]));
+    };
+    let numbers: Option<Vec<_>> = text.split('.').map(|part| part.parse().ok()).collect();
+    numbers?.try_into().ok().map(Version)
 }
 
 /// Tells the release of HDF5 that the library stands in for.
 #[api(keeps_errors)]
 fn H5get_libversion(major: Out<c_uint>, minor: Out<c_uint>, release: Out<c_uint>) -> Result<()> {
     let places = [major, minor, release].into_iter();
-    places.zip(version().0).for_each(|(place, number)| place.offer(number));
+    places.zip(expected().unwrap_or(VERSION).0).for_each(|(place, number)| place.offer(number));
     Ok(())
 }
 
