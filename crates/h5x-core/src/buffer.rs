@@ -25,7 +25,7 @@ pub fn with_capacity<T>(count: u64) -> Result<Vec<T>> {
 }
 
 /// The first `size` bytes of `buffer`, which is replaced if it is smaller. Their content is stale.
-pub(crate) fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
+pub fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
     if (buffer.len() as u64) < size {
         *buffer = Vec::new();
         // Slack, so that slowly growing sizes do not allocate each time.

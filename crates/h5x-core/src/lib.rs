@@ -41,7 +41,10 @@ pub use arena::Arena;
 pub use attribute::{Attribute, AttributeSpec, AttributeView};
 pub use check::{Finding, Report, Severity, Slab};
 pub use chunk_index::ChunkRecord;
-pub use convert::{Conversion, HeapSink, HeapSource, Policy, describe, in_member, text};
+pub use convert::{
+    Choice, Conversion, ConversionOptions, HeapSink, HeapSource, Loss, Policy, Rules, Step,
+    describe, in_member, text,
+};
 pub use copy::{CopyHooks, CopyOptions, LOST_ELEMENTS};
 pub use dataset::{
     BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, MAX_COMPACT_SIZE, automatic_chunk_shape,

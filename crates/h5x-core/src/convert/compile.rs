@@ -10,20 +10,18 @@ use super::enumeration::EnumMap;
 use super::number::NumberFormat;
 use super::plan::{Elements, Field, NumberStep, Plan, Record, ReferenceStep, Sizes, in_member};
 use super::text::{Holder, TextStep};
-use super::{Policy, describe, refusal};
+use super::{Choice, ConversionOptions, Policy, describe, refusal};
 use crate::{Error, Result, printable};
 
 #[derive(Clone, Copy)]
-pub(super) struct Compiler {
-    pub policy: Policy,
-    /// Whether the target is the stored side.
-    pub writing: bool,
+pub(super) struct Compiler<'a> {
+    pub options: &'a ConversionOptions,
 }
 
 /// The offset and type of the real or the imaginary part of an element.
 type Part<'a> = (usize, &'a Datatype);
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn validate_and_compile(self, from: &Datatype, to: &Datatype) -> Result<Plan> {
         let valid = from.validate().and_then(|()| to.validate());
         valid.map_err(|complaint| Error::invalid(format!("invalid datatype: {complaint}")))?;
@@ -31,20 +29,25 @@ impl Compiler {
     }
 
     fn is_strict(self) -> bool {
-        self.policy == Policy::Strict
+        self.options.policy == Policy::Strict
     }
 
     fn compile(self, from: &Datatype, to: &Datatype) -> Result<Plan> {
         if from == to && !from.is_indirect() {
             return Ok(Plan::Copy(to.size));
         }
+        let (policy, sizes) = (self.options.policy, Sizes { from: from.size, to: to.size });
+        match self.options.rules.as_ref().map(|rules| rules.choose(from, to)).transpose()? {
+            Some(Choice::Copy) => return Ok(resized(from, to)),
+            Some(Choice::Custom(step)) => return Ok(Plan::Custom(sizes, step)),
+            Some(Choice::Usual) | None => {}
+        }
         if let (Some(from), Some(to)) = (NumberFormat::of(from), NumberFormat::of(to)) {
             return Ok(self.numbers(from, to));
         }
-        let (policy, sizes) = (self.policy, Sizes { from: from.size, to: to.size });
-        if let (Some(from), Some(to)) = (Holder::of(from), Holder::of(to)) {
+        if let Some((from, to)) = Holder::pair(from, to, policy) {
             let (from_size, to_size) = (sizes.from, sizes.to);
-            let refuse_nul = self.writing && self.is_strict();
+            let refuse_nul = self.options.writing && self.is_strict();
             return Ok(Plan::Text(TextStep { from, from_size, to, to_size, policy, refuse_nul }));
         }
         let is_number = |datatype| NumberFormat::of(datatype).is_some();
@@ -84,7 +87,8 @@ impl Compiler {
         if from.has_layout_of(&to) && (from.size == 1 || from.bits.order == to.bits.order) {
             return Plan::Copy(to.size);
         }
-        Plan::Number(NumberStep { from, to, cast: Cast::new(&from, &to), policy: self.policy })
+        let policy = self.options.policy;
+        Plan::Number(NumberStep { from, to, cast: Cast::new(&from, &to), policy })
     }
 
     fn elements(self, from: &Datatype, to: &Datatype) -> Result<Arc<Elements>> {
@@ -143,7 +147,7 @@ impl Compiler {
         let (mut fields, mut written) = (Vec::new(), 0);
         for target in to.members() {
             let Some(source) = sources.remove(target.name.as_slice()) else {
-                if self.is_strict() && !self.writing {
+                if self.is_strict() && !self.options.writing {
                     return Err(no_member(from, target));
                 }
                 continue;
@@ -155,10 +159,11 @@ impl Compiler {
             written += target.datatype.size;
         }
         let lost = sources.into_values().min_by_key(|member| member.offset);
-        if let Some(lost) = lost.filter(|_| self.is_strict() && self.writing) {
+        if let Some(lost) = lost.filter(|_| self.is_strict() && self.options.writing) {
             return Err(no_member(to, lost));
         }
-        let partial = fields.len() < to.members().len();
+        let partial =
+            fields.len() < to.members().len() || (self.options.keeps_gaps && written < to.size);
         Ok(record(from, to, fields, written, partial))
     }
 }
@@ -191,6 +196,13 @@ fn record(
     let clears = written < to.size && !keeps_background;
     let sizes = Sizes { from: from.size, to: to.size };
     Plan::Record(Arc::new(Record { sizes, fields, clears, keeps_background }))
+}
+
+/// The plan that copies as many bytes as both types have.
+fn resized(from: &Datatype, to: &Datatype) -> Plan {
+    let size = from.size.min(to.size);
+    let field = Field { name: Vec::new(), from_offset: 0, to_offset: 0, plan: Plan::Copy(size) };
+    record(from, to, vec![field], size, false)
 }
 
 /// The dimensions and innermost type of an array, or of an array of arrays.

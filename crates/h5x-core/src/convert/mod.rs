@@ -6,8 +6,10 @@ mod compile;
 mod describe;
 mod enumeration;
 mod heap;
+mod loss;
 mod magnitude;
 pub(crate) mod number;
+mod options;
 mod plan;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,8 @@ use self::column::Columns;
 use self::compile::Compiler;
 pub use self::describe::describe;
 pub use self::heap::{HeapSink, HeapSource};
+pub use self::loss::Loss;
+pub use self::options::{Choice, ConversionOptions, Rules, Step};
 pub use self::plan::in_member;
 use self::plan::{Heaps, Plan};
 use crate::{Error, ErrorKind, Result};
@@ -44,7 +48,7 @@ pub enum Policy {
 pub struct Conversion {
     from: Datatype,
     to: Datatype,
-    policy: Policy,
+    options: ConversionOptions,
     plan: Plan,
     uses_heap: bool,
     keeps_background: bool,
@@ -66,7 +70,7 @@ impl Conversion {
     /// `to` may leave out members of a compound. Under [`Policy::Strict`] it may not add any.
     #[inline]
     pub fn new(from: &Datatype, to: &Datatype, policy: Policy) -> Result<Self> {
-        Self::compile(from, to, Compiler { policy, writing: false })
+        Self::with_options(from, to, ConversionOptions { policy, ..Default::default() })
     }
 
     /// The conversion into stored elements of type `to`.
@@ -75,20 +79,25 @@ impl Conversion {
     /// [`Policy::Strict`] it may not add any, since they would be lost.
     #[inline]
     pub fn for_writing(from: &Datatype, to: &Datatype, policy: Policy) -> Result<Self> {
-        Self::compile(from, to, Compiler { policy, writing: true })
+        let options = ConversionOptions { policy, writing: true, ..Default::default() };
+        Self::with_options(from, to, options)
     }
 
+    /// The conversion from `from` to `to` that `options` describe.
     #[inline(always)]
-    fn compile(from: &Datatype, to: &Datatype, compiler: Compiler) -> Result<Self> {
-        let (plan, uses_heap, keeps_background) = if is_copy(from, to, compiler.policy) {
+    pub fn with_options(
+        from: &Datatype,
+        to: &Datatype,
+        options: ConversionOptions,
+    ) -> Result<Self> {
+        let (plan, uses_heap, keeps_background) = if is_copy(from, to, options.policy) {
             (Plan::Copy(to.size), false, false)
         } else {
-            let plan = compiler.validate_and_compile(from, to)?;
+            let plan = Compiler { options: &options }.validate_and_compile(from, to)?;
             let (uses_heap, keeps_background) = (plan.uses_heap(), plan.keeps_background());
             (plan, uses_heap, keeps_background)
         };
-        let (from, to, policy) = (from.clone(), to.clone(), compiler.policy);
-        Ok(Self { from, to, policy, plan, uses_heap, keeps_background })
+        Ok(Self { from: from.clone(), to: to.clone(), options, plan, uses_heap, keeps_background })
     }
 
     /// The type of the source.
@@ -106,7 +115,12 @@ impl Conversion {
     /// What happens to values that do not fit.
     #[inline]
     pub fn policy(&self) -> Policy {
-        self.policy
+        self.options.policy
+    }
+
+    /// How it was compiled.
+    pub fn options(&self) -> &ConversionOptions {
+        &self.options
     }
 
     /// Whether converting is the same as copying the bytes.
@@ -150,7 +164,7 @@ impl Conversion {
 
 impl fmt::Debug for Conversion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} to {} ({:?})", describe(&self.from), describe(&self.to), self.policy)
+        write!(f, "{} to {} ({:?})", describe(&self.from), describe(&self.to), self.policy())
     }
 }
 

@@ -27,12 +27,12 @@ pub(crate) enum Kind {
     Float(Float),
 }
 
-struct Number<M> {
-    negative: bool,
-    size: Size<M>,
+pub(super) struct Number<M> {
+    pub negative: bool,
+    pub size: Size<M>,
 }
 
-enum Size<M> {
+pub(super) enum Size<M> {
     /// The first number, times two to the power of the second.
     Finite(M, i64),
     Infinite,
@@ -41,7 +41,7 @@ enum Size<M> {
 
 /// How a value changed, beyond float rounding.
 #[derive(Clone, Copy, PartialEq)]
-enum Change {
+pub(super) enum Change {
     None,
     OutOfRange,
     NotWhole,
@@ -133,7 +133,7 @@ impl NumberFormat {
         }
     }
 
-    fn is_narrow(&self) -> bool {
+    pub(super) fn is_narrow(&self) -> bool {
         self.size <= 16 && !matches!(self.kind, Kind::Float(float) if float.mantissa_bits > 120)
     }
 
@@ -179,7 +179,7 @@ impl NumberFormat {
     }
 
     #[inline]
-    fn decode<M: Magnitude>(&self, source: &[u8]) -> Number<M> {
+    pub(super) fn decode<M: Magnitude>(&self, source: &[u8]) -> Number<M> {
         let raw = if self.bits.order == ByteOrder::Little {
             M::from_little_endian(source)
         } else {
@@ -198,7 +198,11 @@ impl NumberFormat {
     }
 
     #[inline]
-    fn encode_integer<M: Magnitude>(&self, number: Number<M>, from_bitfield: bool) -> (M, Change) {
+    pub(super) fn encode_integer<M: Magnitude>(
+        &self,
+        number: Number<M>,
+        from_bitfield: bool,
+    ) -> (M, Change) {
         let precision = u64::from(self.bits.precision);
         let limit = match (self.kind == Kind::Signed, number.negative) {
             (true, true) => M::from(1).up(precision - 1),
@@ -259,7 +263,7 @@ fn negate<M: Magnitude>(value: M, precision: u64) -> M {
 }
 
 /// The number of mantissa bits after the binary point.
-fn fraction_bits(float: &Float) -> u64 {
+pub(super) fn fraction_bits(float: &Float) -> u64 {
     u64::from(float.mantissa_bits) - u64::from(float.normalization != Normalization::Implied)
 }
 
@@ -285,7 +289,7 @@ fn decode_float<M: Magnitude>(float: &Float, raw: &M) -> Number<M> {
 }
 
 #[inline]
-fn encode_float<M: Magnitude>(float: &Float, number: Number<M>) -> (M, Change) {
+pub(super) fn encode_float<M: Magnitude>(float: &Float, number: Number<M>) -> (M, Change) {
     let special = special_exponent(float);
     let infinite = || M::from(1).up(fraction_bits(float));
     let (exponent, mantissa, change) = match number.size {

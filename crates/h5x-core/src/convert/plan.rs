@@ -8,6 +8,7 @@ use super::cast::Cast;
 use super::column::Columns;
 use super::enumeration::EnumMap;
 use super::number::NumberFormat;
+use super::options::{Step, run_step};
 use super::text::TextStep;
 use super::{HeapSink, HeapSource, Policy, refusal};
 use crate::{Error, ErrorKind, Result, buffer, printable};
@@ -36,6 +37,7 @@ pub(super) enum Plan {
     Array(usize, Arc<Elements>),
     Sequence(Sizes, Arc<Elements>),
     Reference(Sizes, ReferenceStep),
+    Custom(Sizes, Arc<dyn Step>),
 }
 
 /// The sizes of a source field and its target field.
@@ -97,6 +99,7 @@ impl Plan {
         match self {
             Self::Record(record) => record.keeps_background,
             Self::Array(_, elements) => elements.plan.keeps_background(),
+            Self::Custom(_, step) => step.keeps_background(),
             _ => false,
         }
     }
@@ -120,6 +123,7 @@ impl Plan {
                 }
                 Err(refusal(format!("the imaginary part {} would be lost", format.show(part))))
             }),
+            Self::Custom(sizes, step) => run_step(&**step, *sizes, columns),
             Self::Record(record) => record.run(columns, heaps),
             Self::Array(count, elements) => elements.run_arrays(*count, columns, heaps),
             Self::Sequence(sizes, elements) => elements.run_sequences(*sizes, columns, heaps),

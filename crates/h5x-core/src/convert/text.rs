@@ -17,7 +17,22 @@ pub(super) enum Holder {
 }
 
 impl Holder {
-    pub(super) fn of(datatype: &Datatype) -> Option<Self> {
+    /// How each of two types holds text, if both do.
+    pub(super) fn pair(from: &Datatype, to: &Datatype, policy: Policy) -> Option<(Self, Self)> {
+        // To libhdf5, a variable-length string is a sequence of bytes.
+        let is_bytes = |base: &Datatype| policy == Policy::Lenient && base.size == 1;
+        match (&from.class, &to.class) {
+            (Class::VarString(_), Class::Sequence(base)) if is_bytes(base) => {
+                Some((Self::Variable, Self::Characters))
+            }
+            (Class::Sequence(base), Class::VarString(_)) if is_bytes(base) => {
+                Some((Self::Characters, Self::Variable))
+            }
+            _ => Self::of(from).zip(Self::of(to)),
+        }
+    }
+
+    fn of(datatype: &Datatype) -> Option<Self> {
         match &datatype.class {
             Class::String(text) => Some(Self::Fixed(text.padding)),
             Class::VarString(_) => Some(Self::Variable),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use h5x_format::{Datatype, RunMap, Selection};
 
-use crate::{Conversion, Error, ErrorKind, Result};
+use crate::{Conversion, ConversionOptions, Error, ErrorKind, Result};
 
 /// Values are converted this many bytes at a time, which stay in the processor's cache.
 pub(super) const VALUE_BLOCK: usize = 32 << 10;
@@ -95,9 +95,9 @@ pub(super) fn between<'a>(
     {
         return Ok(Cow::Borrowed(conversion));
     }
-    let compile = if to.is_some() { Conversion::for_writing } else { Conversion::new };
+    let options = ConversionOptions { writing: to.is_some(), ..conversion.options().clone() };
     let (from, to) = (from.unwrap_or(conversion.from()), to.unwrap_or(conversion.to()));
-    compile(from, to, conversion.policy()).map(Cow::Owned)
+    Conversion::with_options(from, to, options).map(Cow::Owned)
 }
 
 #[cold]

@@ -1,0 +1,263 @@
+//! The calls that read and write datasets.
+
+use std::borrow::Cow;
+
+use h5x_core::format::{Dataspace, Datatype, Selection};
+use h5x_core::{Conversion, Source, Target, buffer};
+
+use super::flow::{Memory, Place};
+use super::heap::Allocator;
+use super::layout::{Layout, selected};
+use super::settings::Settings;
+use crate::dataset::OpenDataset;
+use crate::dataspace::{H5S_ALL, H5S_BLOCK, H5S_PLIST, Space};
+use crate::datatype::Type;
+use crate::file::Opening;
+use crate::plist::dataset_transfer::SELECTION;
+use crate::prelude::*;
+
+/// Selected elements of a dataset.
+struct Part<'a> {
+    dataset: &'a OpenDataset,
+    selection: &'a Selection,
+}
+
+impl Place for Part<'_> {
+    const MERGES: bool = true;
+
+    #[inline]
+    fn opening(&self) -> &Arc<Opening> {
+        self.dataset.location().opening()
+    }
+
+    #[inline]
+    fn datatype(&self) -> &Datatype {
+        self.dataset.dataset().datatype()
+    }
+
+    #[inline]
+    fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+        Ok(self.dataset.dataset().read(self.selection, conversion, target)?)
+    }
+
+    #[inline]
+    fn write(&self, conversion: &Conversion, source: Source<'_>) -> Result<()> {
+        Ok(self.dataset.dataset().write(self.selection, conversion, source)?)
+    }
+}
+
+/// The ids that describe a transfer of a dataset's elements.
+#[derive(Clone, Copy)]
+struct Request {
+    dataset: hid_t,
+    datatype: hid_t,
+    memory_space: hid_t,
+    file_space: hid_t,
+}
+
+impl Request {
+    /// Checks the request, and lets `transfer` carry it out.
+    #[inline]
+    fn resolve<T>(
+        self,
+        settings: &Settings,
+        transfer: impl FnOnce(&Part<'_>, Memory<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let dataset = &*id::get::<OpenDataset>(self.dataset)?;
+        let datatype = &id::get::<Type>(self.datatype)?.datatype;
+        let (file_space, own_extent);
+        let (extent, selection) = match self.file_space {
+            H5S_ALL => {
+                own_extent = dataset.dataset().space()?;
+                (&own_extent, Cow::Owned(Selection::All))
+            }
+            H5S_PLIST => {
+                own_extent = dataset.dataset().space()?;
+                let listed = settings.list.peek(&SELECTION).and_then(Option::as_ref);
+                let missing = || error!(DATASET, CANTGET, "the transfer list has no selection");
+                (&own_extent, Cow::Borrowed(listed.ok_or_else(missing)?))
+            }
+            id => {
+                file_space = space(id)?;
+                (file_space.extent(), file_space.selection())
+            }
+        };
+        let count = selected(extent, &selection)?;
+
+        let (memory_space, memory_selection);
+        let layout = &match self.memory_space {
+            H5S_ALL => Layout::new(extent, &selection, datatype.size)?,
+            H5S_BLOCK => Layout::packed(count, datatype.size)?,
+            id => {
+                memory_space = space(id)?;
+                memory_selection = memory_space.selection();
+                Layout::new(memory_space.extent(), &memory_selection, datatype.size)?
+            }
+        };
+        ensure!(
+            layout.count as u64 == count,
+            ARGS,
+            BADVALUE,
+            "src and dest dataspaces have different number of elements selected"
+        );
+        let adapted;
+        let selection = match &*selection {
+            _ if count == 0 => &Selection::None,
+            Selection::All if self.file_space == H5S_ALL => &Selection::All,
+            Selection::All => {
+                adapted = whole(extent, &dataset.dataset().space()?);
+                &adapted
+            }
+            selection => selection,
+        };
+        transfer(&Part { dataset, selection }, Memory { datatype, layout, settings })
+    }
+
+    #[inline]
+    fn read(self, settings: &Settings, buffer: Out<u8>) -> Result<()> {
+        self.resolve(settings, |part, memory| {
+            // SAFETY: the call's contract gives the buffer this layout.
+            memory.read(part, unsafe { memory.layout.view_mut(buffer) }?)
+        })
+    }
+
+    #[inline]
+    fn write(self, settings: &Settings, buffer: In<u8>) -> Result<()> {
+        self.resolve(settings, |part, memory| {
+            part.opening().check_writable()?;
+            // SAFETY: the call's contract gives the buffer this layout.
+            memory.write(part, unsafe { memory.layout.view(buffer) }?)
+        })
+    }
+}
+
+#[inline]
+fn space(id: hid_t) -> Result<Arc<Space>> {
+    let space = id::get::<Space>(id)?;
+    space.check_extent().map(|()| space)
+}
+
+/// All of the dataspace `given`, within a dataset that may have been resized since.
+fn whole(given: &Dataspace, actual: &Dataspace) -> Selection {
+    let is_reshaped =
+        given.rank() != actual.rank() && given.element_count() == actual.element_count();
+    if given.shape() == actual.shape() || is_reshaped {
+        Selection::All
+    } else if given.is_scalar() {
+        Selection::slab(&vec![0; actual.rank()], &vec![1; actual.rank()])
+    } else {
+        Selection::slab(&vec![0; given.rank()], given.shape())
+    }
+}
+
+/// Reads the elements selected in a dataset into those selected in a buffer, as `datatype`.
+#[api(wrap(DATASET, READERROR, "can't synchronously read data"), asynchronous = H5Dread_async)]
+fn H5Dread(
+    dataset: hid_t,
+    datatype: hid_t,
+    memory_space: hid_t,
+    file_space: hid_t,
+    transfer: hid_t,
+    buffer: Out<u8>,
+) -> Result<()> {
+    Request { dataset, datatype, memory_space, file_space }.read(&Settings::of(transfer)?, buffer)
+}
+
+/// Writes the elements selected in a buffer, which are of `datatype`, to those selected in a dataset.
+#[api(wrap(DATASET, WRITEERROR, "can't synchronously write data"), asynchronous = H5Dwrite_async)]
+fn H5Dwrite(
+    dataset: hid_t,
+    datatype: hid_t,
+    memory_space: hid_t,
+    file_space: hid_t,
+    transfer: hid_t,
+    buffer: In<u8>,
+) -> Result<()> {
+    Request { dataset, datatype, memory_space, file_space }.write(&Settings::of(transfer)?, buffer)
+}
+
+/// The requests of a call for many datasets, after checking them all.
+fn requests(count: usize, ids: [Out<hid_t>; 4], settings: &Settings) -> Result<Vec<Request>> {
+    let ids = ids.map(Out::as_input);
+    // SAFETY: the call's contract gives each array `count` ids.
+    let [datasets, datatypes, memory, file] = ids.each_ref().map(|ids| unsafe { ids.slice(count) });
+    let (datasets, datatypes, memory, file) = (datasets?, datatypes?, memory?, file?);
+    let mut first_file = None;
+    let checked = |n: usize| {
+        let (memory_space, file_space) = (memory[n], file[n]);
+        let request =
+            Request { dataset: datasets[n], datatype: datatypes[n], memory_space, file_space };
+        let file = request.resolve(settings, |part, _| Ok(part.opening().number()))?;
+        let is_same = *first_file.get_or_insert(file) == file;
+        ensure!(is_same, ARGS, BADVALUE, "different files detected in multi dataset I/O request");
+        Ok(request)
+    };
+    (0..count).map(checked).collect()
+}
+
+/// Like `H5Dread`, for several datasets of one file.
+#[api(
+    wrap(DATASET, READERROR, "can't synchronously read data"),
+    asynchronous = H5Dread_multi_async
+)]
+fn H5Dread_multi(
+    count: usize,
+    datasets: Out<hid_t>,
+    datatypes: Out<hid_t>,
+    memory_spaces: Out<hid_t>,
+    file_spaces: Out<hid_t>,
+    transfer: hid_t,
+    buffers: Out<*mut c_void>,
+) -> Result<()> {
+    let (settings, buffers) = (Settings::of(transfer)?, buffers.as_input());
+    let requests = requests(count, [datasets, datatypes, memory_spaces, file_spaces], &settings)?;
+    // SAFETY: the call's contract gives each request a buffer.
+    for (request, &buffer) in requests.iter().zip(unsafe { buffers.slice(count) }?) {
+        // SAFETY: as above.
+        request.read(&settings, unsafe { Out::new(buffer.cast()) })?;
+    }
+    Ok(())
+}
+
+/// Like `H5Dwrite`, for several datasets of one file.
+#[api(
+    wrap(DATASET, WRITEERROR, "can't synchronously write data"),
+    asynchronous = H5Dwrite_multi_async
+)]
+fn H5Dwrite_multi(
+    count: usize,
+    datasets: Out<hid_t>,
+    datatypes: Out<hid_t>,
+    memory_spaces: Out<hid_t>,
+    file_spaces: Out<hid_t>,
+    transfer: hid_t,
+    buffers: Out<*const c_void>,
+) -> Result<()> {
+    let (settings, buffers) = (Settings::of(transfer)?, buffers.as_input());
+    let requests = requests(count, [datasets, datatypes, memory_spaces, file_spaces], &settings)?;
+    // SAFETY: the call's contract gives each request a buffer.
+    for (request, &buffer) in requests.iter().zip(unsafe { buffers.slice(count) }?) {
+        // SAFETY: as above.
+        request.write(&settings, unsafe { In::new(buffer.cast()) })?;
+    }
+    Ok(())
+}
+
+/// Gives the bytes that reading the selected elements allocates for strings and sequences.
+#[api(wrap(DATASET, CANTGET, "unable to get vlen buf size"))]
+fn H5Dvlen_get_buf_size(
+    dataset: hid_t,
+    datatype: hid_t,
+    file_space: hid_t,
+    size: Out<hsize_t>,
+) -> Result<()> {
+    space(file_space)?;
+    let request = Request { dataset, datatype, memory_space: H5S_BLOCK, file_space };
+    request.resolve(&Settings::standard(), |part, memory| {
+        let mut elements = buffer::zeroed((memory.layout.count * memory.datatype.size) as u64)?;
+        let mut allocator = Allocator::new(Some(part.opening()), Default::default());
+        memory.read_converted(part, &mut elements, &mut allocator)?;
+        super::reclaim(memory.datatype, &mut elements)?;
+        Ok(size.write(allocator.total)?)
+    })
+}
