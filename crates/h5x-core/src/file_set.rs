@@ -4,7 +4,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use h5x_format::{Address, DriverInfo, MultiLayout, SetInfo, SetMember, Widths};
-use h5x_storage::{Access, Family, LocalFile, MemberNames, Multi, MultiMember, Storage};
+use h5x_storage::{
+    Access, Family, LocalFile, Locking, MemberNames, Mode, Multi, MultiMember, Storage,
+};
 
 use crate::file_name::{NamePattern, as_path, confine, own_folders, shown};
 use crate::store::{BlockKind, Region, Regions};
@@ -57,6 +59,18 @@ impl FileSet {
         Self::Multi { layout }
     }
 
+    /// The first of the files that make up the set called `name`: the one with the superblock.
+    pub fn first_member(&self, name: &Path) -> Result<PathBuf> {
+        match (self, self.layout()) {
+            (_, Some(layout)) => {
+                layout.check().map_err(Error::invalid)?;
+                member_path(name, &layout.members[0])
+            }
+            (Self::Family { .. }, _) => Ok(family_names(name)?(0)),
+            _ => Ok(name.into()),
+        }
+    }
+
     /// The files that exist of the set called `path`, from the one with the superblock on.
     pub fn existing_members(&self, path: &Path) -> Vec<PathBuf> {
         if let (Self::Family { .. }, Some(names)) =
@@ -70,7 +84,8 @@ impl FileSet {
         paths.filter(|member| member.is_file()).collect()
     }
 
-    fn layout(&self) -> Option<MultiLayout> {
+    /// The members of a split or multi set.
+    pub fn layout(&self) -> Option<MultiLayout> {
         match self {
             Self::Single | Self::Family { .. } => None,
             Self::Split { meta_suffix, raw_suffix } => {
@@ -85,7 +100,8 @@ impl FileSet {
         }
     }
 
-    fn of_layout(layout: MultiLayout) -> Self {
+    /// The set with these members: a split one, if they are like its two.
+    pub fn of_layout(layout: MultiLayout) -> Self {
         let suffix = |position: usize| {
             let name = layout.members.get(position)?.name.strip_prefix(b"%s")?;
             String::from_utf8(name.into()).ok()
@@ -98,13 +114,13 @@ impl FileSet {
 }
 
 /// Opens what holds the superblock of the set that `path` names, if it names one.
-pub(crate) fn open(path: &Path, access: Access) -> Result<Option<Box<dyn Storage>>> {
+pub(crate) fn open(path: &Path, mode: Mode) -> Result<Option<Box<dyn Storage>>> {
     if let Some(names) = family_pattern(path).filter(|names| names(0).is_file()) {
-        return Ok(Some(Box::new(Family::open(names, None, access)?)));
+        return Ok(Some(Box::new(Family::open(names, None, mode)?)));
     }
     let firsts = [b"-m.h5", b"-s.h5"].map(|suffix| beside(path, &[name_of(path), suffix].concat()));
     match firsts.iter().find(|first| first.is_file()) {
-        Some(first) => Ok(Some(Box::new(LocalFile::open(first, access)?))),
+        Some(first) => Ok(Some(Box::new(LocalFile::open(first, mode)?))),
         None => Ok(None),
     }
 }
@@ -113,15 +129,15 @@ pub(crate) fn open(path: &Path, access: Access) -> Result<Option<Box<dyn Storage
 pub(crate) fn complete(
     path: &Path,
     driver: &DriverInfo,
-    access: Access,
+    mode: Mode,
 ) -> Result<(Box<dyn Storage>, Option<Regions>, FileSet)> {
     match SetInfo::decode(driver)? {
         Some(SetInfo::Family { member_size }) => {
-            let family = open_family(path, member_size, access)?;
+            let family = open_family(path, member_size, mode)?;
             Ok((family, None, FileSet::Family { member_size }))
         }
         Some(SetInfo::Multi { layout, sizes }) => {
-            let (storage, regions) = open_multi(path, &layout, &sizes, Some(access))?;
+            let (storage, regions) = open_multi(path, &layout, &sizes, Some(mode))?;
             Ok((storage, Some(regions), FileSet::of_layout(layout)))
         }
         None => {
@@ -171,20 +187,22 @@ pub(crate) fn create(
     set: &FileSet,
     widths: Widths,
     replace: bool,
+    locking: Locking,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     let one_region = Regions::single(0, widths.max_address().min(i64::MAX as u64));
     match (set, set.layout()) {
-        (_, Some(layout)) => create_multi(path, &layout, widths, replace),
+        (_, Some(layout)) => create_multi(path, &layout, widths, replace, locking),
         (&FileSet::Family { member_size }, _) => {
-            let names = family_pattern(path).ok_or_else(|| {
-                Error::invalid("a family's name needs one field for the number, as in data%05d.h5")
-            })?;
+            let names = family_names(path)?;
             if member_size == 0 {
                 return Err(Error::invalid("a family's member size must not be zero"));
             }
-            Ok((Box::new(Family::create(names, member_size, replace)?), one_region))
+            Ok((Box::new(Family::create(names, member_size, replace, locking)?), one_region))
         }
-        _ => Ok((Box::new(LocalFile::open(path, Access::Create { replace })?), one_region)),
+        _ => Ok((
+            Box::new(LocalFile::open(path, Mode { access: Access::Create { replace }, locking })?),
+            one_region,
+        )),
     }
 }
 
@@ -220,6 +238,12 @@ fn family_pattern(path: &Path) -> Option<MemberNames> {
     (pattern.field_count() == 1).then(|| member_names(path, pattern))
 }
 
+fn family_names(path: &Path) -> Result<MemberNames> {
+    family_pattern(path).ok_or_else(|| {
+        Error::invalid("a family's name needs one field for the number, as in data%05d.h5")
+    })
+}
+
 /// The names of the family whose first member is `path`, if a second one is found. Any run of zeros
 /// could be the number, so the last that leads to a second member is taken.
 fn family_from_first(path: &Path) -> Option<MemberNames> {
@@ -239,13 +263,13 @@ fn starts_no_file(path: &Path) -> bool {
     path.is_file() && head().is_ok_and(|head| !head.starts_with(&h5x_format::SIGNATURE))
 }
 
-fn open_family(path: &Path, member_size: u64, access: Access) -> Result<Box<dyn Storage>> {
+fn open_family(path: &Path, member_size: u64, mode: Mode) -> Result<Box<dyn Storage>> {
     let names = if path.exists() { family_from_first(path) } else { family_pattern(path) };
     // h5repart can join a family into one file, which then still calls itself a family.
     let whole = || path.metadata().is_ok_and(|metadata| metadata.len() > member_size);
     match names {
-        Some(names) if !whole() => Ok(Box::new(Family::open(names, Some(member_size), access)?)),
-        _ => Ok(Box::new(LocalFile::open(path, access)?)),
+        Some(names) if !whole() => Ok(Box::new(Family::open(names, Some(member_size), mode)?)),
+        _ => Ok(Box::new(LocalFile::open(path, mode)?)),
     }
 }
 
@@ -266,12 +290,16 @@ fn member_pattern(member: &SetMember) -> Result<NamePattern> {
     })
 }
 
-/// Without an `access`, the members are only looked at, and not locked.
+fn member_path(set: &Path, member: &SetMember) -> Result<PathBuf> {
+    Ok(beside(set, &member_pattern(member)?.with_text(name_of(set))))
+}
+
+/// Without a `mode`, the members are only looked at, and not locked.
 fn open_multi(
     path: &Path,
     layout: &MultiLayout,
     sizes: &[u64],
-    access: Option<Access>,
+    mode: Option<Mode>,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     let patterns = layout.members.iter().map(member_pattern).collect::<Result<Vec<_>>>()?;
     let stem =
@@ -286,9 +314,9 @@ fn open_multi(
     for ((member, path), &size) in layout.members.iter().zip(paths).zip(sizes) {
         let open = || {
             let path = confine(&path, own_folders(&first))?;
-            Ok(access.map_or_else(
+            Ok(mode.map_or_else(
                 || LocalFile::open_unlocked(&path, Access::Read),
-                |access| LocalFile::open(&path, access),
+                |mode| LocalFile::open(&path, mode),
             )?)
         };
         // As in libhdf5, a set opens without members that a reader may never need.
@@ -310,19 +338,21 @@ fn create_multi(
     layout: &MultiLayout,
     widths: Widths,
     replace: bool,
+    locking: Locking,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     layout.check().map_err(Error::invalid)?;
     if widths.address() < 8 {
         return Err(Error::invalid("a split or multi set needs addresses of at least 8 bytes"));
     }
-    let member_path = |member| Ok(beside(path, &member_pattern(member)?.with_text(name_of(path))));
-    let paths = layout.members.iter().map(member_path).collect::<Result<Vec<_>>>()?;
+    let paths = layout.members.iter().map(|member| member_path(path, member));
+    let paths = paths.collect::<Result<Vec<_>>>()?;
     if let Some(taken) = paths.iter().find(|path| !replace && path.exists()) {
         let message = format!("the member \"{}\" exists", shown(taken));
         return Err(Error::new(ErrorKind::AlreadyExists, message));
     }
     let members = layout.members.iter().zip(paths).map(|(member, path)| {
-        let storage = Box::new(LocalFile::open(&path, Access::Create { replace })?);
+        let storage =
+            Box::new(LocalFile::open(&path, Mode { access: Access::Create { replace }, locking })?);
         Ok(MultiMember { start: member.start, storage: Ok(storage) })
     });
     Ok((Box::new(Multi::new(members.collect::<Result<_>>()?)), regions_of(layout, &[0; 6])))

@@ -53,6 +53,7 @@ pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;
 pub use file::{
     ClearOptions, Cleared, CreateOptions, File, FileEnds, FileId, OpenOptions, Remains,
+    create_local, note_fork,
 };
 pub use file_set::FileSet;
 pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS, Member, path_names, split_path};

@@ -1,12 +1,13 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
+use std::os::fd::RawFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use parking_lot::Mutex;
 
-use crate::{Access, LocalFile, ReadRange, Storage};
+use crate::{Access, LocalFile, Locking, Mode, ReadRange, Storage};
 
 /// A family can have more members than a process has descriptors, so only this many stay open.
 const MEMBERS_KEPT_OPEN: usize = 32;
@@ -34,8 +35,13 @@ struct State {
 
 impl Family {
     /// Opens an existing family. Without a `member_size`, it is that of the first member.
-    pub fn open(names: MemberNames, member_size: Option<u64>, access: Access) -> io::Result<Self> {
-        let first = LocalFile::open(&names(0), access)?;
+    pub fn open(
+        names: MemberNames,
+        member_size: Option<u64>,
+        mode: impl Into<Mode>,
+    ) -> io::Result<Self> {
+        let mode @ Mode { access, .. } = mode.into();
+        let first = LocalFile::open(&names(0), mode)?;
         let member_size = member_size.map_or_else(|| first.size(), Ok)?;
         let family = Self::new(names, member_size, first, access);
         // libhdf5 leaves empty members behind when a family shrinks.
@@ -45,12 +51,18 @@ impl Family {
     }
 
     /// Creates a family for reading and writing, or empties one if `replace` is set.
-    pub fn create(names: MemberNames, member_size: u64, replace: bool) -> io::Result<Self> {
+    pub fn create(
+        names: MemberNames,
+        member_size: u64,
+        replace: bool,
+        locking: Locking,
+    ) -> io::Result<Self> {
         if !replace && names(1).exists() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
-        let first = LocalFile::open(&names(0), Access::Create { replace })?;
-        let family = Self::new(names, member_size, first, Access::Create { replace });
+        let access = Access::Create { replace };
+        let first = LocalFile::open(&names(0), Mode { access, locking })?;
+        let family = Self::new(names, member_size, first, access);
         for (number, _) in family.later_members() {
             fs::remove_file((family.names)(number))?;
         }
@@ -100,7 +112,8 @@ impl Family {
         while state.last < number {
             let last = state.last;
             self.member_to_change(state, last)?.set_size(self.member_size)?;
-            LocalFile::open(&(self.names)(last + 1), Access::Create { replace })?;
+            let mode = Mode { access: Access::Create { replace }, locking: Locking::Off };
+            LocalFile::open(&(self.names)(last + 1), mode)?;
             state.last += 1;
         }
         state.unsynced.insert(number);
@@ -158,6 +171,11 @@ impl Storage for Family {
         Ok(())
     }
 
+    /// That of any member but the first lasts only until many others have been used.
+    fn descriptor(&self, offset: u64) -> Option<RawFd> {
+        self.member(&mut self.state.lock(), offset / self.member_size).ok()?.descriptor(0)
+    }
+
     fn unlock(&self) -> io::Result<()> {
         self.first.unlock()
     }
@@ -193,7 +211,7 @@ mod tests {
         };
         let members = || fs::read_dir(folder.path()).unwrap().count();
         let bytes: Vec<u8> = (0..=255).collect();
-        let family = Family::create(names(), 5, false).unwrap();
+        let family = Family::create(names(), 5, false, Locking::default()).unwrap();
         family.write_at(12, &bytes).unwrap();
         family.sync().unwrap();
         assert_eq!(members(), 54);
@@ -208,8 +226,11 @@ mod tests {
         assert_eq!(past_the_end.kind(), io::ErrorKind::UnexpectedEof);
 
         drop(family);
-        assert!(Family::create(names(), 5, false).is_err());
-        assert_eq!(Family::create(names(), 5, true).unwrap().size().unwrap(), 0);
+        assert!(Family::create(names(), 5, false, Locking::default()).is_err());
+        assert_eq!(
+            Family::create(names(), 5, true, Locking::default()).unwrap().size().unwrap(),
+            0
+        );
         assert_eq!(members(), 1);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A back end implements [`Storage`]. It knows nothing of the format.
 
+mod access;
 mod counting;
 mod family;
 mod faulty;
@@ -12,12 +13,14 @@ mod paged;
 
 use std::fmt::Debug;
 use std::io;
+use std::os::fd::RawFd;
 
+pub use access::{Access, Locking, Mode};
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
 pub use family::{Family, MemberNames};
 pub use faulty::{Faulty, Operation};
-pub use local::{Access, LocalFile};
+pub use local::LocalFile;
 pub use memory::{Memory, ReadOnlyMemory};
 pub use multi::{Multi, MultiMember};
 pub use paged::Paged;
@@ -29,6 +32,15 @@ pub struct ReadRange<'a> {
     pub offset: u64,
     /// Receives the range, and gives its size.
     pub buffer: &'a mut [u8],
+}
+
+/// What sets a storage apart from a local file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    /// It dies with the process, so commits need no redo record.
+    pub is_volatile: bool,
+    /// It must be used only on threads that call the engine, never on the engine's workers.
+    pub needs_caller: bool,
 }
 
 /// An array of bytes that several threads can use at once.
@@ -61,6 +73,16 @@ pub trait Storage: Debug + Send + Sync {
 
     /// Returns once all earlier writes would survive a power cut.
     fn sync(&self) -> io::Result<()>;
+
+    /// What sets this storage apart. The answer never changes.
+    fn traits(&self) -> Traits {
+        Traits::default()
+    }
+
+    /// The descriptor of the local file that holds the byte at `offset`, if one does.
+    fn descriptor(&self, _offset: u64) -> Option<RawFd> {
+        None
+    }
 
     /// Lets readers in beside this writer, and goes on keeping other writers out.
     fn admit_readers(&self) -> io::Result<()> {

@@ -1,13 +1,13 @@
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io;
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytes::Bytes;
 
-use crate::{ReadRange, Storage};
+use crate::{Access, Locking, Mode, ReadRange, Storage};
 
 /// A file on a local or mounted file system.
 ///
@@ -15,33 +15,29 @@ use crate::{ReadRange, Storage};
 #[derive(Debug)]
 pub struct LocalFile {
     file: File,
-    locked: AtomicBool,
-}
-
-/// What a file is opened for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// Reading, beside other readers.
-    Read,
-    /// Reading and writing an existing file, alone.
-    Edit,
-    /// Reading and writing a new file, alone.
-    Create {
-        /// Whether an existing file is emptied. Otherwise it is an error.
-        replace: bool,
-    },
+    /// The process that took the lock, or 0. A forked child shares the lock, and must leave it.
+    locked_by: AtomicU32,
 }
 
 impl LocalFile {
     /// Opens a file, and locks it as libhdf5 does unless `HDF5_USE_FILE_LOCKING` says otherwise.
     ///
     /// One that someone else has locked is left as it is, with [`io::ErrorKind::WouldBlock`].
-    pub fn open(path: &Path, access: Access) -> io::Result<Self> {
-        let mut file = Self::open_unlocked(path, access)?;
-        *file.locked.get_mut() = file.lock(access)?;
+    pub fn open(path: &Path, mode: impl Into<Mode>) -> io::Result<Self> {
+        let mode = mode.into();
+        let file = Self::open_as_is(path, mode)?;
         // Truncating even an empty file makes ext4 write all its data out when it is closed.
-        if matches!(access, Access::Create { .. }) && file.size()? > 0 {
+        if matches!(mode.access, Access::Create { .. }) && file.size()? > 0 {
             file.set_size(0)?;
+        }
+        Ok(file)
+    }
+
+    /// Like [`LocalFile::open`], but a file that is to be replaced keeps its bytes.
+    pub fn open_as_is(path: &Path, mode: Mode) -> io::Result<Self> {
+        let mut file = Self::open_unlocked(path, mode.access)?;
+        if file.lock(mode)? {
+            *file.locked_by.get_mut() = std::process::id();
         }
         Ok(file)
     }
@@ -56,30 +52,27 @@ impl LocalFile {
         Ok(options.open(path)?.into())
     }
 
-    fn lock(&self, access: Access) -> io::Result<bool> {
-        static SETTING: LazyLock<String> =
-            LazyLock::new(|| std::env::var("HDF5_USE_FILE_LOCKING").unwrap_or_default());
-        let setting = &*SETTING;
-        if matches!(setting.as_str(), "FALSE" | "0") {
-            return Ok(false);
-        }
-        let required = matches!(setting.as_str(), "TRUE" | "1");
-        match if access == Access::Read {
-            self.file.try_lock_shared()
-        } else {
-            self.file.try_lock()
-        } {
-            Err(TryLockError::Error(e)) if e.kind() == io::ErrorKind::Unsupported && !required => {
-                Ok(false)
+    fn lock(&self, Mode { access, locking }: Mode) -> io::Result<bool> {
+        let locking = locking.in_force();
+        let attempt = match access {
+            _ if locking == Locking::Off => return Ok(false),
+            Access::Read => self.file.try_lock_shared(),
+            _ => self.file.try_lock(),
+        };
+        match attempt {
+            Ok(()) => Ok(true),
+            Err(TryLockError::WouldBlock) => Err(rustix::io::Errno::WOULDBLOCK.into()),
+            Err(TryLockError::Error(error)) => {
+                let has_no_locks = error.kind() == io::ErrorKind::Unsupported;
+                if has_no_locks && locking == Locking::BestEffort { Ok(false) } else { Err(error) }
             }
-            result => Ok(result.map(|()| true)?),
         }
     }
 }
 
 impl From<File> for LocalFile {
     fn from(file: File) -> Self {
-        Self { file, locked: AtomicBool::new(false) }
+        Self { file, locked_by: AtomicU32::new(0) }
     }
 }
 
@@ -120,12 +113,18 @@ impl Storage for LocalFile {
         self.file.sync_data()
     }
 
+    fn descriptor(&self, _offset: u64) -> Option<RawFd> {
+        Some(self.file.as_raw_fd())
+    }
+
     fn admit_readers(&self) -> io::Result<()> {
-        if self.locked.load(Ordering::Relaxed) { Ok(self.file.try_lock_shared()?) } else { Ok(()) }
+        let is_locked = self.locked_by.load(Ordering::Relaxed) != 0;
+        if is_locked { Ok(self.file.try_lock_shared()?) } else { Ok(()) }
     }
 
     fn unlock(&self) -> io::Result<()> {
-        if self.locked.swap(false, Ordering::Relaxed) { self.file.unlock() } else { Ok(()) }
+        let locker = self.locked_by.swap(0, Ordering::Relaxed);
+        if locker != 0 && locker == std::process::id() { self.file.unlock() } else { Ok(()) }
     }
 }
 

@@ -1,4 +1,5 @@
 use std::io;
+use std::os::fd::RawFd;
 
 use crate::{ReadRange, Storage};
 
@@ -65,6 +66,11 @@ impl Storage for Multi {
 
     fn sync(&self) -> io::Result<()> {
         self.present().try_for_each(|(member, _)| member.sync())
+    }
+
+    fn descriptor(&self, offset: u64) -> Option<RawFd> {
+        let (member, start) = self.member(offset).ok()?;
+        member.descriptor(offset - start)
     }
 
     fn unlock(&self) -> io::Result<()> {

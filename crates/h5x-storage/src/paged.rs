@@ -1,7 +1,8 @@
 use std::io;
+use std::os::fd::RawFd;
 use std::sync::{Mutex, PoisonError};
 
-use crate::{ReadRange, Storage};
+use crate::{ReadRange, Storage, Traits};
 
 const PAGE_SIZE: u64 = 32 << 10;
 const SLOTS: usize = 64;
@@ -104,6 +105,14 @@ impl Storage for Paged {
 
     fn admit_readers(&self) -> io::Result<()> {
         self.inner.admit_readers()
+    }
+
+    fn traits(&self) -> Traits {
+        self.inner.traits()
+    }
+
+    fn descriptor(&self, offset: u64) -> Option<RawFd> {
+        self.inner.descriptor(offset)
     }
 
     fn unlock(&self) -> io::Result<()> {

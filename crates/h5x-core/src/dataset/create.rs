@@ -260,7 +260,7 @@ fn chunked_layout(
     let too_large = || Error::new(ErrorKind::LimitExceeded, "the chunk size overflows 64 bits");
     let huge = layout.chunk_size().ok_or_else(too_large)? > u32::MAX.into();
     let mut format =
-        spec.index_format.unwrap_or(file.store.format()).min(file.changes()?.max_format);
+        spec.index_format.unwrap_or(file.store.format()).min(file.changes()?.max_format.get());
     // libhdf5 takes a narrow unlimited dimension for a fixed one, and then refuses newer indexes.
     if file.store.widths().length() < 8 && space.max_shape().contains(&UNLIMITED) {
         format = format.min(FormatVersion::V18);

@@ -2,17 +2,18 @@
 //!
 //! Locks are taken in this order: the gate, a dataset's state, an object's state, the store.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 use h5x_format::{Address, FormatVersion, HeaderBlock, MessageKind, message_flags};
 use parking_lot::{Mutex, RwLock};
 
+use super::fork::Owner;
 use super::{OpenFile, not_for_swmr};
 use crate::heap::global::GlobalHeap;
 use crate::object::{Node, ObjectKind};
-use crate::store::BlockKind;
+use crate::store::{BlockKind, FormatBound};
 use crate::transfer::BUFFERED_CHUNK_BUDGET;
 use crate::{Error, ErrorKind, Result, attribute, group};
 
@@ -24,7 +25,10 @@ const EARLY_HEADER_ROOM: usize = 160;
 /// The state of a file that is open for writing.
 #[derive(Default)]
 pub(crate) struct Changes {
-    pub max_format: FormatVersion,
+    pub max_format: FormatBound,
+    pub(super) owner: Owner,
+    /// Whether SWMR mode lets every change through.
+    pub(super) swmr_allows_all: AtomicBool,
     pub heap: GlobalHeap,
     /// The bytes in all datasets' partly written chunks.
     pub buffered_bytes: AtomicU64,
@@ -73,7 +77,7 @@ impl OpenNodes {
 
 impl Changes {
     pub(super) fn new(max_format: FormatVersion) -> Self {
-        Self { max_format, ..Self::default() }
+        Self { max_format: max_format.into(), ..Self::default() }
     }
 
     /// Keeps other threads from changing the file.
@@ -226,7 +230,7 @@ impl OpenFile {
     /// Runs a change of structure, alone.
     pub(crate) fn restructure<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         self.alone(|| {
-            if self.store.is_swmr_writer() {
+            if self.swmr_restricts() {
                 return Err(not_for_swmr("objects, links and attributes cannot change"));
             }
             change()
@@ -234,10 +238,11 @@ impl OpenFile {
     }
 
     /// Runs `change` alone, after encoding what has passed its budget.
-    fn alone<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn alone<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         let changes = self.changes()?;
         let _alone = changes.gate.write();
         self.store.check_writable()?;
+        changes.owner.claim();
         // Before the change and not after, so that a new object can still get its attributes.
         if changes.buffered_bytes.load(Ordering::Relaxed) > BUFFERED_CHUNK_BUDGET {
             self.or_give_up(self.encode_objects(changes, Occasion::ManyBytes))?;
@@ -255,6 +260,7 @@ impl OpenFile {
         }
         let _shared = changes.gate.read();
         self.store.check_writable()?;
+        changes.owner.claim();
         write()
     }
 

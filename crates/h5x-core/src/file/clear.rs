@@ -6,7 +6,7 @@ use h5x_format::{Address, CacheImageInfo, FileSpaceInfo, MessageBody, Superblock
 use h5x_storage::{Access, LocalFile, Storage};
 
 use super::signature::find_superblock;
-use super::{File, OpenFile, OpenOptions, Remains};
+use super::{File, OpenFile, OpenOptions, Place, Remains};
 use crate::object::Node;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
 use crate::{Error, ErrorKind, Result};
@@ -68,7 +68,7 @@ fn clear(path: &Path, options: ClearOptions) -> Result<Cleared> {
         File::open(path)?;
         return Err(Error::invalid("the end of a family, split or multi set cannot be moved"));
     }
-    let storage = super::open::first_member(path, Access::Edit)?;
+    let storage = super::open::first_member(path, Access::Edit.into())?;
     if is_set {
         let (base, mut superblock, _) = read_superblock(&*storage)?;
         if options.status && std::mem::take(&mut superblock.status_flags) != 0 {
@@ -137,7 +137,7 @@ fn amend_superblock(storage: Box<dyn Storage>, options: ClearOptions) -> Result<
     let store =
         Store::editable(storage, geometry, Regions::single(end - base, limit - base), false);
     store.begin_closing()?;
-    let file = OpenFile::new(store, superblock.clone(), None, &OpenOptions::default());
+    let file = OpenFile::new(store, superblock.clone(), Place::Nowhere, &OpenOptions::default());
     if increment.is_some() {
         forget_free_space(&file)?;
         (superblock.base, superblock.end_of_file) = (base, base + file.store.size());

@@ -13,7 +13,7 @@ impl OpenFile {
     pub(super) fn commit(&self) -> Result<()> {
         let Some(changes) = &self.changes else { return Ok(()) };
         let _alone = changes.gate.write();
-        if self.store.is_closed() {
+        if self.store.is_closed() || !changes.owner.is_this_process() {
             Ok(())
         } else {
             self.commit_alone(changes, Occasion::Commit).map(drop)
@@ -75,6 +75,9 @@ impl OpenFile {
         if self.store.is_closed() {
             return Ok(());
         }
+        if !changes.owner.is_this_process() {
+            return self.store.close();
+        }
         let finish = || {
             self.store.begin_closing()?;
             while self.commit_alone(changes, Occasion::Close)? {}
@@ -131,7 +134,7 @@ impl File {
             self.store().sync()?;
             // A new file's name is in its folder, which has not been synced yet.
             if let Some(folder) =
-                self.0.absolute_path().and_then(|path| path.parent()).filter(|_| !was_durable)
+                self.0.local_path().and_then(|path| path.parent()).filter(|_| !was_durable)
             {
                 std::fs::File::open(folder)?.sync_all()?;
             }

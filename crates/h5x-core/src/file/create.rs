@@ -4,9 +4,9 @@ use h5x_format::{
     Address, BTreeRanks, DriverInfo, FileSpaceInfo, FormatVersion, SpaceStrategy, Superblock,
     message_flags,
 };
-use h5x_storage::{Access, LocalFile, Memory, Storage};
+use h5x_storage::{Access, Memory, Storage};
 
-use super::{Changes, CreateOptions, File, OpenFile};
+use super::{Changes, CreateOptions, File, OpenFile, Place, create_local};
 use crate::file_set::{self, FileSet};
 use crate::object::{Node, ObjectKind, ObjectOptions};
 use crate::shared_messages::SharedMessages;
@@ -19,14 +19,13 @@ impl File {
         let path = path.as_ref();
         let create = || {
             options.check()?;
+            let &CreateOptions { widths, replace, .. } = options;
+            let mode = options.access.mode(Access::Create { replace });
             let (storage, regions): (Box<dyn Storage>, _) = match options.set {
-                FileSet::Single => (
-                    Box::new(LocalFile::open(path, Access::Create { replace: options.replace })?),
-                    options.one_region(),
-                ),
-                _ => file_set::create(path, &options.set, options.widths, options.replace)?,
+                FileSet::Single => (Box::new(create_local(path, mode)?), options.one_region()),
+                _ => file_set::create(path, &options.set, widths, replace, mode.locking)?,
             };
-            start(storage, regions, Some(path), options)
+            start(storage, regions, Place::Local(path), options)
         };
         create().map_err(|error| error.in_file(path))
     }
@@ -38,10 +37,27 @@ impl File {
 
     /// Creates a file in an empty storage.
     pub fn create_in(storage: Box<dyn Storage>, options: &CreateOptions) -> Result<Self> {
+        Self::create_at(storage, Place::Nowhere, options)
+    }
+
+    /// Like [`File::create_in`], for a file that reaches the local files that one called `name` would.
+    pub fn create_named(
+        storage: Box<dyn Storage>,
+        name: &Path,
+        options: &CreateOptions,
+    ) -> Result<Self> {
+        Self::create_at(storage, Place::Named(name), options)
+    }
+
+    fn create_at(
+        storage: Box<dyn Storage>,
+        place: Place<'_>,
+        options: &CreateOptions,
+    ) -> Result<Self> {
         options.check()?;
         require(matches!(options.set, FileSet::Single), "only local files can form a set")?;
         require(storage.size()? == 0, "the storage is not empty")?;
-        start(storage, options.one_region(), None, options)
+        start(storage, options.one_region(), place, options)
     }
 }
 
@@ -50,8 +66,8 @@ fn require(condition: bool, complaint: &str) -> Result<()> {
 }
 
 impl CreateOptions {
-    /// Runs before anything is created, so that a bad option destroys no file.
-    fn check(&self) -> Result<()> {
+    /// Fails if no file can have these settings. Creating starts with this, and so destroys none.
+    pub fn check(&self) -> Result<()> {
         let block = self.user_block_size;
         let valid_block = block == 0 || (block >= 512 && block.is_power_of_two());
         require(valid_block, "a user block's size must be a power of two from 512 on")?;
@@ -115,7 +131,7 @@ impl CreateOptions {
 fn start(
     storage: Box<dyn Storage>,
     regions: Regions,
-    path: Option<&Path>,
+    place: Place<'_>,
     options: &CreateOptions,
 ) -> Result<File> {
     let &CreateOptions { widths, ranks, format, user_block_size: base, .. } = options;
@@ -141,7 +157,7 @@ fn start(
     }
     store.allocate(BlockKind::Superblock, size)?;
 
-    let mut file = OpenFile::new(store, superblock, path, &options.access);
+    let mut file = OpenFile::new(store, superblock, place, &options.access);
     let mut changes = Changes::new(options.max_format);
     changes.cache_image = options.cache_image;
     file.changes = Some(Box::new(changes));

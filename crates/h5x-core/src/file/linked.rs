@@ -46,9 +46,9 @@ impl LinkedFiles {
 }
 
 impl FileId {
-    pub(super) fn of(path: &Path) -> Option<Self> {
+    /// The ID of the local file at `path`.
+    pub fn of(path: &Path) -> std::io::Result<Self> {
         path.metadata()
-            .ok()
             .map(|metadata| Self { device: Some(metadata.dev()), number: metadata.ino() })
     }
 }
@@ -57,7 +57,14 @@ impl File {
     /// The file's identity.
     pub fn id(&self) -> FileId {
         let nameless = FileId { device: None, number: self.0.serial };
-        *self.0.id.get_or_init(|| self.0.absolute_path().and_then(FileId::of).unwrap_or(nameless))
+        *self.0.id.get_or_init(|| {
+            self.0.local_path().and_then(|path| FileId::of(path).ok()).unwrap_or(nameless)
+        })
+    }
+
+    /// Lets go of the files that were reached through this one and are kept for their next use.
+    pub fn forget_linked(&self) {
+        self.0.linked.cache().clear();
     }
 
     /// Opens, for reading, the file that this one calls `name`, looking where libhdf5 looks.
@@ -82,7 +89,7 @@ impl File {
     /// Like [`File::open_linked`], for changing. The caller closes the file.
     pub(crate) fn edit_linked(&self, name: &[u8], by: LinkedBy) -> Result<Self> {
         // A kept reader's lock would be in the way, whatever name it was opened by.
-        self.0.linked.cache().clear();
+        self.forget_linked();
         self.search(name, by, Self::edit).map_err(|error| self.0.locate(error))
     }
 

@@ -5,8 +5,11 @@ mod clear;
 mod commit;
 mod create;
 mod extension;
+mod fork;
+mod format_bounds;
 mod free_space;
 mod linked;
+mod live_writer;
 mod messages;
 mod open;
 mod options;
@@ -23,8 +26,10 @@ use h5x_format::{Address, FileSpaceInfo, FormatVersion, Reference, Superblock};
 
 pub(crate) use self::changes::Changes;
 pub use self::clear::{ClearOptions, Cleared, FileEnds};
+pub use self::fork::note_fork;
 pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
+pub use self::live_writer::create_local;
 pub(crate) use self::messages::nested;
 pub use self::options::{CreateOptions, OpenOptions};
 pub use self::remains::Remains;
@@ -71,33 +76,46 @@ struct Extension {
     set: FileSet,
 }
 
-/// The name that a local file was opened by.
+/// Where a file that is being opened lies.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Local(&'a Path),
+    /// In the caller's storage, which stands for a local file.
+    Named(&'a Path),
+    Nowhere,
+}
+
+impl<'a> Place<'a> {
+    fn local(self) -> Option<&'a Path> {
+        if let Self::Local(path) = self { Some(path) } else { None }
+    }
+}
+
+/// The name that a file was opened by.
 struct Origin {
     path: PathBuf,
+    /// Whether the file's bytes are those at `path`.
+    is_local: bool,
     /// What a relative name meant then, in case the working directory changes.
     absolute: Option<PathBuf>,
 }
 
 impl Origin {
-    fn new(path: &Path) -> Self {
+    fn new(place: Place<'_>) -> Option<Self> {
+        let (Place::Local(path) | Place::Named(path)) = place else { return None };
         let absolute = path.is_relative().then(|| std::path::absolute(path).ok()).flatten();
-        Self { path: path.into(), absolute }
+        Some(Self { path: path.into(), is_local: place.local().is_some(), absolute })
     }
 }
 
 impl OpenFile {
-    fn new(
-        store: Store,
-        superblock: Superblock,
-        path: Option<&Path>,
-        options: &OpenOptions,
-    ) -> Self {
+    fn new(store: Store, superblock: Superblock, place: Place<'_>, options: &OpenOptions) -> Self {
         let cache_user = CacheUser::new();
         Self {
             store,
             superblock,
             extension: Extension::default(),
-            origin: path.map(Origin::new),
+            origin: Origin::new(place),
             options: options.clone(),
             serial: cache_user.serial,
             cache_user,
@@ -118,6 +136,11 @@ impl OpenFile {
         self.origin.as_ref().map(|origin| origin.absolute.as_deref().unwrap_or(&origin.path))
     }
 
+    /// Like [`OpenFile::absolute_path`], if the file's bytes are those at that path.
+    fn local_path(&self) -> Option<&Path> {
+        self.origin.as_ref().filter(|origin| origin.is_local).and(self.absolute_path())
+    }
+
     /// Names this file in `error`.
     #[cold]
     pub(crate) fn locate(&self, error: Error) -> Error {
@@ -129,7 +152,7 @@ impl OpenFile {
 
     /// Fails if `feature` needs a newer format than the file may have.
     pub(crate) fn require_format(&self, needed: FormatVersion, feature: &str) -> Result<()> {
-        let allowed = self.changes()?.max_format;
+        let allowed = self.changes()?.max_format.get();
         if needed <= allowed {
             return Ok(());
         }
@@ -182,6 +205,22 @@ impl File {
     /// Whether the file was opened for writing.
     pub fn is_writable(&self) -> bool {
         self.0.changes.is_some()
+    }
+
+    /// Whether the engine's workers may use the file, and not only the threads that call it.
+    #[inline]
+    pub fn allows_threads(&self) -> bool {
+        self.store().allows_threads()
+    }
+
+    /// The descriptor of the local file that holds the byte at `offset`, if one does.
+    pub fn descriptor(&self, offset: u64) -> Option<std::os::fd::RawFd> {
+        self.store().storage().descriptor(offset)
+    }
+
+    /// How the file is spread over several.
+    pub fn set(&self) -> &FileSet {
+        &self.0.extension.set
     }
 
     /// The bytes that the file takes, the user block included.

@@ -9,10 +9,10 @@ use h5x_format::{
     BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
     SharedTableInfo, Superblock, message_flags,
 };
-use h5x_storage::{Access, LocalFile, ReadOnlyMemory, Storage};
+use h5x_storage::{Access, LocalFile, Mode, ReadOnlyMemory, Storage};
 
 use super::signature::find_superblock;
-use super::{Changes, File, OpenFile, OpenOptions, writers};
+use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
@@ -29,12 +29,12 @@ impl File {
 
     /// Like [`File::open`], with options.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self> {
-        Opener { path: Some(path.as_ref()), options, access: Access::Read }.open_path()
+        Opener::open_path(path.as_ref(), options, Access::Read)
     }
 
     /// Opens a file for reading and changing, in its own format version.
     pub fn edit(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self> {
-        Opener { path: Some(path.as_ref()), options, access: Access::Edit }.open_path()
+        Opener::open_path(path.as_ref(), options, Access::Edit)
     }
 
     /// Opens a file that is in memory, for reading. It cannot reach any local file.
@@ -44,17 +44,28 @@ impl File {
 
     /// Opens a file in any storage, for reading. It cannot reach any local file.
     pub fn from_storage(storage: Box<dyn Storage>) -> Result<Self> {
-        Opener { path: None, options: &OpenOptions::default(), access: Access::Read }.load(storage)
+        Self::open_in(storage, None, &OpenOptions::default(), Access::Read)
     }
 
     /// Like [`File::from_storage`], for reading and changing.
     pub fn edit_storage(storage: Box<dyn Storage>) -> Result<Self> {
-        Opener { path: None, options: &OpenOptions::default(), access: Access::Edit }.load(storage)
+        Self::open_in(storage, None, &OpenOptions::default(), Access::Edit)
+    }
+
+    /// Opens a file in any storage. With a `name`, it reaches the local files that a file of that
+    /// name would.
+    pub fn open_in(
+        storage: Box<dyn Storage>,
+        name: Option<&Path>,
+        options: &OpenOptions,
+        access: Access,
+    ) -> Result<Self> {
+        Opener { place: name.map_or(Place::Nowhere, Place::Named), options, access }.load(storage)
     }
 }
 
 struct Opener<'a> {
-    path: Option<&'a Path>,
+    place: Place<'a>,
     options: &'a OpenOptions,
     access: Access,
 }
@@ -72,15 +83,22 @@ struct Located {
 }
 
 impl Opener<'_> {
-    fn open_path(&self) -> Result<File> {
-        let path = self.path.unwrap_or(Path::new(""));
-        let open = || first_member(path, self.access).and_then(|storage| self.load(storage));
+    fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
+        let opener = Opener { place: Place::Local(path), options, access };
+        let open = || first_member(path, opener.mode()).and_then(|storage| opener.load(storage));
+        if let Some(shared) = writers::share(path) {
+            return Ok(shared);
+        }
         let opened = match open() {
             Err(error) if error.kind() == ErrorKind::Locked => writers::share(path).ok_or(error),
-            Err(error) if self.options.swmr => outwait_writer(error, open),
+            Err(error) if options.swmr => outwait_writer(error, open),
             opened => opened,
         };
         opened.map_err(|error| error.in_file(path))
+    }
+
+    fn mode(&self) -> Mode {
+        self.options.mode(self.access)
     }
 
     fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
@@ -98,12 +116,12 @@ impl Opener<'_> {
             _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
         };
         if self.access == Access::Read
-            && self.path.is_some()
+            && self.place.local().is_some()
             && (has_swmr_writer || self.options.swmr)
         {
             store.follow_writer();
         }
-        let mut file = OpenFile::new(store, superblock, self.path, self.options);
+        let mut file = OpenFile::new(store, superblock, self.place, self.options);
         (file.extension.set, file.was_interrupted) = (set, was_interrupted);
         file.load_extension()?;
         if self.access == Access::Read {
@@ -137,9 +155,9 @@ impl Opener<'_> {
             interrupted.finish(&*located.storage)?;
         }
         let mut storage = located.storage;
-        if let Some(path) = self.path.filter(|_| located.set != FileSet::Single) {
+        if let Some(path) = self.place.local().filter(|_| located.set != FileSet::Single) {
             drop(storage);
-            storage = first_member(path, self.access)?;
+            storage = first_member(path, self.mode())?;
         }
         self.locate(storage, Some(interrupted).filter(|_| self.access == Access::Read))
     }
@@ -172,9 +190,9 @@ impl Opener<'_> {
             driver = self.driver_info(&store, &superblock);
             storage = store.into_storage();
         }
-        if let (Ok(Some(driver)), Some(path)) = (&driver, self.path) {
+        if let (Ok(Some(driver)), Some(path)) = (&driver, self.place.local()) {
             drop(storage);
-            (storage, regions, set) = file_set::complete(path, driver, self.access)?;
+            (storage, regions, set) = file_set::complete(path, driver, self.mode())?;
             (storage, head) = (view(storage)?, Bytes::new());
             size = if regions.is_none() { storage.size()? } else { size };
         }
@@ -192,7 +210,9 @@ impl Opener<'_> {
                     "the file is truncated: it has {size} of its {} bytes",
                     base.saturating_add(stated)
                 );
-                if set == FileSet::Single && self.path.is_some_and(file_set::may_start_family) {
+                if set == FileSet::Single
+                    && self.place.local().is_some_and(file_set::may_start_family)
+                {
                     message +=
                         "; if it starts a family, name that by a pattern such as data%05d.h5";
                 }
@@ -219,7 +239,8 @@ impl Opener<'_> {
         }
         let Some(address) = superblock.extension else { return Ok(None) };
         let elsewhere = self
-            .path
+            .place
+            .local()
             .filter(|_| store.available(address) == 0 && store.geometry.base == 0)
             .map(|path| file_set::reach_extension(path, address))
             .transpose()?;
@@ -234,12 +255,10 @@ impl Opener<'_> {
     }
 }
 
-pub(super) fn first_member(path: &Path, access: Access) -> Result<Box<dyn Storage>> {
-    match LocalFile::open(path, access) {
+pub(super) fn first_member(path: &Path, mode: Mode) -> Result<Box<dyn Storage>> {
+    match LocalFile::open(path, mode) {
         Ok(file) => Ok(Box::new(file)),
-        Err(e) if e.kind() == io::ErrorKind::NotFound => {
-            Ok(file_set::open(path, access)?.ok_or(e)?)
-        }
+        Err(e) if e.kind() == io::ErrorKind::NotFound => Ok(file_set::open(path, mode)?.ok_or(e)?),
         Err(e) => Err(e.into()),
     }
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use h5x_format::{BTreeRanks, FileSpaceInfo, FormatVersion, Widths};
+use h5x_storage::{Access, Locking, Mode};
 
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedIndexOptions;
@@ -23,6 +24,14 @@ pub struct OpenOptions {
     /// Whether a reader expects a SWMR writer, and follows it with [`crate::Dataset::refresh`].
     /// A local file that is marked as having one is always read so.
     pub swmr: bool,
+    /// Whether the file is locked, unless `HDF5_USE_FILE_LOCKING` says.
+    pub locking: Locking,
+}
+
+impl OpenOptions {
+    pub(crate) fn mode(&self, access: Access) -> Mode {
+        Mode { access, locking: self.locking }
+    }
 }
 
 /// The settings of a new file.

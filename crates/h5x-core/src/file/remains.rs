@@ -11,7 +11,7 @@ use h5x_format::{
 use h5x_storage::{Access, LocalFile, Storage};
 
 use super::signature::find_superblock;
-use super::{File, OpenFile, OpenOptions};
+use super::{File, OpenFile, OpenOptions, Place};
 use crate::object::{Node, State, scan};
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
 use crate::{Error, ErrorKind, FileSet, ObjectKind, Result, dense, symbol_table};
@@ -104,8 +104,9 @@ impl Remains {
             let message = format!("the file is truncated: it lacks {} bytes", stated - actual);
             faults.push(Error::new(ErrorKind::Truncated, message));
         }
-        (store.geometry.ranks, store.geometry.format) = (superblock.ranks, superblock.format());
-        let mut file = OpenFile::new(store, superblock, path, &OpenOptions::default());
+        (store.geometry.ranks, store.format) = (superblock.ranks, superblock.format().into());
+        let place = path.map_or(Place::Nowhere, Place::Local);
+        let mut file = OpenFile::new(store, superblock, place, &OpenOptions::default());
         file.was_interrupted = interrupted.is_some();
         faults.extend(file.load_extension().err());
         Ok(Self {

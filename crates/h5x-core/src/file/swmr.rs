@@ -1,5 +1,7 @@
 //! One writer and many readers in different processes (SWMR), as `docs/commits.md` describes it.
 
+use std::sync::atomic::Ordering;
+
 use h5x_format::Superblock;
 
 use super::changes::Occasion;
@@ -21,6 +23,16 @@ impl File {
         self.0.start_swmr().map_err(|error| self.0.locate(error))
     }
 
+    /// Like [`File::start_swmr`], but any change stays possible, as in libhdf5.
+    ///
+    /// The file stays sound. A reader that has it open during a change of another kind may not see
+    /// that change, or fail on what it touched until it opens the file again.
+    pub fn start_swmr_unrestricted(&self) -> Result<()> {
+        self.start_swmr()?;
+        self.0.changes()?.swmr_allows_all.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
     /// Whether the file is written for SWMR readers, or read as one that a writer may change.
     #[inline]
     pub fn is_swmr(&self) -> bool {
@@ -29,10 +41,18 @@ impl File {
 }
 
 impl OpenFile {
+    /// Whether only changes that SWMR readers can follow are allowed.
+    #[inline]
+    pub(crate) fn swmr_restricts(&self) -> bool {
+        self.store.is_swmr_writer()
+            && self.changes.as_ref().is_some_and(|it| !it.swmr_allows_all.load(Ordering::Relaxed))
+    }
+
     fn start_swmr(&self) -> Result<()> {
         let changes = self.changes()?;
         let _alone = changes.gate.write();
         self.store.check_writable()?;
+        changes.owner.claim();
         let obstacle = match self.superblock.version {
             _ if self.store.is_swmr_writer() => return Ok(()),
             ..3 => "a file that was created with format 1.10 or later",

@@ -1,9 +1,11 @@
 //! Measures the structures that belong to no object.
 
-use h5x_format::FileSpaceInfo;
 use h5x_format::free_list::FreeRange;
+use h5x_format::{CacheImageInfo, FileSpaceInfo};
 
 use super::File;
+use crate::object::Node;
+use crate::store::BlockKind;
 use crate::usage::total;
 use crate::{FileUsage, HeaderUsage, Result};
 
@@ -32,6 +34,19 @@ impl File {
         let mut ranges = self.0.listed().map_err(|error| self.0.locate(error))?.ranges;
         ranges.retain(|range| range.size > 0);
         Ok(ranges)
+    }
+
+    /// Where the file's cache image lies, if it has one.
+    pub fn cache_image(&self) -> Result<Option<CacheImageInfo>> {
+        let Some(address) = self.0.superblock.extension else { return Ok(None) };
+        let find = || self.0.message(&Node::load_header(self.store(), address)?);
+        find().map_err(|error| self.0.locate(error))
+    }
+
+    /// Makes the file `size` bytes longer. Nothing will use them.
+    pub fn pad(&self, size: u64) -> Result<()> {
+        let pad = || self.store().allocate_aside(BlockKind::RawData, size).map(drop);
+        if size == 0 { Ok(()) } else { self.0.alone(pad).map_err(|error| self.0.locate(error)) }
     }
 
     /// How the file finds room, as it said when it was opened.

@@ -1,6 +1,6 @@
 //! The local files that this process has open for writing.
 //!
-//! Their locks keep out a second open, which instead shares the first one's state, as in libhdf5.
+//! A second open of such a file shares the first one's state, as in libhdf5.
 
 use std::path::Path;
 use std::sync::{Arc, Weak};
@@ -13,7 +13,7 @@ static WRITERS: Mutex<Vec<(FileId, Weak<OpenFile>)>> = Mutex::new(Vec::new());
 
 pub(super) fn register(file: OpenFile) -> File {
     let file = File(Arc::new(file));
-    if file.path().is_some() {
+    if file.0.local_path().is_some() {
         let mut writers = WRITERS.lock();
         writers.retain(|(_, writer)| writer.strong_count() > 0);
         writers.push((file.id(), Arc::downgrade(&file.0)));
@@ -23,7 +23,10 @@ pub(super) fn register(file: OpenFile) -> File {
 
 /// A further open of the file at `path`, if this process is its writer.
 pub(super) fn share(path: &Path) -> Option<File> {
-    let id = FileId::of(path)?;
+    if !WRITERS.lock().iter().any(|(_, writer)| writer.strong_count() > 0) {
+        return None;
+    }
+    let id = FileId::of(path).ok()?;
     let writer = WRITERS.lock().iter().rfind(|(other, _)| *other == id)?.1.upgrade()?;
     writer.open_again().then_some(File(writer))
 }

@@ -1,10 +1,11 @@
 //! Makes a commit all-or-nothing. `docs/commits.md` argues why each cut point is safe.
 
 use std::io;
+use std::os::fd::RawFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use h5x_format::redo::{Patch, RedoRecord};
-use h5x_storage::{ReadRange, Storage};
+use h5x_storage::{ReadRange, Storage, Traits};
 
 use super::Store;
 use super::write::Pending;
@@ -85,7 +86,9 @@ impl Pending {
         if std::mem::take(&mut self.overwritten) && record.0.is_empty() {
             store.guard(self.barrier(storage))?;
         }
-        if !record.0.is_empty() {
+        if storage.traits().is_volatile {
+            store.guard(apply(storage, &record))?;
+        } else if !record.0.is_empty() {
             self.cut_trailing(store)?;
             let encoded = store.encode(|w| record.encode(w));
             let record_start = self.record_start(store, encoded.len());
@@ -271,6 +274,14 @@ impl Storage for Patched {
 
     fn sync(&self) -> io::Result<()> {
         Ok(())
+    }
+
+    fn traits(&self) -> Traits {
+        self.storage.traits()
+    }
+
+    fn descriptor(&self, offset: u64) -> Option<RawFd> {
+        self.storage.descriptor(offset)
     }
 
     fn unlock(&self) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod commit;
+mod format_bound;
 mod held;
 mod lease;
 mod listing;
@@ -27,6 +28,7 @@ use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 pub(crate) use self::commit::{Interrupted, Stage};
+pub(crate) use self::format_bound::FormatBound;
 pub(crate) use self::held::HeldRoom;
 pub(crate) use self::lease::Lease;
 pub(crate) use self::listing::Listed;
@@ -52,7 +54,7 @@ pub(crate) struct Geometry {
     pub base: u64,
     pub widths: Widths,
     pub ranks: BTreeRanks,
-    /// The lower bound for new structures.
+    /// The lower bound for new structures that a store starts with.
     pub format: FormatVersion,
 }
 
@@ -72,6 +74,9 @@ impl Geometry {
 pub(crate) struct Store {
     storage: Box<dyn Storage>,
     pub geometry: Geometry,
+    /// The lower bound for new structures.
+    pub format: FormatBound,
+    allows_threads: bool,
     regions: Regions,
     /// The bytes from address 0 on that opening a read-only file fetched: all, for a small one.
     head: Bytes,
@@ -115,6 +120,8 @@ impl Store {
         head.truncate(regions.list[0].end().try_into().unwrap_or(usize::MAX));
         let (superseded, pages, structures, loads, pending, swmr) = Default::default();
         Self {
+            format: geometry.format.into(),
+            allows_threads: !storage.traits().needs_caller,
             storage,
             page_owner: read::new_page_owner(),
             refusal: OnceLock::new(),
@@ -173,6 +180,12 @@ impl Store {
         &*self.storage
     }
 
+    /// Whether the engine's workers may read and write, and not only the threads that call it.
+    #[inline]
+    pub(crate) fn allows_threads(&self) -> bool {
+        self.allows_threads
+    }
+
     pub(crate) fn regions(&self) -> &Regions {
         &self.regions
     }
@@ -189,7 +202,7 @@ impl Store {
 
     #[inline]
     pub(crate) fn format(&self) -> FormatVersion {
-        self.geometry.format
+        self.format.get()
     }
 
     #[inline]

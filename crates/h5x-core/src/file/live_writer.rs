@@ -1,0 +1,43 @@
+//! Keeps a new file from replacing one that libhdf5 is writing in SWMR mode, which holds no lock.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use h5x_format::Superblock;
+use h5x_storage::{LocalFile, Mode, Storage};
+
+use super::signature::find_superblock;
+use crate::{Error, ErrorKind, Result};
+
+/// Creates or empties the file at `path`, unless a writer has it.
+pub fn create_local(path: &Path, mode: Mode) -> Result<LocalFile> {
+    let file = LocalFile::open_as_is(path, mode)?;
+    let head = file.head(Superblock::MAX_SIZE)?;
+    // Truncating even an empty file makes ext4 write all its data out when it is closed.
+    if !head.is_empty() {
+        let is_marked = find_superblock(&file, &head)
+            .is_ok_and(|(_, superblock)| superblock.status_flags == Superblock::SWMR_STATUS);
+        // A dead writer leaves the same mark, and its file may go.
+        if is_marked && let Some(process) = other_writer(path) {
+            let message = format!("process {process} is writing it in SWMR mode");
+            return Err(Error::new(ErrorKind::Locked, message));
+        }
+        file.set_size(0)?;
+    }
+    Ok(file)
+}
+
+/// Another process, of those that this user may inspect, that has `path` open for writing.
+fn other_writer(path: &Path) -> Option<u32> {
+    let path = path.canonicalize().ok()?;
+    let writes_it = |descriptor: fs::DirEntry| {
+        fs::read_link(descriptor.path()).is_ok_and(|target| target == path)
+            && descriptor.metadata().is_ok_and(|link| link.permissions().mode() & 0o200 != 0)
+    };
+    let entries = fs::read_dir("/proc").ok()?.flatten();
+    let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+    processes.filter(|&process| process != std::process::id()).find(|process| {
+        fs::read_dir(format!("/proc/{process}/fd")).is_ok_and(|list| list.flatten().any(writes_it))
+    })
+}
