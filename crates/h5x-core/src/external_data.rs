@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
@@ -43,6 +43,8 @@ pub(crate) struct ExternalData {
     files: Vec<ExternalFile>,
     /// Where each part ends among the dataset's bytes.
     ends: Vec<u64>,
+    /// If the files may lie anywhere, what their names count from.
+    trusted_prefix: Mutex<Option<PathBuf>>,
 }
 
 impl ExternalData {
@@ -63,7 +65,7 @@ impl ExternalData {
             *end = end.saturating_add(part.size);
             Some(*end)
         });
-        Self { ends: ends.collect(), files }
+        Self { ends: ends.collect(), files, trusted_prefix: Mutex::default() }
     }
 
     /// Checks the parts of a new dataset, and stores their names.
@@ -90,9 +92,14 @@ impl ExternalData {
         &self.files
     }
 
+    pub(crate) fn trust(&self, prefix: &Path) {
+        *self.trusted_prefix.lock() = Some(prefix.into());
+    }
+
     /// The dataset's bytes. Past a file's end they are zeros. Writing creates files as needed.
     pub(crate) fn extent<'a>(&'a self, file: &'a OpenFile, purpose: Purpose) -> impl Extent + 'a {
-        ExternalExtent { data: self, file, purpose }
+        let trusted_prefix = self.trusted_prefix.lock().clone();
+        ExternalExtent { data: self, file, purpose, trusted_prefix, own_files: OnceLock::new() }
     }
 
     /// Cuts `size` bytes at `offset` into a file's name, an offset there, and a range of the bytes.
@@ -128,11 +135,26 @@ struct ExternalExtent<'a> {
     data: &'a ExternalData,
     file: &'a OpenFile,
     purpose: Purpose,
+    trusted_prefix: Option<PathBuf>,
+    /// Trusted names follow the working directory, so their files stay open for one transfer only.
+    own_files: OnceLock<Box<FilesByName>>,
 }
 
 impl ExternalExtent<'_> {
     fn open(&self, name: &[u8]) -> Result<Arc<fs::File>> {
-        self.file.raw_files.open(self.file, name, self.purpose)
+        let (file, prefix) = (self.file, self.trusted_prefix.as_deref());
+        let kept = if prefix.is_some() { &self.own_files } else { &file.raw_files.open };
+        let kept = kept.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
+        kept.get_or_insert_with(&(self.purpose, name.to_vec()), || {
+            let path = match prefix {
+                Some(prefix) => {
+                    let path = std::path::absolute(prefix.join(as_path(name)))?;
+                    path.canonicalize().unwrap_or(path)
+                }
+                None => locate(file, name)?,
+            };
+            file.raw_files.open(file, path, self.purpose == Purpose::Write)
+        })
     }
 }
 
@@ -220,20 +242,16 @@ pub(crate) struct RawFiles {
 }
 
 impl RawFiles {
-    fn open(&self, file: &OpenFile, name: &[u8], purpose: Purpose) -> Result<Arc<fs::File>> {
-        let open = self.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
-        open.get_or_insert_with(&(purpose, name.to_vec()), || {
-            let (path, writes) = (locate(file, name)?, purpose == Purpose::Write);
-            let own = file.absolute_path().and_then(|own| own.canonicalize().ok());
-            if writes && own.as_ref() == Some(&path) {
-                return Err(Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself"));
-            }
-            let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(&path)?;
-            if writes {
-                self.written.lock().insert(path);
-            }
-            Ok(Arc::new(raw))
-        })
+    fn open(&self, file: &OpenFile, path: PathBuf, writes: bool) -> Result<Arc<fs::File>> {
+        let own = file.absolute_path().and_then(|own| own.canonicalize().ok());
+        if writes && own.as_ref() == Some(&path) {
+            return Err(Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself"));
+        }
+        let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(&path)?;
+        if writes {
+            self.written.lock().insert(path);
+        }
+        Ok(Arc::new(raw))
     }
 
     /// Waits until all that was written would survive a power cut.

@@ -47,7 +47,8 @@ pub use convert::{
 };
 pub use copy::{CopyHooks, CopyOptions, LOST_ELEMENTS};
 pub use dataset::{
-    BlockOrder, Blocks, Dataset, DatasetSpec, LayoutSpec, MAX_COMPACT_SIZE, automatic_chunk_shape,
+    BlockOrder, Blocks, ChunkList, Dataset, DatasetSpec, LayoutKind, LayoutSpec, MAX_COMPACT_SIZE,
+    automatic_chunk_shape,
 };
 pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;
@@ -68,4 +69,4 @@ pub use transfer::cache::set_chunk_cache_budget;
 pub use transfer::{Source, Target};
 pub use usage::{DatasetUsage, FileUsage, HeaderUsage, IndexUsage};
 pub use value::Value;
-pub use virtual_data::VirtualView;
+pub use virtual_data::{SourceSearch, VirtualView, check_mapping};

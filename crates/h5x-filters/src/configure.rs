@@ -52,18 +52,48 @@ pub fn configure(codecs: &[Codec], chunk: &ChunkInfo<'_>) -> Result<FilterPipeli
                 parameters: Vec::new(),
             },
         };
-        let parameters = parameters(codec, chunk).and_then(|parameters| {
-            if position > 0 && drops_bits(codec, &parameters) {
-                return Err(FilterError::parameters(
-                    "it must come first, because it would destroy another filter's output",
-                ));
-            }
-            Ok(parameters)
-        });
+        let parameters = parameters_at(position, codec, chunk);
         filter.parameters = parameters.map_err(|error| error.in_filter(&filter))?;
         Ok(filter)
     };
     Ok(FilterPipeline { filters: codecs.iter().enumerate().map(filter).collect::<Result<_>>()? })
+}
+
+/// The parameters to store for a built-in `filter` at `position` in its pipeline, made from those
+/// that a C program gives, as the `set_local` function of libhdf5 or the usual plugin would.
+///
+/// # Errors
+/// As for [`configure`].
+pub fn adapt(filter: &Filter, position: usize, chunk: &ChunkInfo<'_>) -> Result<Vec<u32>> {
+    let mut given = filter.clone();
+    let own = &filter.parameters;
+    // A program gives bitshuffle at most three options, which are stored after three more.
+    let is_shifted = filter.id == id::BITSHUFFLE && own.len() <= 3;
+    if is_shifted {
+        given.parameters.splice(..0, [0; 3]);
+    }
+    let adapted = parameters_at(position, &Codec::from_filter(&given), chunk);
+    let mut adapted = adapted.map_err(|error| error.in_filter(filter))?;
+    // What follows the values that depend on the dataset stays as it was given.
+    let computed = match filter.id {
+        id::BZIP2 | id::LZ4 | id::ZSTD => 0,
+        id::LZF | id::BITSHUFFLE => 3,
+        id::BLOSC => 4,
+        _ => return Ok(adapted),
+    };
+    adapted.truncate(computed);
+    adapted.extend(given.parameters.iter().skip(computed));
+    Ok(adapted)
+}
+
+fn parameters_at(position: usize, codec: &Codec, chunk: &ChunkInfo<'_>) -> Result<Vec<u32>> {
+    let parameters = parameters(codec, chunk)?;
+    if position > 0 && drops_bits(codec, &parameters) {
+        return Err(FilterError::parameters(
+            "it must come first, because it would destroy another filter's output",
+        ));
+    }
+    Ok(parameters)
 }
 
 fn parameters(codec: &Codec, chunk: &ChunkInfo<'_>) -> Result<Vec<u32>> {
@@ -109,7 +139,7 @@ fn drops_bits(codec: &Codec, parameters: &[u32]) -> bool {
 }
 
 /// The name under which the filter registers with libhdf5, which copies it into files.
-fn stored_name(id: u16) -> Option<&'static str> {
+pub fn stored_name(id: u16) -> Option<&'static str> {
     match id {
         id::LZ4 => Some("HDF5 lz4 filter; see http://www.hdfgroup.org/services/contributions.html"),
         id::BITSHUFFLE => Some("bitshuffle; see https://github.com/kiyo-masui/bitshuffle"),

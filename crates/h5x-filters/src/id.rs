@@ -12,6 +12,8 @@ pub const SZIP: u16 = 4;
 pub const NBIT: u16 = 5;
 /// Each number's distance from the chunk's minimum.
 pub const SCALE_OFFSET: u16 = 6;
+/// Numbers below this belong to the format.
+pub const FIRST_UNRESERVED: u16 = 256;
 /// bzip2.
 pub const BZIP2: u16 = 307;
 /// LZF, which comes with h5py.

@@ -30,14 +30,14 @@ mod decoded;
 mod error;
 pub mod id;
 mod pipeline;
-mod plugin;
+pub mod plugin;
 mod scratch;
 mod transpose;
 
 pub use codec::{
     BitshuffleCompressor, BloscCompressor, BloscShuffle, Codec, ScaleOffset, SzipCoding,
 };
-pub use configure::{ChunkInfo, configure};
+pub use configure::{ChunkInfo, adapt, configure, stored_name};
 pub use decoded::Decoded;
 pub use error::{FilterError, FilterErrorKind};
 pub use pipeline::{Pipeline, is_available};

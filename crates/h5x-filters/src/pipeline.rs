@@ -12,7 +12,7 @@ use crate::scratch::{Buffer, Output, Scratch};
 
 /// Whether the filter is built in, or a plugin supplies it.
 pub fn is_available(id: u16) -> bool {
-    codecs::is_built_in(id) || plugin::check(id, Direction::Decode).is_ok()
+    plugin::is_built_in(id) || plugin::find(id).is_ok_and(|filter| filter.can_decode)
 }
 
 /// A dataset's filters, ready to encode and decode its chunks on any thread.
@@ -27,6 +27,7 @@ struct Stage {
     coder: Result<Box<dyn Coder>>,
     /// The element size, if this filter is a shuffle.
     shuffled_size: Option<usize>,
+    is_plugin: bool,
 }
 
 impl Stage {
@@ -71,14 +72,15 @@ impl Pipeline {
         let mut stages: Vec<Stage> = Vec::with_capacity(message.filters.len());
         for filter in &message.filters {
             let planes = stages.last().and_then(|stage| stage.shuffled_size).unwrap_or(1);
+            let own = codecs::built_in(filter, planes).filter(|_| plugin::is_built_in(filter.id));
+            let is_plugin = own.is_none();
             let coder = if stages.len() < MAX_FILTERS {
-                codecs::built_in(filter, planes)
-                    .unwrap_or_else(|| Ok(Box::new(Plugin::new(filter))))
+                own.unwrap_or_else(|| Ok(Box::new(Plugin::new(filter))))
             } else {
                 Err(FilterError::parameters("a pipeline holds at most 32 filters"))
             };
             let shuffled_size = shuffle::element_size(filter);
-            stages.push(Stage { filter: filter.clone(), coder, shuffled_size });
+            stages.push(Stage { filter: filter.clone(), coder, shuffled_size, is_plugin });
         }
         Self { stages }
     }
@@ -86,6 +88,12 @@ impl Pipeline {
     /// Whether there are no filters.
     pub fn is_empty(&self) -> bool {
         self.stages.is_empty()
+    }
+
+    /// Whether a filter is not built in. Such a one runs on one thread at a time, and may expect
+    /// that of the program's call.
+    pub fn has_plugins(&self) -> bool {
+        self.stages.iter().any(|stage| stage.is_plugin)
     }
 
     /// Checks that there is a decoder for each filter.
@@ -107,10 +115,8 @@ impl Pipeline {
     }
 
     fn check(&self, direction: Direction) -> Result<()> {
-        let filters = self.stages.iter().map(|stage| &stage.filter);
-        filters.filter(|filter| !codecs::is_built_in(filter.id)).try_for_each(|filter| {
-            plugin::check(filter.id, direction).map_err(|error| error.in_filter(filter))
-        })
+        let mut plugins = self.stages.iter().filter(|stage| stage.is_plugin);
+        plugins.try_for_each(|stage| plugin::check(&stage.filter, direction))
     }
 
     /// Decodes a chunk of `size` bytes, leaving a final unshuffle to [`Decoded::copy_to`].

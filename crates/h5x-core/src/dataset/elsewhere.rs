@@ -2,10 +2,12 @@
 //!
 //! No lock of a virtual dataset is held while its sources are used, since it may be one of them.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use h5x_format::{Dataspace, ExternalFiles, Layout, Selection, VirtualMapping};
 
+use super::node::DataState;
 use super::read::selected_count;
 use super::{Dataset, DatasetNode};
 use crate::external_data::{ExternalData, ExternalFile};
@@ -13,7 +15,7 @@ use crate::file::OpenFile;
 use crate::object::State;
 use crate::transfer::{Provider, Purpose, Receiver, Request, Run, fill_with};
 use crate::virtual_data::{Place, Router, VirtualData};
-use crate::{Conversion, Error, ErrorKind, Policy, Result, Source, Target};
+use crate::{Conversion, Error, ErrorKind, Policy, Result, Source, SourceSearch, Target};
 
 /// How many virtual datasets an element may pass through, which also ends a cycle.
 const MAX_DEPTH: u32 = 32;
@@ -66,6 +68,35 @@ impl Dataset {
         self.data.external_data().map_or(&[], ExternalData::files)
     }
 
+    /// Has this handle and its clones find the sources of a virtual dataset anew, in another way
+    /// than the file's options say.
+    pub fn search_sources(&mut self, search: SourceSearch) {
+        self.own_sources = self.data.virtual_data().map(|data| data.with_search(search).into());
+    }
+
+    /// Lets this dataset's external files lie anywhere, as libhdf5 does. Relative names then count
+    /// from `prefix` alone, and that from the working directory. This holds for all its handles.
+    pub fn trust_external_files(&self, prefix: &Path) {
+        self.data.external_data().inspect(|data| data.trust(prefix));
+    }
+
+    /// The mappings, with their sources as this handle finds them.
+    pub(super) fn virtual_data(&self) -> Option<&VirtualData> {
+        self.own_sources.as_deref().or_else(|| self.data.virtual_data())
+    }
+
+    /// Changes the shape of a virtual dataset. Unlimited mappings still decide their dimensions.
+    pub fn resize_virtual(&self, shape: &[u64]) -> Result<()> {
+        let resize = |state: &mut DataState| {
+            let space = self.data.reshaped(&self.file().0, state, shape)?;
+            let data = self.virtual_data().ok_or_else(|| Error::invalid("it is not virtual"))?;
+            data.check_shape(shape)?;
+            (state.space, state.resized) = (space, true);
+            Ok(())
+        };
+        self.located(|| self.change(resize))
+    }
+
     /// This virtual dataset, which a transfer has reached through `depth` others.
     fn router(
         &self,
@@ -78,6 +109,7 @@ impl Dataset {
             let message = format!("virtual datasets form a cycle, or nest over {MAX_DEPTH} deep");
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
+        let data = self.own_sources.as_deref().unwrap_or(data);
         data.router(self.file(), &self.stored_space()?, missing, purpose)
     }
 

@@ -4,6 +4,7 @@ mod append;
 mod blocks;
 mod chunk_shape;
 mod create;
+mod downgrade;
 mod elsewhere;
 mod import;
 mod node;
@@ -26,8 +27,10 @@ pub use self::chunk_shape::automatic_chunk_shape;
 pub use self::create::MAX_COMPACT_SIZE;
 pub(crate) use self::create::{importing_node, new_node};
 pub(crate) use self::node::DatasetNode;
+pub use self::raw_chunks::ChunkList;
 pub use self::spec::{DatasetSpec, LayoutSpec};
 pub(crate) use self::survey::{CHUNK, ELEMENTS};
+use crate::virtual_data::VirtualData;
 use crate::{Object, ObjectKind, Result};
 
 /// An array of elements. It is cheap to clone.
@@ -35,6 +38,23 @@ use crate::{Object, ObjectKind, Result};
 pub struct Dataset {
     object: Object,
     data: Arc<DatasetNode>,
+    /// In place of the node's, after [`Dataset::search_sources`].
+    own_sources: Option<Arc<VirtualData>>,
+}
+
+/// Where a dataset's elements are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutKind {
+    /// In its header.
+    Compact,
+    /// In one block.
+    Contiguous,
+    /// In chunks.
+    Chunked,
+    /// In plain files.
+    External,
+    /// In other datasets.
+    Virtual,
 }
 
 impl Deref for Dataset {
@@ -51,7 +71,7 @@ impl Object {
     pub fn into_dataset(self) -> Result<Dataset> {
         self.expect_kind(ObjectKind::Dataset)?;
         let data = self.located(|| DatasetNode::of(&self.file().0, &self.node))?.clone();
-        Ok(Dataset { object: self, data })
+        Ok(Dataset { object: self, data, own_sources: None })
     }
 }
 
@@ -74,7 +94,7 @@ impl Dataset {
 
     /// The dataset's shape. That of a virtual dataset with unlimited mappings follows its sources.
     pub fn space(&self) -> Result<Dataspace> {
-        self.located(|| match self.data.virtual_data() {
+        self.located(|| match self.virtual_data() {
             Some(data) => {
                 let space = data.shape(self.file(), self.stored_space()?)?;
                 create::total_size(&space, self.datatype()).map(|_| space)
@@ -93,6 +113,18 @@ impl Dataset {
     /// Where the elements are. Chunks written since the last commit may be missing from its index.
     pub fn layout(&self) -> Layout {
         self.data.state.read().layout.clone()
+    }
+
+    /// The kind of [`Dataset::layout`], which costs nothing to find.
+    #[inline]
+    pub fn layout_kind(&self) -> LayoutKind {
+        self.data.layout_kind
+    }
+
+    /// The number of dimensions.
+    #[inline]
+    pub fn rank(&self) -> usize {
+        self.data.rank.into()
     }
 
     /// The filters that chunks pass through.

@@ -10,6 +10,7 @@ use h5x_format::{
 };
 use parking_lot::{Mutex, RwLock};
 
+use super::LayoutKind;
 use super::append::Appended;
 use super::elsewhere::Elsewhere;
 use crate::file::{OpenFile, nested};
@@ -23,6 +24,8 @@ pub(crate) struct DatasetNode {
     pub datatype: Datatype,
     /// Whether elements hold addresses.
     pub indirect: bool,
+    pub(super) layout_kind: LayoutKind,
+    pub(super) rank: u8,
     pub committed_type: Option<Address>,
     pub fill: FillValue,
     pub filters: FilterPipeline,
@@ -65,6 +68,14 @@ impl DatasetNode {
         let (chunks, appended, resized, written, importing) = Default::default();
         Self {
             indirect: datatype.is_indirect(),
+            layout_kind: match layout {
+                Layout::Compact(_) => LayoutKind::Compact,
+                Layout::Contiguous { .. } if elsewhere.is_some() => LayoutKind::External,
+                Layout::Contiguous { .. } => LayoutKind::Contiguous,
+                Layout::Chunked(_) => LayoutKind::Chunked,
+                Layout::Virtual(_) => LayoutKind::Virtual,
+            },
+            rank: space.rank() as u8,
             datatype,
             committed_type,
             fill,

@@ -1,5 +1,8 @@
 //! Chunks as they are stored, without unfiltering them.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
 use h5x_format::Dims;
 use parking_lot::RwLockReadGuard;
 
@@ -25,7 +28,68 @@ fn cell_at(view: ChunkView<'_>, offset: &[u64]) -> Result<Dims> {
     Ok(offset.iter().zip(chunk).map(|(offset, dim)| offset / dim).collect())
 }
 
+/// The chunks that a dataset had stored at one time, in the order of its index.
+#[derive(Debug, Default)]
+pub struct ChunkList {
+    generation: u64,
+    offsets: Vec<u64>,
+    records: Vec<ChunkRecord>,
+}
+
+impl ChunkList {
+    /// Where each chunk is stored.
+    pub fn records(&self) -> &[ChunkRecord] {
+        &self.records
+    }
+
+    /// The position of the first element of the chunk with this number, and where it is stored.
+    pub fn get(&self, number: usize) -> Option<(&[u64], ChunkRecord)> {
+        let record = *self.records.get(number)?;
+        let rank = self.offsets.len() / self.records.len();
+        Some((&self.offsets[number * rank..][..rank], record))
+    }
+}
+
 impl Dataset {
+    /// Filters and stores the chunks that wait in memory for more elements.
+    pub fn store_chunks(&self) -> Result<()> {
+        self.located(|| self.finished_state().map(drop))
+    }
+
+    /// The stored chunks. `earlier` is this dataset's last list, which serves if it still holds.
+    pub fn chunk_list(&self, earlier: Option<Arc<ChunkList>>) -> Result<Arc<ChunkList>> {
+        self.store_chunks()?;
+        let generation = self.data.generation.load(Ordering::Acquire);
+        if let Some(list) = earlier.filter(|list| list.generation == generation) {
+            return Ok(list);
+        }
+        let mut list = ChunkList { generation, ..ChunkList::default() };
+        self.visit_chunks(|offset, record| {
+            list.offsets.extend(offset);
+            list.records.push(record);
+            Ok(())
+        })?;
+        Ok(list.into())
+    }
+
+    /// Where the chunk that starts at `offset` is stored, if it is.
+    pub fn find_chunk(&self, offset: &[u64]) -> Result<Option<ChunkRecord>> {
+        self.with_chunk(offset, Ok)
+    }
+
+    /// Lends the record of the chunk that starts at `offset` to `work`, while it cannot change.
+    fn with_chunk<T>(
+        &self,
+        offset: &[u64],
+        work: impl FnOnce(Option<ChunkRecord>) -> Result<T>,
+    ) -> Result<T> {
+        self.located(|| {
+            let state = self.finished_state()?;
+            let view = state.chunk_view(&self.file().0, &self.data).ok_or_else(not_chunked)?;
+            work(view.lookup(&state.chunks, &cell_at(view, offset)?)?.pop().flatten())
+        })
+    }
+
     /// The state, with every chunk stored and in the index.
     fn finished_state(&self) -> Result<RwLockReadGuard<'_, DataState>> {
         let state = self.data.state.read();
@@ -73,10 +137,7 @@ impl Dataset {
 
     /// The stored bytes and filter mask of the chunk that starts at `offset`, if it is stored.
     pub fn read_chunk(&self, offset: &[u64]) -> Result<Option<(Vec<u8>, u32)>> {
-        self.located(|| {
-            let state = self.finished_state()?;
-            let view = state.chunk_view(&self.file().0, &self.data).ok_or_else(not_chunked)?;
-            let record = view.lookup(&state.chunks, &cell_at(view, offset)?)?.pop().flatten();
+        self.with_chunk(offset, |record| {
             record
                 .map(|record| Ok((self.read_stored_chunk(record)?, record.filter_mask)))
                 .transpose()
@@ -91,6 +152,15 @@ impl Dataset {
             let mut bytes = buffer::zeroed(record.size)?;
             store.read_into(record.address, &mut bytes, "chunk")?;
             Ok(bytes)
+        })
+    }
+
+    /// Like [`Dataset::read_stored_chunk`], into the first `record.size` of `bytes`.
+    pub fn read_stored_chunk_into(&self, record: ChunkRecord, bytes: &mut [u8]) -> Result<()> {
+        self.located(|| {
+            let too_short = || Error::invalid("the buffer is shorter than the chunk");
+            let bytes = bytes.get_mut(..record.size as usize).ok_or_else(too_short)?;
+            self.file().store().read_into(record.address, bytes, "chunk")
         })
     }
 

@@ -14,9 +14,10 @@ impl Dataset {
     /// Catches up with a SWMR writer: with the shape, elements and attributes that it has flushed.
     ///
     /// Clones of this handle follow. Unless the file is [read that way](crate::OpenOptions::swmr),
-    /// there is nothing to catch up with.
+    /// only the sources of a virtual dataset are measured anew.
     pub fn refresh(&self) -> Result<()> {
         let (file, data) = (&self.file().0, &*self.data);
+        self.virtual_data().inspect(|mappings| mappings.forget_sources());
         let Some(address) = self.node.address().filter(|_| file.store.is_swmr_reader()) else {
             return Ok(());
         };
@@ -35,7 +36,6 @@ impl Dataset {
             (*state, *self.node.state.write()) = (fresh_state, header);
             data.generation.fetch_add(1, Ordering::Release);
             data.cache_user(file).clear();
-            data.virtual_data().inspect(|mappings| mappings.forget_sources());
             Ok(())
         })
     }

@@ -7,6 +7,7 @@ mod route;
 mod rules;
 mod source;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use h5x_format::{Address, Dataspace, FormatVersion, GlobalHeapId, VirtualMapping};
@@ -18,7 +19,7 @@ pub(crate) use self::route::{Place, Router};
 use crate::file::OpenFile;
 use crate::store::Store;
 use crate::transfer::Purpose;
-use crate::{Error, File, Policy, Result, heap};
+use crate::{Error, ErrorKind, File, Policy, Result, heap};
 
 /// About the memory that a mapping takes once it is resolved.
 const MAPPING_WEIGHT: u64 = 1 << 10;
@@ -41,18 +42,49 @@ impl Default for VirtualView {
     }
 }
 
+/// How a virtual dataset's sources are found and measured.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SourceSearch {
+    /// How far unlimited mappings reach.
+    pub view: VirtualView,
+    /// A folder in which to look for their files first.
+    pub prefix: Option<PathBuf>,
+}
+
+/// Checks all of a mapping that does not depend on the shape of its virtual dataset.
+pub fn check_mapping(mapping: &VirtualMapping) -> Result<()> {
+    rules::check(mapping, None).map(drop).map_err(Error::invalid)
+}
+
 /// The mappings of one virtual dataset.
 #[derive(Debug)]
 pub(crate) struct VirtualData {
-    mappings: Vec<VirtualMapping>,
+    mappings: Arc<[VirtualMapping]>,
     has_unlimited: bool,
+    /// Unless the file's options count.
+    search: Option<SourceSearch>,
     resolved: RwLock<Option<Arc<Resolved>>>,
 }
 
 impl VirtualData {
     fn new(mappings: Vec<VirtualMapping>) -> Self {
         let has_unlimited = mappings.iter().any(|m| m.target.unlimited_dimension().is_some());
-        Self { mappings, has_unlimited, resolved: RwLock::default() }
+        Self { mappings: mappings.into(), has_unlimited, search: None, resolved: RwLock::default() }
+    }
+
+    /// The same mappings, with sources that are yet to be found by `search`.
+    pub(crate) fn with_search(&self, search: SourceSearch) -> Self {
+        let (mappings, search) = (self.mappings.clone(), Some(search));
+        Self { mappings, has_unlimited: self.has_unlimited, search, resolved: RwLock::default() }
+    }
+
+    /// Checks that a dataset of this `shape` holds all that is mapped, unlimited dimensions aside.
+    pub(crate) fn check_shape(&self, shape: &[u64]) -> Result<()> {
+        self.mappings.iter().enumerate().try_for_each(|(number, mapping)| {
+            let cut =
+                |complaint| Error::new(ErrorKind::Shape, format!("mapping {number}: {complaint}"));
+            rules::check(mapping, Some(shape)).map(drop).map_err(cut)
+        })
     }
 
     /// The mappings that the dataset at `header` has in the heap object `id`.
@@ -127,15 +159,17 @@ impl VirtualData {
     }
 
     fn resolve(&self, file: &File, stored: &Dataspace) -> Result<Arc<Resolved>> {
-        if let Some(known) = &*self.resolved.read() {
+        if let Some(known) = self.resolved.read().as_ref().filter(|known| known.stored == *stored) {
             return Ok(known.clone());
         }
-        let resolved = Arc::new(resolve::resolve(file, &self.mappings, stored)?);
+        let usual = SourceSearch { view: file.open_options().virtual_view, prefix: None };
+        let search = self.search.as_ref().unwrap_or(&usual);
+        let resolved = Arc::new(resolve::resolve(file, &self.mappings, stored, search)?);
         // In a file that is being written, sources may appear and grow.
         if self.has_unlimited && file.is_writable() {
             return Ok(resolved);
         }
-        Ok(self.resolved.write().get_or_insert(resolved).clone())
+        Ok(self.resolved.write().insert(resolved).clone())
     }
 
     /// Has the sources measured anew at their next use.

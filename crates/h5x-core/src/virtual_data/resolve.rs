@@ -2,10 +2,10 @@
 
 use h5x_format::{Dataspace, Dims, Selection, Span, UNLIMITED, VirtualMapping};
 
-use super::VirtualView;
 use super::box_tree::{Bounds, BoxTree};
 use super::rules::{self, Checked, Endless, Reach};
 use super::source::SourceName;
+use super::{SourceSearch, VirtualView};
 use crate::{Error, ErrorKind, File, Result};
 
 /// An unlimited selection that ends within a block is irregular, and so its blocks are listed. This
@@ -16,6 +16,8 @@ const MAX_CUT_BLOCKS: u64 = 1 << 22;
 #[derive(Debug)]
 pub(super) struct Resolved {
     pub space: Dataspace,
+    /// The shape in the dataset's header, from which `space` follows.
+    pub stored: Dataspace,
     /// Where two overlap, the later one counts.
     pub parts: Vec<Part>,
     pub index: BoxTree,
@@ -45,6 +47,7 @@ impl Part {
 struct Surveyed<'a> {
     mapping: &'a VirtualMapping,
     checked: Checked,
+    search: &'a SourceSearch,
     /// The slices along the target's unlimited dimension that sources fill; `None` if the one
     /// source is missing.
     slices: Option<u64>,
@@ -56,10 +59,11 @@ pub(super) fn resolve(
     file: &File,
     mappings: &[VirtualMapping],
     stored: &Dataspace,
+    search: &SourceSearch,
 ) -> Result<Resolved> {
-    let survey = |mapping| Surveyed::new(file, mapping, stored.shape());
+    let survey = |mapping| Surveyed::new(file, mapping, stored.shape(), search);
     let surveyed = mappings.iter().map(survey).collect::<Result<Vec<_>>>()?;
-    let space = extent(&surveyed, stored, file.open_options().virtual_view)?;
+    let space = extent(&surveyed, stored, search.view)?;
     let (mut parts, shape) = (Vec::with_capacity(mappings.len()), space.shape());
     let mut listed = 0;
     for surveyed in surveyed.iter().filter(|_| space.element_count() > 0) {
@@ -69,7 +73,7 @@ pub(super) fn resolve(
     let mut boxes: Vec<_> = parts.iter().map(|part| part.bounds(shape)).enumerate().collect();
     let index = BoxTree::new(&mut boxes, shape.len());
     let unmeasured = surveyed.iter().find(|s| s.slices.is_none()).map(|s| s.name(0));
-    Ok(Resolved { space, parts, index, unmeasured })
+    Ok(Resolved { space, stored: stored.clone(), parts, index, unmeasured })
 }
 
 fn damaged(complaint: impl std::fmt::Display) -> Error {
@@ -112,9 +116,14 @@ fn extent(surveyed: &[Surveyed<'_>], stored: &Dataspace, view: VirtualView) -> R
 }
 
 impl<'a> Surveyed<'a> {
-    fn new(file: &File, mapping: &'a VirtualMapping, shape: &[u64]) -> Result<Self> {
-        let checked = rules::check(mapping, shape).map_err(damaged)?;
-        let mut surveyed = Self { mapping, checked, slices: Some(0), numbers: Vec::new() };
+    fn new(
+        file: &File,
+        mapping: &'a VirtualMapping,
+        shape: &[u64],
+        search: &'a SourceSearch,
+    ) -> Result<Self> {
+        let checked = rules::check(mapping, Some(shape)).map_err(damaged)?;
+        let mut surveyed = Self { mapping, checked, search, slices: Some(0), numbers: Vec::new() };
         match surveyed.checked.reach {
             Reach::Fixed => {}
             Reach::Growing { source, .. } => {
@@ -135,11 +144,12 @@ impl<'a> Surveyed<'a> {
 
     fn name(&self, number: u64) -> SourceName {
         let Checked { file, dataset, .. } = &self.checked;
-        SourceName { file: file.with_number(number), dataset: dataset.with_number(number) }
+        let (file, dataset) = (file.with_number(number), dataset.with_number(number));
+        SourceName { file, dataset, prefix: self.search.prefix.clone() }
     }
 
     fn find_numbered(&mut self, file: &File) -> Result<()> {
-        let gap = match file.open_options().virtual_view {
+        let gap = match self.search.view {
             VirtualView::LastAvailable { gap } => gap,
             VirtualView::FirstMissing => 0,
         };

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use h5x_filters::plugin;
 use h5x_format::{Dataspace, Selection, Span};
 
 use super::box_tree::Bounds;
@@ -90,9 +91,10 @@ impl Router<'_> {
         let mut left: u64 = window.runs.iter().map(|run| run.length).sum();
         let mut served = HashSet::new();
         let worth_threads = PARALLEL_ELEMENTS..LARGE_PART.saturating_mul(candidates.len() as u64);
-        if let Some(shared) =
-            shared.filter(|_| candidates.len() > 1 && worth_threads.contains(&left))
-        {
+        // A source's filter may be one that must run on the calling thread.
+        let is_shared =
+            candidates.len() > 1 && worth_threads.contains(&left) && !plugin::any_in_use();
+        if let Some(shared) = shared.filter(|_| is_shared) {
             let alone: Vec<_> =
                 candidates.extract_if(.., |&mut n| self.overlapping(&parts[n]) == [n]).collect();
             let counts = parallel::map(

@@ -53,8 +53,8 @@ impl Endless {
     }
 }
 
-/// Checks `mapping` for a virtual dataset of this `shape`. The error says what is wrong.
-pub(super) fn check(mapping: &VirtualMapping, shape: &[u64]) -> Result<Checked, String> {
+/// Checks `mapping` for a virtual dataset of this `shape`, if known. The error says what is wrong.
+pub(super) fn check(mapping: &VirtualMapping, shape: Option<&[u64]>) -> Result<Checked, String> {
     let (file, dataset) = (parse_name(&mapping.file)?, parse_name(&mapping.dataset)?);
     let VirtualMapping { source, target, .. } = mapping;
     [source, target].into_iter().try_for_each(check_form)?;
@@ -79,20 +79,22 @@ pub(super) fn check(mapping: &VirtualMapping, shape: &[u64]) -> Result<Checked, 
             return Err("an unlimited target needs an unlimited source or %b".into());
         }
     };
-    let mut room = Dims::from_slice(shape);
-    if let Some(endless) = Endless::of(target).filter(|endless| endless.dim < shape.len()) {
-        room[endless.dim] = if numbered { endless.span.block } else { 1 };
+    if let Some(shape) = shape {
+        let mut room = Dims::from_slice(shape);
+        if let Some(endless) = Endless::of(target).filter(|endless| endless.dim < shape.len()) {
+            room[endless.dim] = if numbered { endless.span.block } else { 1 };
+        }
+        target_part.check(&room)?;
     }
-    target_part.check(&room)?;
     if source != Selection::All && *target != Selection::All {
-        check_counts(source.count(&[]), target_part.count(shape))?;
+        check_counts(source.count(&[]), target_part.count(&[]))?;
     }
     Ok(Checked { file, dataset, reach })
 }
 
 /// Like [`check`], with what libhdf5 asks only of a dataset that is being created.
 pub(super) fn check_new(mapping: &VirtualMapping, space: &Dataspace) -> Result<(), String> {
-    match check(mapping, space.shape())?.reach {
+    match check(mapping, Some(space.shape()))?.reach {
         Reach::Fixed if mapping.source != Selection::All => {
             check_counts(mapping.source.count(&[]), mapping.target.count(space.shape()))
         }

@@ -1,12 +1,15 @@
 //! Opens a source dataset, and turns positions in a mapping into runs of that dataset.
 
 use std::fmt;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
 
 use h5x_format::{Dims, RunMap, VirtualMapping, checked_product};
 
 use super::resolve::Part;
 use super::route::{Batch, Place, Visit};
 use crate::file::LinkedBy;
+use crate::file_name::as_path;
 use crate::transfer::{Purpose, Run};
 use crate::{Dataset, Error, ErrorKind, File, Policy, Result, printable};
 
@@ -15,6 +18,7 @@ use crate::{Dataset, Error, ErrorKind, File, Policy, Result, printable};
 pub(super) struct SourceName {
     pub(super) file: Vec<u8>,
     pub(super) dataset: Vec<u8>,
+    pub(super) prefix: Option<PathBuf>,
 }
 
 impl SourceName {
@@ -25,7 +29,8 @@ impl SourceName {
 
     pub(super) fn open(&self, from: &File, purpose: Purpose) -> Result<Option<Opened>> {
         let (by, mut edited) = (LinkedBy::VirtualDataset, Edited(None));
-        let file = match (&self.file[..], purpose) {
+        let prefixed = self.below_prefix();
+        let file = match (prefixed.as_deref().unwrap_or(&self.file), purpose) {
             (VirtualMapping::SAME_FILE, _) => Ok(from.clone()),
             (name, Purpose::Read) => from.open_linked(name, by),
             (name, Purpose::Write) => {
@@ -36,6 +41,15 @@ impl SourceName {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             found => Ok(Some(Opened { dataset: found?, edited })),
         }
+    }
+
+    /// The file's absolute name, if it is found through the prefix.
+    fn below_prefix(&self) -> Option<Vec<u8>> {
+        let (prefix, name) = (self.prefix.as_ref()?, as_path(&self.file));
+        let has_moved = name.is_absolute() && !name.exists();
+        let path = prefix.join(name.file_name().filter(|_| has_moved).map_or(name, Path::new));
+        let path = std::path::absolute(path).ok().filter(|path| path.is_file())?;
+        Some(path.into_os_string().into_vec())
     }
 
     pub(super) fn missing(&self) -> Error {
