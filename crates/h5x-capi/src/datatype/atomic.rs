@@ -57,13 +57,12 @@ fn place(number: &mut Datatype, size: usize, precision: usize) -> Result<()> {
 /// Gives a type that is built on no other a new size.
 pub(super) fn resize(datatype: &mut Datatype, size: usize) -> Result<()> {
     match (&datatype.class, size) {
-        (&Class::String(text) | &Class::VarString(text), H5T_VARIABLE) => {
+        // As in libhdf5, a string of any length stays one.
+        (Class::VarString(_), _) => {}
+        (&Class::String(text), H5T_VARIABLE) => {
             *datatype = to_memory(&Datatype { size, class: Class::VarString(text) });
         }
-        (&Class::String(text) | &Class::VarString(text), _) => {
-            *datatype = Datatype { size, class: Class::String(text) };
-        }
-        (Class::Compound(_) | Class::Opaque(_), _) => {
+        (Class::String(_) | Class::Compound(_) | Class::Opaque(_), _) => {
             let fits = datatype.members().iter().all(|m| m.offset + m.datatype.size <= size);
             ensure!(fits, ARGS, BADVALUE, "size shrinking will cut off last member");
             datatype.size = size;

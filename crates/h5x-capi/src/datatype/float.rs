@@ -61,8 +61,7 @@ fn H5Tset_fields(
         ensure!(fits, ARGS, BADVALUE, "a bit field's size or location is invalid");
         let overlap = exponent.contains(&sign)
             || mantissa.contains(&sign)
-            || exponent.contains(&mantissa.start)
-            || mantissa.contains(&exponent.start);
+            || (exponent.start < mantissa.end && mantissa.start < exponent.end);
         ensure!(!overlap, ARGS, BADVALUE, "the sign, exponent and mantissa fields overlap");
         Ok(())
     })

@@ -35,6 +35,31 @@ static Slab draw_slab(void) {
     return slab;
 }
 
+/* After combining or moving hyperslabs, libhdf5's shortcuts may describe the result in any of
+ * several ways, or wrongly. Removing a block that is not there makes it look at the result. */
+static hid_t settled(hid_t space) {
+    const hsize_t far[RANK] = {99, 99, 99}, one[RANK] = {1, 1, 1};
+    if (H5Sget_select_type(space) == H5S_SEL_HYPERSLABS)
+        H5Sselect_hyperslab(space, H5S_SELECT_NOTB, far, NULL, one, NULL);
+    return space;
+}
+
+/* Like H5Sselect_valid, for which libhdf5 lets a point lie just past the end. */
+static bool fits(hid_t space) {
+    hsize_t shape[RANK], low[RANK], high[RANK];
+    int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (H5Sget_select_npoints(space) == 0) return true;
+    if (H5Sget_select_bounds(space, low, high) < 0) return false;
+    while (rank-- > 0)
+        if (high[rank] >= shape[rank]) return false;
+    return true;
+}
+
+/* libhdf5 crashes when it combines all of an array without elements with a hyperslab. */
+static bool is_empty_array(hid_t space) {
+    return H5Sget_simple_extent_ndims(space) > 0 && H5Sget_simple_extent_npoints(space) == 0;
+}
+
 /* Selects blocks or points that lie within the extent. */
 void select_within(hid_t space) {
     hsize_t shape[RANK], start[RANK], stride[RANK], count[RANK];
@@ -52,6 +77,7 @@ void select_within(hid_t space) {
             STATUS(H5Sselect_elements(space, H5S_SELECT_APPEND, 1, start));
         else
             STATUS(H5Sselect_hyperslab(space, H5S_SELECT_OR, start, stride, count, NULL));
+        settled(space);
     }
 }
 
@@ -82,7 +108,7 @@ void describe_space(hid_t space) {
     VALUE(H5Sis_simple(space));
     VALUE(H5Sget_select_type(space));
     VALUE(H5Sget_select_npoints(space));
-    VALUE(H5Sselect_valid(space));
+    if (fits(space) || H5Sget_select_type(space) != H5S_SEL_POINTS) VALUE(H5Sselect_valid(space));
     if (STATUS(H5Sget_select_bounds(space, low, high))) {
         show_all("from", low, rank);
         show_all("to", high, rank);
@@ -116,11 +142,18 @@ static void change_extent(hid_t space) {
     }
 }
 
+static void select_hyperslab(hid_t space) {
+    Slab slab = draw_slab();
+    H5S_seloper_t operator = is_empty_array(space) ? 0 : AMONG(-1, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6);
+    STATUS(H5Sselect_hyperslab(space, operator, or_null(slab.start), or_null(slab.stride),
+                               or_null(slab.count), or_null(slab.block)));
+    if (operator != H5S_SELECT_SET) settled(space);
+}
+
 static void change(hid_t space) {
     hsize_t points[3 * RANK];
     hssize_t distance[RANK];
     hid_t other;
-    Slab slab;
     switch (below(16)) {
     case 0: STATUS(chance(50) ? H5Sselect_all(space) : H5Sselect_none(space)); break;
     case 1: change_extent(space); break;
@@ -130,7 +163,8 @@ static void change(hid_t space) {
         break;
     case 3:
         for (int i = 0; i < RANK; i++) distance[i] = number(-1, 1);
-        STATUS(H5Sselect_adjust(space, or_null(distance)));
+        if (H5Sget_select_npoints(space) >= 0) STATUS(H5Sselect_adjust(space, or_null(distance)));
+        settled(space);
         break;
     case 4:
         for (int i = 0; i < RANK; i++) distance[i] = number(-1, 2);
@@ -144,25 +178,24 @@ static void change(hid_t space) {
         break;
     case 6:
         if ((other = SPACE()) != space) STATUS(H5Smodify_select(space, number(0, 6), other));
+        settled(space);
         break;
     case 7: select_within(space); break;
-    default:
-        slab = draw_slab();
-        STATUS(H5Sselect_hyperslab(space, AMONG(-1, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6),
-                                   or_null(slab.start), or_null(slab.stride), or_null(slab.count),
-                                   or_null(slab.block)));
+    default: select_hyperslab(space);
     }
     describe_space(space);
 }
 
 static void encode(hid_t space) {
-    hid_t access = list(H5P_FILE_ACCESS);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_libver_bounds(access, number(0, H5F_LIBVER_LATEST), H5F_LIBVER_LATEST);
     size_t size = 0;
-    if (!STATUS(H5Sencode2(space, NULL, &size, access))) return;
-    void *bytes = calloc(1, size);
+    STATUS(H5Sencode2(space, NULL, &size, access));
+    void *bytes = calloc(1, size + 2);
     STATUS(H5Sencode2(space, bytes, &size, access));
     show_bytes(bytes, size);
-    describe_new(OPEN(H5Sdecode(bytes)));
+    describe_new(settled(OPEN(H5Sdecode(bytes))));
+    release(access);
     free(bytes);
 }
 
@@ -170,7 +203,7 @@ static void encode(hid_t space) {
 static void iterate(hid_t space) {
     hsize_t offsets[4];
     size_t lengths[4], runs, elements, size = number(0, 2);
-    if (H5Sselect_valid(space) == 0) return;
+    if (!fits(space)) return;
     hid_t iterator = OPEN(H5Ssel_iter_create(space, size, AMONG(0, 0, 1, 2, 4)));
     if (iterator < 0) return;
     size_t max_runs = number(1, 4), max_elements = number(1, 9);
@@ -183,18 +216,32 @@ static void iterate(hid_t space) {
 
 static void project(hid_t source) {
     hssize_t count = H5Sget_select_npoints(source);
-    if (H5Sselect_valid(source) <= 0 || H5Sget_simple_extent_ndims(source) == 0) return;
+    if (!fits(source) || H5Sget_simple_extent_ndims(source) == 0) return;
     hid_t target = H5Screate_simple(2, (hsize_t[]){count + 1, 3}, NULL), part = H5Scopy(source);
     H5Sselect_hyperslab(target, H5S_SELECT_SET, (hsize_t[]){1, 1}, NULL, (hsize_t[]){1, 1},
                         (hsize_t[]){count % 2 ? count : count / 2, count % 2 ? 1 : 2});
     select_within(part);
-    describe_new(OPEN(H5Sselect_project_intersection(source, spoiled(target), part)));
+    /* libhdf5 takes the points of `part` to be sorted. */
+    if (H5Sget_select_type(part) != H5S_SEL_POINTS)
+        describe_new(settled(OPEN(H5Sselect_project_intersection(source, spoiled(target), part))));
     release(target);
     release(part);
 }
 
+/* libhdf5 takes a faulty shortcut for hyperslabs that do not meet in the first dimension. */
+static void combine(hid_t space, Slab slab) {
+    hsize_t low[RANK];
+    if (H5Sget_simple_extent_ndims(space) == 0) return;
+    if (H5Sget_select_bounds(space, low, (hsize_t[RANK]){0}) >= 0) slab.start[0] = low[0];
+    for (int i = 0; i < RANK; i++)
+        if (!slab.stride[i] || !slab.block[i] || slab.count[i] + 1 < 2) return;
+    describe_new(settled(OPEN(H5Scombine_hyperslab(space, number(0, 6), slab.start, slab.stride,
+                                                   slab.count, slab.block))));
+}
+
 static void inspect(hid_t space) {
     Slab slab = draw_slab();
+    if (is_empty_array(space)) return;
     switch (below(8)) {
     case 0: VALUE(H5Sextent_equal(space, SPACE())); break;
     case 1: VALUE(H5Sselect_shape_same(space, SPACE())); break;
@@ -202,11 +249,8 @@ static void inspect(hid_t space) {
         for (int i = 0; i < RANK; i++) slab.block[i] += slab.start[i] - 1;
         VALUE(H5Sselect_intersect_block(space, or_null(slab.start), slab.block));
         break;
-    case 3: describe_new(OPEN(H5Scombine_select(space, number(0, 6), SPACE()))); break;
-    case 4:
-        describe_new(OPEN(H5Scombine_hyperslab(space, number(0, 6), slab.start, slab.stride,
-                                               slab.count, slab.block)));
-        break;
+    case 3: describe_new(settled(OPEN(H5Scombine_select(space, number(0, 6), SPACE())))); break;
+    case 4: combine(space, slab); break;
     case 5: encode(space); break;
     case 6: iterate(space); break;
     default: project(space);

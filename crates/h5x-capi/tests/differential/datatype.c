@@ -19,7 +19,8 @@ static void describe_number(hid_t type) {
     H5T_pad_t low, high;
     size_t fields[5];
     VALUE(H5Tget_order(type));
-    VALUE(H5Tget_precision(type));
+    /* In libhdf5 a reference's precision depends on where its type came from. */
+    if (H5Tdetect_class(type, H5T_REFERENCE) <= 0) VALUE(H5Tget_precision(type));
     VALUE(H5Tget_offset(type));
     VALUE(H5Tget_sign(type));
     if (STATUS(H5Tget_pad(type, &low, &high))) show("pads", low * 10 + high);
@@ -61,7 +62,8 @@ void describe_type(hid_t type) {
 static void create(void) {
     hsize_t shape[] = {below(4), 1 + below(3)};
     switch (below(8)) {
-    case 0: KEEP(H5Tcreate(number(-1, 12), AMONG(0, 1, 2, 3, 8, 40))); break;
+    /* Numbers are left out, for which libhdf5 gives a string in disguise. */
+    case 0: KEEP(H5Tcreate(RARELY(-1, number(H5T_STRING, 12)), AMONG(0, 1, 2, 3, 8, 40))); break;
     case 1: KEEP(H5Tcreate(H5T_COMPOUND, AMONG(16, 64))); break;
     case 2: KEEP(H5Tenum_create(any_type())); break;
     case 3: KEEP(H5Tvlen_create(any_type())); break;
@@ -95,15 +97,28 @@ static void change_number(hid_t type) {
     }
 }
 
+/* libhdf5 resizes only the base of an enumeration or of a string of any length. */
+static void resize(hid_t type) {
+    if (H5Tis_variable_str(type) > 0 || H5Tget_class(type) == H5T_ENUM) return;
+    STATUS(H5Tset_size(type, AMONG(0, 1, 2, 4, 7, 16, 70, H5T_VARIABLE, H5T_VARIABLE)));
+}
+
+/* libhdf5 crashes on a compound without members, which has no native form. */
+static void pack(hid_t type) {
+    hid_t native = H5Tget_native_type(type, H5T_DIR_DEFAULT);
+    if (native >= 0 || H5Tdetect_class(type, H5T_COMPOUND) <= 0) STATUS(H5Tpack(type));
+    release(native);
+}
+
 static void change(hid_t type) {
     long long bytes[32] = {below(4)};
     switch (below(12)) {
-    case 0: STATUS(H5Tset_size(type, AMONG(0, 1, 2, 4, 7, 16, 70))); break;
-    case 1: STATUS(H5Tset_size(type, H5T_VARIABLE)); break;
+    case 0:
+    case 1: resize(type); break;
     case 2: STATUS(H5Tset_cset(type, number(-1, 2))); break;
     case 3: STATUS(H5Tset_strpad(type, number(-1, 3))); break;
     case 4: STATUS(H5Tset_tag(type, name())); break;
-    case 5: STATUS(H5Tpack(type)); break;
+    case 5: pack(type); break;
     /* libhdf5 lets a committed enumeration drift from its file. */
     case 6:
         if (H5Tcommitted(type) <= 0) STATUS(H5Tenum_insert(type, name(), or_null(bytes)));

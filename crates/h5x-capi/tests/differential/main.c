@@ -17,7 +17,6 @@ int main(int count, char **arguments) {
     }
     const char *letters = count > 3 ? arguments[3] : "AADDDFGILLOPPRST";
     seed_draws(strtoull(arguments[1], NULL, 10));
-    setvbuf(stdout, NULL, _IOLBF, 0);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 
     for (long left = atol(arguments[2]); left > 0; left--) {

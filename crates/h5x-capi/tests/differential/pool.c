@@ -50,7 +50,7 @@ hid_t live(H5I_type_t kind) {
 /* Nearly always `id`, and otherwise one that is invalid, closed or of another kind. */
 hid_t spoiled(hid_t id) {
     if (!chance(4)) return id;
-    H5I_type_t kind = H5Iget_type(id);
+    int kind = H5Iget_type(id);
     printf("replaced by ");
     if (chance(30)) return noted(H5I_INVALID_HID);
     if (chance(50) && kind > 0 && kind < KINDS && stale[kind] > 0) {

@@ -3,7 +3,10 @@
 
 char name_buffer[256];
 
-void begin(const char *call) { printf("%.*s( ", (int)strcspn(call, "("), call); }
+void begin(const char *call) {
+    printf("%.*s( ", (int)strcspn(call, "("), call);
+    fflush(stdout);
+}
 
 bool status(long long result) {
     puts(result < 0 ? ") failed" : ") ok");

@@ -52,7 +52,7 @@ impl Selection {
 
     /// The part of `target` that a transfer from this selection fills from the elements in `part`.
     ///
-    /// The result is a list of points if `target` is one.
+    /// The result is a list of points if this selection or `target` is one.
     ///
     /// # Errors
     /// A selection does not pass [`check`](Self::check), or the two sides differ in size.
@@ -81,12 +81,12 @@ impl Selection {
             }
             position += length;
         }
-        match target {
+        match (self, target) {
             _ if blocks.is_empty() => Ok(Self::None),
             _ if target_shape.is_empty() => Ok(Self::All),
-            Self::Points(points) => {
+            (Self::Points(_), _) | (_, Self::Points(_)) => {
                 let each = blocks.iter().flat_map(|(start, size)| elements(start, size));
-                Points::new(points.rank(), each.collect()).map(Self::Points)
+                Points::new(target_shape.len(), each.collect()).map(Self::Points)
             }
             _ => Self::from_blocks(blocks),
         }
