@@ -7,11 +7,11 @@ use super::{Space, bad_selection};
 use crate::prelude::*;
 
 /// The arrays in which a client describes a regular hyperslab.
-struct Request {
-    start: In<hsize_t>,
-    stride: In<hsize_t>,
-    count: In<hsize_t>,
-    block: In<hsize_t>,
+pub(crate) struct Request {
+    pub start: In<hsize_t>,
+    pub stride: In<hsize_t>,
+    pub count: In<hsize_t>,
+    pub block: In<hsize_t>,
 }
 
 impl Request {
@@ -44,7 +44,11 @@ impl Request {
 
 impl Space {
     #[inline]
-    fn select_hyperslab(&mut self, operator: H5S_seloper_t, request: &Request) -> Result<()> {
+    pub(crate) fn select_hyperslab(
+        &mut self,
+        operator: H5S_seloper_t,
+        request: &Request,
+    ) -> Result<()> {
         let new = request.selection(self.array_rank()?)?;
         self.selection = if operator == H5S_SELECT_SET { new } else { self.with(operator, new)? };
         Ok(())

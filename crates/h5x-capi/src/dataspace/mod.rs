@@ -13,6 +13,8 @@ use std::borrow::Cow;
 use h5x_core::format::{Dataspace, Selection, Span};
 use smallvec::SmallVec;
 
+pub(crate) use self::hyperslab::Request;
+pub(crate) use self::types::*;
 use crate::prelude::*;
 
 /// In place of a dataspace: the dataset's own, all selected.

@@ -31,9 +31,8 @@ fn bits_mut(datatype: &mut Datatype) -> Option<&mut Bits> {
     }
 }
 
-/// Whether the value takes every bit of the type, and has no byte order.
-fn is_plain_bytes(datatype: &Datatype) -> bool {
-    matches!(datatype.class, Class::String(_) | Class::Reference(_))
+fn is_fixed_string(datatype: &Datatype) -> bool {
+    matches!(datatype.class, Class::String(_))
 }
 
 /// Gives a number a new size, and moves and cuts its value to fit.
@@ -111,7 +110,7 @@ fn H5Tget_order(datatype: hid_t) -> Result<H5T_order_t> {
 #[api]
 fn H5Tset_order(datatype: hid_t, order: H5T_order_t) -> Result<()> {
     fn reorder(leaf: &mut Datatype, order: Option<ByteOrder>) -> Result<()> {
-        if is_plain_bytes(leaf) || matches!(leaf.class, Class::Opaque(_)) {
+        if matches!(leaf.class, Class::String(_) | Class::Opaque(_) | Class::Reference(_)) {
             return Ok(());
         }
         let order = order.ok_or_else(|| error!(ARGS, BADVALUE, "illegal byte order for type"))?;
@@ -133,7 +132,7 @@ fn H5Tset_order(datatype: hid_t, order: H5T_order_t) -> Result<()> {
 #[api]
 fn H5Tget_precision(datatype: hid_t) -> Result<usize> {
     read_leaf(datatype, |leaf| {
-        let whole = is_plain_bytes(leaf).then(|| leaf.size.saturating_mul(8));
+        let whole = is_fixed_string(leaf).then(|| leaf.size.saturating_mul(8));
         whole.or(bits(leaf).map(|bits| bits.precision.into()))
     })
 }
@@ -149,7 +148,7 @@ fn H5Tset_precision(datatype: hid_t, precision: usize) -> Result<()> {
 
 /// The offset and padding of a type that has them.
 fn margins(leaf: &Datatype) -> Option<Bits> {
-    bits(leaf).or(is_plain_bytes(leaf).then(|| Bits::whole(0, ByteOrder::NATIVE)))
+    bits(leaf).or(is_fixed_string(leaf).then(|| Bits::whole(0, ByteOrder::NATIVE)))
 }
 
 /// The number of unused bits below the value.

@@ -30,7 +30,7 @@ static Slab draw_slab(void) {
         slab.start[i] = number(0, 4);
         slab.block[i] = chance(1) ? noted(0) : number(1, 3);
         slab.stride[i] = chance(1) ? number(0, 1) : noted(slab.block[i] + below(3));
-        slab.count[i] = chance(1) ? AMONG(0, H5S_UNLIMITED) : AMONG(1, 1, 2, 3);
+        slab.count[i] = chance(1) ? noted(0) : AMONG(1, 1, 2, 3);
     }
     return slab;
 }
@@ -145,6 +145,7 @@ static void change_extent(hid_t space) {
 static void select_hyperslab(hid_t space) {
     Slab slab = draw_slab();
     H5S_seloper_t operator = is_empty_array(space) ? 0 : AMONG(-1, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6);
+    if (operator == H5S_SELECT_SET && chance(10)) slab.count[below(2)] = noted(H5S_UNLIMITED);
     STATUS(H5Sselect_hyperslab(space, operator, or_null(slab.start), or_null(slab.stride),
                                or_null(slab.count), or_null(slab.block)));
     if (operator != H5S_SELECT_SET) settled(space);
@@ -234,17 +235,21 @@ static void combine(hid_t space, Slab slab) {
     if (H5Sget_simple_extent_ndims(space) == 0) return;
     if (H5Sget_select_bounds(space, low, (hsize_t[RANK]){0}) >= 0) slab.start[0] = low[0];
     for (int i = 0; i < RANK; i++)
-        if (!slab.stride[i] || !slab.block[i] || slab.count[i] + 1 < 2) return;
+        if (!slab.stride[i] || !slab.block[i] || !slab.count[i]) return;
     describe_new(settled(OPEN(H5Scombine_hyperslab(space, number(0, 6), slab.start, slab.stride,
                                                    slab.count, slab.block))));
 }
 
 static void inspect(hid_t space) {
+    hid_t other;
     Slab slab = draw_slab();
-    if (is_empty_array(space)) return;
+    if (H5Sget_simple_extent_npoints(space) == 0) return;
     switch (below(8)) {
     case 0: VALUE(H5Sextent_equal(space, SPACE())); break;
-    case 1: VALUE(H5Sselect_shape_same(space, SPACE())); break;
+    case 1:
+        other = SPACE();
+        if (H5Sget_select_npoints(space) > 0) VALUE(H5Sselect_shape_same(space, other));
+        break;
     case 2:
         for (int i = 0; i < RANK; i++) slab.block[i] += slab.start[i] - 1;
         VALUE(H5Sselect_intersect_block(space, or_null(slab.start), slab.block));

@@ -19,8 +19,7 @@ static void describe_number(hid_t type) {
     H5T_pad_t low, high;
     size_t fields[5];
     VALUE(H5Tget_order(type));
-    /* In libhdf5 a reference's precision depends on where its type came from. */
-    if (H5Tdetect_class(type, H5T_REFERENCE) <= 0) VALUE(H5Tget_precision(type));
+    VALUE(H5Tget_precision(type));
     VALUE(H5Tget_offset(type));
     VALUE(H5Tget_sign(type));
     if (STATUS(H5Tget_pad(type, &low, &high))) show("pads", low * 10 + high);
@@ -84,7 +83,10 @@ static void change_number(hid_t type) {
     switch (below(9)) {
     case 0: STATUS(H5Tset_order(type, AMONG(-1, 0, 0, 1, 1, 3, 4, 5))); break;
     case 1: STATUS(H5Tset_precision(type, AMONG(0, 3, 8, 12, 32, 40, 64))); break;
-    case 2: STATUS(H5Tset_offset(type, AMONG(0, 0, 1, 8))); break;
+    /* libhdf5 damages a base that has no offset. */
+    case 2:
+        if (H5Tget_offset(type) >= 0) STATUS(H5Tset_offset(type, AMONG(0, 0, 1, 8)));
+        break;
     /* H5T_PAD_BACKGROUND, which no file can hold, is left out. */
     case 3: STATUS(H5Tset_pad(type, AMONG(0, 1, 3), AMONG(-1, 0, 1))); break;
     case 4: STATUS(H5Tset_inpad(type, AMONG(0, 1, 3))); break;

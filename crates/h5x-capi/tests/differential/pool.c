@@ -12,8 +12,7 @@ static void close_slot(H5I_type_t kind, unsigned slot) {
     hid_t id = slots[kind][slot];
     if (id <= 0) return;
     printf("close( %s%u ", nouns[kind], slot);
-    if (!status(closers[kind](id))) H5Idec_ref(id);
-    stale[kind] = id;
+    if (status(closers[kind](id))) stale[kind] = id;
     slots[kind][slot] = 0;
 }
 
