@@ -17,7 +17,7 @@ use crate::heap::local::LocalHeap;
 use crate::store::Store;
 use crate::transfer::Purpose;
 use crate::transfer::contiguous::Extent;
-use crate::{Error, ErrorKind, Result, printable};
+use crate::{Error, ErrorKind, File, Result, printable};
 
 /// How many external files stay open for their next use.
 const FILES_KEPT: usize = 16;
@@ -230,6 +230,14 @@ fn read_or_zeros(raw: &fs::File, mut offset: u64, mut buffer: &mut [u8]) -> io::
     }
     buffer.fill(0);
     Ok(())
+}
+
+impl File {
+    /// The folder that `${ORIGIN}` stands for in a prefix: the file's, or if it is not a local
+    /// file the working directory.
+    pub fn folder(&self) -> &Path {
+        self.0.absolute_path().and_then(Path::parent).unwrap_or(Path::new("."))
+    }
 }
 
 type FilesByName = Cache<(Purpose, Vec<u8>), Arc<fs::File>>;

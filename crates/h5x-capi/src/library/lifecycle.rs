@@ -48,6 +48,7 @@ pub(crate) fn start() {
         plist::predefine();
         datatype::predefine();
         driver::predefine();
+        crate::filter::predefine();
         vol::predefine();
         id::hold_across_forks();
         // SAFETY: the handler takes nothing, and the library is never unloaded.

@@ -24,7 +24,7 @@ pub(crate) fn options(list: &List) -> GroupOptions {
     GroupOptions {
         link_order: list.get(&LINK_ORDER),
         info: list.get(&GROUP_INFO),
-        filters: Default::default(),
+        filters: crate::filter::for_links(list),
         object: object_create::options(list),
     }
 }
@@ -34,6 +34,7 @@ pub(crate) fn describe(list: &mut List, options: &GroupOptions) {
     object_create::describe(list, &options.object);
     list.set(&LINK_ORDER, options.link_order);
     list.set(&GROUP_INFO, options.info);
+    list.set(&object_create::PIPELINE, options.filters.clone());
 }
 
 /// Sets how many links a header holds at most, and how few return to it from dense storage.

@@ -14,6 +14,7 @@ pub(crate) mod dataset_transfer;
 pub(crate) mod file_access;
 pub(crate) mod file_create;
 pub(crate) mod file_mount;
+pub(crate) mod filters;
 pub(crate) mod group_create;
 pub(crate) mod link_access;
 pub(crate) mod link_create;

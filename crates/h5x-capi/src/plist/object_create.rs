@@ -1,7 +1,7 @@
 //! The properties of object creation lists.
 
 use h5x_core::ObjectOptions;
-use h5x_core::format::{CreationOrder, PhaseChange, Times};
+use h5x_core::format::{CreationOrder, FilterPipeline, PhaseChange, Times};
 
 use super::{Class, properties};
 use crate::object::types::{
@@ -23,6 +23,7 @@ properties! {
         MAX_COMPACT "max compact attr": c_uint = 8;
         MIN_DENSE "min dense attr": c_uint = 6;
         HEADER_FLAGS "object header flags": u8 = STORE_TIMES;
+        PIPELINE "pline": FilterPipeline = FilterPipeline::default();
     }
 }
 

@@ -46,7 +46,7 @@ impl DatasetNode {
     #[inline]
     pub(super) fn check_followable(&self, file: &OpenFile, state: &DataState) -> Result<()> {
         let reason = match &state.layout {
-            _ if !file.store.is_swmr_writer() => return Ok(()),
+            _ if !file.swmr_restricts() => return Ok(()),
             _ if self.indirect => "variable-length data and references cannot change",
             Layout::Chunked(layout) if layout.index == ChunkIndexKind::BTree1 => {
                 "a version 1 B-tree cannot change; create the dataset with format 1.10 or later"

@@ -92,8 +92,10 @@ impl Router<'_> {
         let mut served = HashSet::new();
         let worth_threads = PARALLEL_ELEMENTS..LARGE_PART.saturating_mul(candidates.len() as u64);
         // A source's filter may be one that must run on the calling thread.
-        let is_shared =
-            candidates.len() > 1 && worth_threads.contains(&left) && !plugin::any_in_use();
+        let is_shared = candidates.len() > 1
+            && worth_threads.contains(&left)
+            && self.file.allows_threads()
+            && !plugin::any_in_use();
         if let Some(shared) = shared.filter(|_| is_shared) {
             let alone: Vec<_> =
                 candidates.extract_if(.., |&mut n| self.overlapping(&parts[n]) == [n]).collect();

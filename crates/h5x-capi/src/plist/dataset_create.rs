@@ -1,5 +1,0 @@
-//! The properties of dataset creation lists.
-
-use super::properties;
-
-properties! { DatasetCreate {} }

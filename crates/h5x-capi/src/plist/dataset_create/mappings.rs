@@ -1,0 +1,156 @@
+//! The mappings of a virtual dataset.
+
+use h5x_core::format::{Dataspace, Dims, Selection, VirtualMapping};
+use h5x_core::{Dataset, check_mapping};
+use parking_lot::RwLock;
+
+use super::{LAYOUT, Storage};
+use crate::dataspace::Space;
+use crate::prelude::*;
+
+/// A mapping, and the shapes that its selections were made in.
+#[derive(Clone, PartialEq)]
+struct Mapping {
+    stored: VirtualMapping,
+    /// A file does not keep this.
+    source_shape: Option<Dataspace>,
+    target_shape: Dataspace,
+}
+
+/// The start of a list that copies share and that only grows, so that adding one is cheap.
+#[derive(Clone, Default)]
+pub(crate) struct Mappings {
+    shared: Arc<RwLock<Vec<Mapping>>>,
+    count: usize,
+}
+
+impl PartialEq for Mappings {
+    fn eq(&self, other: &Self) -> bool {
+        self.stored() == other.stored()
+    }
+}
+
+impl Mappings {
+    fn new(mappings: Vec<Mapping>) -> Self {
+        Self { count: mappings.len(), shared: Arc::new(mappings.into()) }
+    }
+
+    pub(super) fn of(dataset: &Dataset) -> Result<Self> {
+        let shape = dataset.space()?;
+        let mapping = |stored: &VirtualMapping| Mapping {
+            stored: stored.clone(),
+            source_shape: enclosing_shape(&stored.source),
+            target_shape: shape.clone(),
+        };
+        Ok(Self::new(dataset.virtual_mappings().iter().map(mapping).collect()))
+    }
+
+    /// The mappings as a file holds them.
+    pub(crate) fn stored(&self) -> Vec<VirtualMapping> {
+        self.shared.read()[..self.count].iter().map(|mapping| mapping.stored.clone()).collect()
+    }
+
+    fn with(&self, mapping: Mapping) -> Self {
+        let mut shared = self.shared.write();
+        if shared.len() > self.count {
+            return Self::new([&shared[..self.count], &[mapping]].concat());
+        }
+        shared.push(mapping);
+        Self { shared: self.shared.clone(), count: shared.len() }
+    }
+}
+
+/// What libhdf5 takes for the shape of a source that it has not opened.
+fn enclosing_shape(selection: &Selection) -> Option<Dataspace> {
+    let rank = selection.rank()?;
+    let ends = selection.bounds(&[]).filter(|_| selection.unlimited_dimension().is_none());
+    Dataspace::fixed(&ends.map_or_else(|| Dims::from_elem(0, rank), |(_, ends)| ends)).ok()
+}
+
+fn mappings(list: hid_t) -> Result<Mappings> {
+    match plist::read(list, &LAYOUT)? {
+        Storage::Virtual(mappings) => Ok(mappings),
+        _ => bail!(ARGS, BADVALUE, "not a virtual storage layout"),
+    }
+}
+
+fn mapping(list: hid_t, index: usize) -> Result<Mapping> {
+    let mappings = mappings(list)?;
+    ensure!(index < mappings.count, ARGS, BADRANGE, "invalid index (out of range)");
+    Ok(mappings.shared.read()[index].clone())
+}
+
+/// Chooses the virtual layout, and maps a selection of another dataset to one of the new one.
+#[api]
+fn H5Pset_virtual(
+    list: hid_t,
+    target: hid_t,
+    file: Str,
+    dataset: Str,
+    source: hid_t,
+) -> Result<()> {
+    let (target, source) = (id::get::<Space>(target)?, id::get::<Space>(source)?);
+    let stored = VirtualMapping {
+        file: file.bytes()?.into(),
+        dataset: dataset.bytes()?.into(),
+        source: source.selection().into_owned(),
+        target: target.selection().into_owned(),
+    };
+    check_mapping(&stored).context(Major::PLIST, Minor::BADVALUE, "invalid mapping selections")?;
+    ensure!(
+        stored.target.unlimited_dimension().is_some() || source.count() == target.count(),
+        PLIST,
+        BADVALUE,
+        "virtual and source space selections have different numbers of elements"
+    );
+    let (source_shape, target_shape) = (Some(source.extent().clone()), target.extent().clone());
+    let all =
+        mappings(list).unwrap_or_default().with(Mapping { stored, source_shape, target_shape });
+    plist::write(list, &LAYOUT, Storage::Virtual(all))
+}
+
+/// Gives the number of mappings.
+#[api]
+fn H5Pget_virtual_count(list: hid_t, count: Out<usize>) -> Result<()> {
+    count.offer(mappings(list)?.count);
+    Ok(())
+}
+
+/// A new dataspace with the part of the virtual dataset that a mapping covers.
+#[api]
+fn H5Pget_virtual_vspace(list: hid_t, index: usize) -> Result<hid_t> {
+    let Mapping { stored, target_shape, .. } = mapping(list, index)?;
+    Ok(id::register(Space::with_selection(target_shape, stored.target)))
+}
+
+/// A new dataspace with the part of its source that a mapping takes.
+#[api]
+fn H5Pget_virtual_srcspace(list: hid_t, index: usize) -> Result<hid_t> {
+    let Mapping { stored, source_shape, .. } = mapping(list, index)?;
+    let shape = source_shape.unwrap_or_else(Dataspace::null);
+    Ok(id::register(Space::with_selection(shape, stored.source)))
+}
+
+/// Copies the name of a mapping's file, and returns its length.
+#[api]
+fn H5Pget_virtual_filename(
+    list: hid_t,
+    index: usize,
+    name: Out<c_char>,
+    size: usize,
+) -> Result<isize> {
+    // SAFETY: the caller has room for `size` bytes.
+    mapping(list, index).map(|mapping| unsafe { copy_name(&mapping.stored.file, name, size) })
+}
+
+/// Copies the path of a mapping's dataset, and returns its length.
+#[api]
+fn H5Pget_virtual_dsetname(
+    list: hid_t,
+    index: usize,
+    name: Out<c_char>,
+    size: usize,
+) -> Result<isize> {
+    // SAFETY: the caller has room for `size` bytes.
+    mapping(list, index).map(|mapping| unsafe { copy_name(&mapping.stored.dataset, name, size) })
+}
