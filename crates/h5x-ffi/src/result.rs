@@ -71,4 +71,5 @@ returned_as_is! {
     for usize = 0;
     <T> for *mut T = std::ptr::null_mut();
     <T> for *const T = std::ptr::null();
+    <T> for Option<T> = None;
 }

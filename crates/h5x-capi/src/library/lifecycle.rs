@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use crate::prelude::*;
-use crate::{datatype, driver, entry, file, vol};
+use crate::{datatype, driver, entry, file, transfer, vol};
 
 /// Runs before the library closes what is open.
 pub(crate) type H5_atclose_func_t = Option<unsafe extern "C" fn(data: *mut c_void)>;
@@ -88,6 +88,7 @@ fn H5open() -> Result<()> {
 /// Commits and closes every file, and closes every id. The library can be used again.
 #[api]
 fn H5close() -> Result<()> {
+    transfer::forget_converters();
     close(CLOSING_ORDER)
 }
 
