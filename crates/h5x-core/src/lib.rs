@@ -38,7 +38,7 @@ mod value;
 mod virtual_data;
 
 pub use arena::Arena;
-pub use attribute::{Attribute, AttributeSpec, AttributeView};
+pub use attribute::{Attribute, AttributeSpec, AttributeTable, AttributeView};
 pub use check::{Finding, Report, Severity, Slab};
 pub use chunk_index::ChunkRecord;
 pub use convert::{
@@ -57,7 +57,10 @@ pub use file::{
     create_local, note_fork,
 };
 pub use file_set::FileSet;
-pub use group::{Group, GroupOptions, Links, MAX_LINK_HOPS, Member, path_names, split_path};
+pub use group::{
+    Group, GroupOptions, LinkStorage, LinkSummary, Links, MAX_LINK_HOPS, Member, path_names,
+    split_path,
+};
 pub use h5x_filters as filters;
 pub use h5x_format as format;
 pub use h5x_storage as storage;

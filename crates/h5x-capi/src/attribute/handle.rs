@@ -115,6 +115,7 @@ impl OpenAttribute {
 
     /// Renames an attribute, or without a new name deletes it, and tells its open ids.
     pub(super) fn displace(owner: &Location, name: &[u8], new_name: Option<&[u8]>) -> Result<()> {
+        owner.opening().check_writable()?;
         let open = Self::all_of(owner, name);
         match new_name {
             Some(new_name) => owner.object().rename_attribute(name, new_name)?,

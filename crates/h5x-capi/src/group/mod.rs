@@ -1,5 +1,9 @@
 //! H5G: groups.
 
+mod calls;
+mod deprecated;
+mod types;
+
 use crate::object::Location;
 use crate::prelude::*;
 

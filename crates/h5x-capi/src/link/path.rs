@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use h5x_core::format::LinkTarget;
+use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{GroupOptions, Member, Object, ObjectKind, path_names, printable, split_path};
 
 use crate::object::Location;
@@ -13,18 +13,19 @@ use crate::prelude::*;
 pub(crate) struct Walk<'a> {
     access: &'a List,
     hops: usize,
-    /// Whether a link that leads nowhere counts as a missing name, and not as an error.
-    tolerant: bool,
+    /// Whether only hard and soft links are followed.
+    is_local: bool,
 }
 
 impl<'a> Walk<'a> {
     #[inline]
     pub(crate) fn new(access: &'a List) -> Self {
-        Self { access, hops: 0, tolerant: false }
+        Self { access, hops: 0, is_local: false }
     }
 
-    pub(crate) fn tolerant(access: &'a List) -> Self {
-        Self { tolerant: true, ..Self::new(access) }
+    /// A lookup that opens no file and runs no client's function.
+    pub(crate) fn local(access: &'a List) -> Self {
+        Self { is_local: true, ..Self::new(access) }
     }
 
     pub(super) fn access(&self) -> &'a List {
@@ -53,30 +54,24 @@ impl<'a> Walk<'a> {
 
     /// The object that the link `name` of `group` leads to.
     pub(crate) fn step(&mut self, group: &Location, name: &[u8]) -> Result<Option<Location>> {
-        ensure!(group.object().kind() == ObjectKind::Group, SYM, NOTFOUND, "not a group");
+        group.check_holds_links()?;
         match group.named_object().member(name)? {
             Some(Member::Object(object)) => group.enter(object).map(Some),
-            Some(Member::Link(target)) => self.follow(group, name, &target),
+            Some(Member::Link(target)) => self.follow(group, name, &target).map(Some),
             None => Ok(None),
         }
     }
 
-    fn follow(
-        &mut self,
-        group: &Location,
-        name: &[u8],
-        target: &LinkTarget,
-    ) -> Result<Option<Location>> {
+    fn follow(&mut self, group: &Location, name: &[u8], target: &LinkTarget) -> Result<Location> {
         ensure!(self.hops_left() > 0, LINK, NLINKS, "too many links");
         self.hops += 1;
-        let LinkTarget::Soft(path) = target else {
-            let reached = super::class::follow(self, group, name, target);
-            return if self.tolerant { Ok(reached.ok()) } else { reached.map(Some) };
-        };
-        match self.find(group, path)? {
-            Ok(reached) => Ok(Some(group.adopt(name, &reached))),
-            Err(_) if self.tolerant => Ok(None),
-            Err(_) => Err(missing_component()),
+        match target {
+            LinkTarget::Soft(path) => {
+                let reached = self.find(group, path)?.map_err(|_| missing_component())?;
+                Ok(group.adopt(name, &reached))
+            }
+            _ if self.is_local => Err(missing_component()),
+            _ => super::class::follow(self, group, name, target),
         }
     }
 
@@ -104,6 +99,23 @@ fn missing_component() -> Error {
 pub(crate) struct Slot<'a> {
     pub parent: Cow<'a, Location>,
     pub name: &'a [u8],
+}
+
+impl Slot<'_> {
+    /// The link that is here.
+    pub(crate) fn link(&self) -> Result<Link> {
+        self.parent.group()?.link(self.name)?.ok_or_else(no_link)
+    }
+
+    /// What is here. Unlike [`Slot::link`], this gives no new object an address.
+    pub(crate) fn member(&self) -> Result<Option<Member>> {
+        Ok(self.parent.named_object().member(self.name)?)
+    }
+}
+
+#[cold]
+pub(super) fn no_link() -> Error {
+    error!(LINK, NOTFOUND, "name doesn't exist")
 }
 
 impl Location {
@@ -135,10 +147,15 @@ impl Location {
         Ok(parent.beside(group.as_member(name, object)))
     }
 
-    /// The place of the last link of `path`, unless that names only its start.
+    /// The place of the last link of `path`, unless that ends in `.` or has no name.
     pub(crate) fn slot<'a>(&'a self, path: &'a [u8], access: &List) -> Result<Option<Slot<'a>>> {
-        let Ok((parents, name)) = split_path(path) else { return Ok(None) };
+        let ends_in_dot =
+            path.split(|&byte| byte == b'/').rfind(|name| !name.is_empty()) == Some(b".");
+        let Some((parents, name)) = split_path(path).ok().filter(|_| !ends_in_dot) else {
+            return self.open(path, access).map(|_| None);
+        };
         let parent = Walk::new(access).find(self, parents)?.map_err(|_| missing_component())?;
+        parent.check_holds_links()?;
         Ok(Some(Slot { parent, name }))
     }
 
@@ -161,7 +178,7 @@ impl Location {
                 None => parent.create_intermediate(name, link_create)?,
             });
         }
-        ensure!(parent.object().kind() == ObjectKind::Group, SYM, NOTFOUND, "not a group");
+        parent.check_holds_links()?;
         if parent.object().member(name)?.is_some() {
             return Err(taken());
         }
@@ -176,6 +193,13 @@ impl Location {
         let options = GroupOptions { object, ..self.group()?.group_options()? };
         let make = |_: &Self| Ok(self.opening().file().new_group(&options)?.into_object());
         self.create(name, link_create, &List::new(Class::LinkAccess), make)
+    }
+
+    #[inline]
+    fn check_holds_links(&self) -> Result<()> {
+        let kind = self.object().kind();
+        ensure!(kind == ObjectKind::Group, SYM, NOTFOUND, "a path leads through a {kind}");
+        Ok(())
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Where an object is.
 
 use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
 
 use h5x_core::format::Address;
 use h5x_core::{Group, Object, ObjectKind};
@@ -22,13 +23,19 @@ struct Parts {
     object: Object,
     opening: Arc<Opening>,
     name: Name,
+    is_corked: AtomicBool,
 }
 
 impl Location {
     /// The object's path is its name, if that starts at the root. Otherwise one is searched for.
     #[inline]
     pub(crate) fn new(opening: Arc<Opening>, object: Object) -> Self {
-        Self(Arc::new(Parts { object, opening, name: Name::new() }))
+        Self::with_name(opening, object, Name::new())
+    }
+
+    #[inline]
+    fn with_name(opening: Arc<Opening>, object: Object, name: Name) -> Self {
+        Self(Arc::new(Parts { object, opening, name, is_corked: AtomicBool::new(false) }))
     }
 
     /// The object that `id` stands for in a path: a group, dataset or committed type itself, an
@@ -44,6 +51,24 @@ impl Location {
             _ => None,
         };
         found.ok_or_else(|| error!(ARGS, BADTYPE, "invalid location identifier"))
+    }
+
+    /// The group that the id of a group or file stands for.
+    pub(crate) fn of_group(id: hid_t) -> Result<Self> {
+        let is_group = matches!(id::kind(id), id::H5I_GROUP | id::H5I_FILE);
+        ensure!(is_group, ARGS, BADVALUE, "invalid group (or file) ID");
+        Self::of(id)
+    }
+
+    /// Fails unless `id` is a location.
+    pub(super) fn check(id: hid_t) -> Result<()> {
+        Self::of(id).map(drop)
+    }
+
+    /// Like [`Location::of`], for an object that is about to be changed.
+    pub(crate) fn writable(id: hid_t) -> Result<Self> {
+        let location = Self::of(id)?;
+        location.opening().check_writable().map(|()| location)
     }
 
     /// Where the paths of `opening` that begin with a slash start.
@@ -62,7 +87,7 @@ impl Location {
     /// Another object of the same file.
     #[inline]
     pub(crate) fn beside(&self, object: Object) -> Self {
-        Self::new(self.opening().clone(), object)
+        Self::with_name(self.opening().clone(), object, self.0.name.continued())
     }
 
     #[inline]
@@ -90,12 +115,30 @@ impl Location {
         &self.0.name
     }
 
+    /// Whether the client has asked that the object is not flushed.
+    pub(super) fn is_corked(&self) -> &AtomicBool {
+        &self.0.is_corked
+    }
+
+    /// The number of the object's file, and its address there.
+    pub(crate) fn identity(&self) -> Result<(u64, Address)> {
+        Ok((self.opening().number(), self.object().address()?))
+    }
+
     /// A new group, dataset or datatype id.
     pub(crate) fn register(self) -> Result<hid_t> {
+        self.register_with(H5P_DEFAULT)
+    }
+
+    /// Like [`Location::register`], with a link access list that may be a dataset's.
+    pub(super) fn register_with(self, access: hid_t) -> Result<hid_t> {
         Ok(match self.object().kind() {
             ObjectKind::Group => id::register(OpenGroup::new(self)),
             ObjectKind::Dataset => {
-                id::register(OpenDataset::open(self, List::new(Class::DatasetAccess))?)
+                let class = Class::DatasetAccess;
+                let access = id::find::<List>(access).filter(|list| list.class().is_a(class));
+                let access = access.map_or(List::new(class), |list| List::clone(&list));
+                id::register(OpenDataset::open(self, access)?)
             }
             ObjectKind::Datatype => id::register(Type::open(self)?),
         })

@@ -2,6 +2,7 @@
 
 mod storage;
 mod survey;
+mod table;
 mod write;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use smallvec::SmallVec;
 
 use self::storage::Attributes;
 pub(crate) use self::storage::{PendingAttributes, release_dense, store_changes};
+pub use self::table::AttributeTable;
 use crate::file::OpenFile;
 use crate::object::State;
 use crate::{

@@ -132,15 +132,11 @@ impl<S: std::ops::Deref<Target = State>> Attributes<'_, S> {
     }
 
     pub(super) fn count(&self) -> Result<u64> {
-        if let Some(dense) = self.info()?.dense.filter(|_| self.state.attributes.is_empty()) {
-            return dense::attributes::count(&self.file.store, dense);
-        }
-        let mut count = 0;
-        self.visit(&mut |_, _| {
-            count += 1;
-            Ok(())
-        })?;
-        Ok(count)
+        let dense = self.info()?.dense;
+        let stored =
+            dense.map_or(Ok(0), |dense| dense::attributes::count(&self.file.store, dense))?;
+        let compact = self.state.header.all(KIND).count() as u64;
+        Ok(stored.saturating_add_signed(self.state.attributes_gained).saturating_add(compact))
     }
 }
 
@@ -192,8 +188,12 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
             let stored =
                 StoredAttribute { message: std::mem::take(message).into(), creation_order, shared };
             self.state.attributes.insert(name.to_vec(), Some(stored));
+            self.state.attributes_gained += 1;
         } else {
             self.put_in_header(message, creation_order, shared, position);
+        }
+        if old_order.is_none() || dense == is_compact {
+            self.file.attribute_tables.changed(self.state.address(), None);
         }
         let header = &self.state.header;
         if header.version > 1 && (takes_order || !header.has(MessageKind::ATTRIBUTE_INFO)) {
@@ -236,7 +236,13 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         let (removed, position) = self.take_out(name)?;
         if let Some(position) = position {
             self.state.header.remove(position);
+            // With the last, the order of creation starts again, so its numbers do not run out.
+            let info = self.info()?;
+            if info.next_order > 0 && info.dense.is_none() && !self.state.header.has(KIND) {
+                self.set_info(StorageInfo { next_order: 0, ..info })?;
+            }
         }
+        self.file.attribute_tables.changed(self.state.address(), Some(name));
         Ok(removed)
     }
 
@@ -255,6 +261,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         let stored = self.find_dense(self.info()?.dense, name)?;
         if stored.is_some() {
             self.state.attributes.insert(name.to_vec(), None);
+            self.state.attributes_gained -= 1;
         }
         Ok((stored.map(|stored| Removed::from_dense(self.file, stored)), None))
     }
@@ -293,6 +300,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
             let creation_order = message.creation_order.into();
             moved.push((name, Some(StoredAttribute { message: body, creation_order, shared })));
         }
+        self.state.attributes_gained += moved.len() as i64;
         self.state.attributes.extend(moved);
         self.state.header.remove_all(KIND);
         self.state.header.remove_all(MessageKind::NIL);
@@ -304,6 +312,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         let mut info = self.info()?;
         let dense = info.dense.map_or_else(|| dense::attributes::create(store, info.order), Ok)?;
         let pending = std::mem::take(&mut self.state.attributes);
+        self.state.attributes_gained = 0;
         let changes: Vec<_> = pending
             .iter()
             .map(|(name, attribute)| AttributeChange { name, attribute: attribute.as_ref() })
@@ -329,6 +338,7 @@ impl<S: std::ops::DerefMut<Target = State>> Attributes<'_, S> {
         if all.iter().any(|stored| stored.message.len() > MAX_MESSAGE_SIZE) {
             return Ok(());
         }
+        self.file.attribute_tables.changed(self.state.address(), None);
         for stored in all {
             self.put_in_header(&stored.message, stored.creation_order, stored.shared, None);
         }

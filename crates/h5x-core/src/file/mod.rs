@@ -36,9 +36,11 @@ pub use self::remains::Remains;
 pub(crate) use self::swmr::not_for_swmr;
 use crate::external_data::RawFiles;
 use crate::file_set::FileSet;
+use crate::object::tables::Tables;
 use crate::shared_messages::SharedMessages;
 use crate::store::Store;
 use crate::transfer::cache::CacheUser;
+use crate::{AttributeTable, Links};
 use crate::{Error, ErrorKind, Group, Object, Result, buffer};
 
 /// An open HDF5 file. It is cheap to clone, and stays open while any handle into it lives.
@@ -64,6 +66,8 @@ pub(crate) struct OpenFile {
     id: OnceLock<FileId>,
     linked: linked::LinkedFiles,
     pub raw_files: RawFiles,
+    pub link_tables: Tables<Links>,
+    pub attribute_tables: Tables<AttributeTable>,
     /// `None` for a read-only file.
     changes: Option<Box<Changes>>,
 }
@@ -123,6 +127,8 @@ impl OpenFile {
             id: OnceLock::new(),
             linked: linked::LinkedFiles::default(),
             raw_files: RawFiles::default(),
+            link_tables: Tables::default(),
+            attribute_tables: Tables::default(),
             changes: None,
         }
     }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use h5x_format::{Charset, LinkTarget};
+use h5x_format::{Charset, LinkInfo, LinkTarget, StorageInfo};
 
-use super::storage::{self, Destination};
-use super::{Group, path};
+use super::storage::{self, Destination, Storage};
+use super::{Group, path, summary};
 use crate::file::OpenFile;
 use crate::object::Node;
 use crate::{Error, ErrorKind, ObjectKind, Result, printable};
@@ -25,7 +25,29 @@ impl Group {
                 Destination::Stored(_) => Ok(()),
             }
         };
-        parent.located(|| file.restructure(unlink))
+        parent.located(|| file.restructure(unlink).and_then(|()| parent.restart_order()))
+    }
+
+    /// Once a group is empty, its order of creation starts again at 0.
+    fn restart_order(&self) -> Result<()> {
+        let (file, summary) = (&*self.file().0, self.link_summary()?);
+        if summary.next_order == 0 || self.link_total()? > 0 {
+            return Ok(());
+        }
+        // An index must lose the old numbers before it gets them again.
+        if matches!(storage::storage(file, &self.node.state.read())?, Storage::Dense(..)) {
+            file.encode_now(&self.node, 0)?;
+        }
+        file.restructure(|| {
+            let state = &mut *self.node.state.write();
+            if let Storage::Compact(info) = storage::storage(file, state)?
+                && summary::count(file, state)? == 0
+            {
+                let restarted = LinkInfo(StorageInfo { next_order: 0, ..info });
+                file.set_message(&mut state.header, &restarted, 0)?;
+            }
+            file.mark_changed(&self.node)
+        })
     }
 
     /// Moves the link at `from` to the path `to` of `destination`, which is in the same file. Groups
@@ -34,11 +56,22 @@ impl Group {
         let (old_parent, old_name) = self.holder_of(from)?;
         old_parent.located(|| old_parent.existing(old_name))?;
         let (new_parent, new_name) = destination.parent_for(to)?;
-        let same_group = Arc::ptr_eq(&old_parent.node, &new_parent.node);
-        if same_group && old_name == new_name {
+        if Arc::ptr_eq(&old_parent.node, &new_parent.node) && old_name == new_name {
             return Ok(());
         }
-        new_parent.add(new_name, Charset::of(new_name), |file| {
+        new_parent.add_moved_link(new_name, Charset::of(new_name), &old_parent, old_name)
+    }
+
+    /// Like [`Group::move_link`], to a `name` in this group whose encoding is declared.
+    pub fn add_moved_link(
+        &self,
+        name: &[u8],
+        charset: Charset,
+        old_parent: &Self,
+        old_name: &[u8],
+    ) -> Result<()> {
+        let same_group = Arc::ptr_eq(&old_parent.node, &self.node);
+        self.add(name, charset, |file| {
             if !std::ptr::eq(file, &*old_parent.file().0) {
                 return Err(Error::invalid(
                     "a link cannot move to another file; copy the object instead",
@@ -47,14 +80,15 @@ impl Group {
             let moved = old_parent.existing(old_name)?;
             if let Destination::Node(node) = &moved
                 && !same_group
-                && !new_parent.is_reached_without(node)
-                && is_below(file, &new_parent.node, node)?
+                && !self.is_reached_without(node)
+                && is_below(file, &self.node, node)?
             {
                 return Err(Error::invalid("a group cannot move into itself"));
             }
             storage::remove(file, &old_parent.node, old_name, &moved)?;
             Ok((moved, ()))
-        })
+        })?;
+        old_parent.located(|| old_parent.restart_order())
     }
 
     /// The group that holds the last name of `path`, and that name.

@@ -1,18 +1,21 @@
 //! A group's links, held in little memory while a walk is below them.
 
+use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
 use h5x_format::checksum::lookup3;
 use h5x_format::{Address, Charset, Link, LinkTarget};
 
 use super::{Group, storage};
-use crate::{Order, Result};
+use crate::object::tables::{Table, quick_position};
+use crate::{LinkStorage, Order, Result};
 
 /// The links that a group had when [`Group::iter_links`] was called.
 #[derive(Debug, Default)]
 pub struct Links {
     names: Vec<u8>,
-    entries: std::vec::IntoIter<Entry>,
+    entries: VecDeque<Entry>,
     /// The targets that are not addresses.
     targets: Vec<LinkTarget>,
 }
@@ -66,27 +69,55 @@ impl Group {
                 entries.sort_unstable_by_key(|entry| (entry.creation_order, &names[entry.name()]));
             }
         }
-        Ok(Links { names, entries: entries.into_iter(), targets })
+        Ok(Links { names, entries: entries.into(), targets })
     }
 
     /// Every link in libhdf5's native order: as stored, but by the hash of its name if dense.
     pub fn iter_links_natively(&self) -> Result<Links> {
-        let mut links = self.iter_links(Order::Stored)?;
-        if self.located(|| storage::is_dense(&self.file().0, &self.node))? {
+        let storage = self.link_summary()?.storage;
+        let order = if storage == LinkStorage::SymbolTable { Order::Name } else { Order::Stored };
+        let mut links = self.iter_links(order)?;
+        if storage == LinkStorage::Dense {
             let Links { names, entries, .. } = &mut links;
-            entries.as_mut_slice().sort_by_cached_key(|entry| lookup3(&names[entry.name()], 0));
+            entries.make_contiguous().sort_by_cached_key(|entry| lookup3(&names[entry.name()], 0));
         }
         Ok(links)
+    }
+
+    /// Every link, to be taken by position. Asking again is cheap while none is added.
+    /// [`Order::Stored`] is the order of [`Group::iter_links_natively`].
+    pub fn link_table(&self, order: Order) -> Result<Arc<Links>> {
+        self.file().0.link_tables.get(Some(self.address()?), order, || match order {
+            Order::Stored => self.iter_links_natively(),
+            _ => self.iter_links(order),
+        })
+    }
+}
+
+impl Table for Links {
+    fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn try_remove(&mut self, name: &[u8], order: Order) -> bool {
+        let name_at = |at: usize| &self.names[self.entries[at].name()];
+        let position = quick_position(self.entries.len(), name_at, name, order);
+        position.and_then(|position| self.entries.remove(position)).is_some()
     }
 }
 
 impl Links {
     /// Makes the last link come first.
     pub fn reverse(&mut self) {
-        self.entries.as_mut_slice().reverse();
+        self.entries.make_contiguous().reverse();
     }
 
-    fn unpack(&self, entry: Entry) -> Link {
+    /// The link at `position` among those that are left.
+    pub fn get(&self, position: usize) -> Option<Link> {
+        self.entries.get(position).map(|entry| self.unpack(entry))
+    }
+
+    fn unpack(&self, entry: &Entry) -> Link {
         Link {
             name: self.names[entry.name()].to_vec(),
             charset: entry.charset,
@@ -104,11 +135,11 @@ impl Iterator for Links {
     type Item = Link;
 
     fn next(&mut self) -> Option<Link> {
-        self.entries.next().map(|entry| self.unpack(entry))
+        self.entries.pop_front().map(|entry| self.unpack(&entry))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.entries.size_hint()
+        self.entries.iter().size_hint()
     }
 }
 

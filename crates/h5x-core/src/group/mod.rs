@@ -5,6 +5,7 @@ mod edit;
 mod links;
 mod path;
 mod storage;
+mod summary;
 mod survey;
 
 use std::ops::Deref;
@@ -16,6 +17,7 @@ pub(crate) use self::create::new_node;
 pub use self::links::Links;
 pub use self::path::{MAX_LINK_HOPS, Member, names as path_names, split_name as split_path};
 pub(crate) use self::storage::{PendingLink, PendingLinks, list as list_links, store_changes};
+pub use self::summary::{LinkStorage, LinkSummary};
 pub(crate) use self::survey::{survey, usable};
 use crate::{Dataset, ErrorKind, Object, ObjectKind, Order, Result};
 
@@ -72,6 +74,11 @@ impl Group {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Whether this group itself has a link called `name`, wherever that leads.
+    pub fn has_link(&self, name: &[u8]) -> Result<bool> {
+        self.located(|| storage::contains(&self.file().0, &self.node, name))
     }
 
     /// The object at `path`, following soft and external links.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use h5x_format::{
     Charset, DenseStorage, FilterPipeline, GroupInfo, Link, LinkInfo, LinkTarget, MAX_MESSAGE_SIZE,
@@ -12,6 +13,8 @@ use crate::change::LinkChange;
 use crate::file::{OpenFile, nested};
 use crate::object::{Node, State};
 use crate::{Result, dense, symbol_table};
+
+static ARRIVALS: AtomicU64 = AtomicU64::new(0);
 
 /// What a link that is not stored yet leads to.
 #[derive(Clone)]
@@ -24,6 +27,8 @@ pub(crate) enum Destination {
 pub(crate) struct PendingLink {
     charset: Charset,
     creation_order: Option<u64>,
+    /// Rises with each new link, so that a header can hold them as they came.
+    arrival: u64,
     destination: Destination,
 }
 
@@ -77,10 +82,6 @@ fn find_stored(file: &OpenFile, state: &State, name: &[u8]) -> Result<Option<Lin
     }
 }
 
-pub(super) fn is_dense(file: &OpenFile, node: &Node) -> Result<bool> {
-    Ok(matches!(storage(file, &node.state.read())?, Storage::Dense(..)))
-}
-
 fn list_stored(file: &OpenFile, state: &State) -> Result<Vec<Link>> {
     let mut links = Vec::new();
     visit_stored(file, state, |link| links.push(link))?;
@@ -103,6 +104,14 @@ fn visit_stored(file: &OpenFile, state: &State, mut visit: impl FnMut(Link)) -> 
         }
     }
     Ok(())
+}
+
+pub(super) fn contains(file: &OpenFile, node: &Node, name: &[u8]) -> Result<bool> {
+    let state = node.state.read();
+    match state.links.get(name) {
+        Some(pending) => Ok(pending.is_some()),
+        None => Ok(find_stored(file, &state, name)?.is_some()),
+    }
 }
 
 /// Where `name` leads. Unlike [`find`], this gives no new object an address.
@@ -161,11 +170,11 @@ pub(super) fn visit(file: &OpenFile, node: &Node, mut visit: impl FnMut(Link)) -
             visit(link);
         }
     })?;
-    let pending = state
-        .links
-        .iter()
-        .filter_map(|(name, link)| Some(unresolved(name.clone(), link.as_ref()?)));
-    let pending: Vec<_> = pending.collect();
+    let pending = state.links.iter().filter_map(|(name, link)| Some((name, link.as_ref()?)));
+    let mut pending: Vec<_> = pending.collect();
+    pending.sort_by_key(|(_, link)| link.arrival);
+    let pending: Vec<_> =
+        pending.into_iter().map(|(name, link)| unresolved(name.clone(), link)).collect();
     drop(state);
     pending.into_iter().try_for_each(|link| resolve(file, link).map(&mut visit))
 }
@@ -187,7 +196,14 @@ pub(super) fn insert(
         info.next_order = info.next_order.saturating_add(1);
         file.set_message(&mut state.header, &LinkInfo(info), 0)?;
     }
-    state.links.insert(name.to_vec(), Some(PendingLink { charset, creation_order, destination }));
+    state.leaves_table |= charset != Charset::Ascii
+        || !(destination.is_object()
+            || matches!(destination, Destination::Stored(LinkTarget::Soft(_))));
+    state.members_gained += 1;
+    let arrival = ARRIVALS.fetch_add(1, Ordering::Relaxed);
+    let link = PendingLink { charset, creation_order, arrival, destination };
+    state.links.insert(name.to_vec(), Some(link));
+    file.link_tables.changed(node.address(), None);
     file.mark_changed(node)
 }
 
@@ -201,6 +217,8 @@ pub(super) fn remove(
     let mut state = node.state.write();
     let was_stored = state.links.insert(name.to_vec(), None).is_none();
     state.loses_member |= was_stored && destination.is_object();
+    state.members_gained -= 1;
+    file.link_tables.changed(node.address(), Some(name));
     file.mark_changed(node)
 }
 
@@ -216,30 +234,32 @@ pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
 
     let state = &mut *node.state.write();
     let (mut added, mut removed) = (Vec::with_capacity(state.links.len()), Vec::new());
+    let mut arrivals = Vec::with_capacity(state.links.len());
     for (name, pending) in std::mem::take(&mut state.links) {
         match pending {
-            Some(link) => added.push(resolve(file, unresolved(name, &link))?),
+            Some(link) => {
+                arrivals.push(link.arrival);
+                added.push(resolve(file, unresolved(name, &link))?);
+            }
             None => removed.push(name),
         }
     }
     let store = &file.store;
-    let fits_table = |link: &Link| {
-        link.charset == Charset::Ascii
-            && matches!(link.target, LinkTarget::Hard(_) | LinkTarget::Soft(_))
-    };
+    let fits_table = !std::mem::take(&mut state.leaves_table);
+    state.members_gained = 0;
     match storage(file, state)? {
         Storage::Table(Some(_)) | Storage::Compact(_) | Storage::Dense(..)
             if added.is_empty() && removed.is_empty() =>
         {
             Ok(())
         }
-        Storage::Table(table) if added.iter().all(fits_table) => {
+        Storage::Table(table) if fits_table => {
             let table = table.map_or_else(|| symbol_table::create(store), Ok)?;
             let table = symbol_table::apply(store, table, &batch(&added, &removed))?;
             file.set_message(&mut state.header, &table, 0)
         }
         Storage::Table(table) => {
-            let links = merged(file, state, added, &removed)?;
+            let links = merged(file, state, added, arrivals, &removed)?;
             if let Some(table) = table {
                 store.free_all(|f| symbol_table::blocks(store, table, f))?;
             }
@@ -248,7 +268,7 @@ pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
             store_afresh(file, state, StorageInfo::default(), links)
         }
         Storage::Compact(info) => {
-            let links = merged(file, state, added, &removed)?;
+            let links = merged(file, state, added, arrivals, &removed)?;
             store_afresh(file, state, info, links)
         }
         Storage::Dense(info, dense) => {
@@ -281,6 +301,7 @@ fn merged(
     file: &OpenFile,
     state: &State,
     added: Vec<Link>,
+    arrivals: Vec<u64>,
     removed: &[Vec<u8>],
 ) -> Result<Vec<Link>> {
     let mut links = list_stored(file, state)?;
@@ -288,7 +309,9 @@ fn merged(
         removed.binary_search(&link.name).is_err()
             && added.binary_search_by_key(&&link.name, |new| &new.name).is_err()
     });
-    links.extend(added);
+    let mut added: Vec<_> = arrivals.into_iter().zip(added).collect();
+    added.sort_by_key(|&(arrival, _)| arrival);
+    links.extend(added.into_iter().map(|(_, link)| link));
     Ok(links)
 }
 

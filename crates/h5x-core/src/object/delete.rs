@@ -30,6 +30,8 @@ impl OpenFile {
 
     /// Deletes an encoded object. What cannot be read of a damaged one stays where it is.
     pub(crate) fn delete(&self, node: &Arc<Node>) -> Result<()> {
+        self.link_tables.changed(node.address(), None);
+        self.attribute_tables.changed(node.address(), None);
         let mut blocks = Vec::new();
         let mut list = || {
             let mut add = |kind, address, size| blocks.push((kind, address, size));

@@ -6,9 +6,11 @@ mod node;
 mod options;
 mod patch;
 pub(crate) mod scan;
+pub(crate) mod tables;
 mod usage;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use h5x_format::{Address, MessageKind, Times, message_flags};
 use smallvec::SmallVec;
@@ -66,6 +68,12 @@ pub struct ObjectInfo {
     pub header_version: u8,
     /// The bytes that the header takes in the file.
     pub header_size: u64,
+    /// The blocks that those bytes are in.
+    pub header_blocks: u32,
+    /// The header's messages, without padding and continuations.
+    pub header_messages: u32,
+    /// Whether the object has changes that its stored header may not show yet.
+    pub is_changed: bool,
 }
 
 /// A group, dataset or committed datatype. It is cheap to clone.
@@ -154,6 +162,9 @@ impl Object {
             times: options::times(&self.file.0, &state),
             header_version: state.header.version,
             header_size: state.blocks.iter().map(|block| block.size).sum(),
+            header_blocks: state.blocks.len() as u32,
+            header_messages: state.header.messages().len() as u32,
+            is_changed: self.node.changed.load(Ordering::Relaxed),
         }
     }
 
@@ -161,6 +172,16 @@ impl Object {
     pub fn retain(&self) -> Result<()> {
         let file = &self.file.0;
         self.located(|| file.restructure(|| file.count_links(&self.node, 1)))
+    }
+
+    /// Undoes [`Object::retain`]. With a count of 0, the object is deleted once no handle is left.
+    pub fn release(&self) -> Result<()> {
+        let file = &self.file.0;
+        let release = || match self.link_count() {
+            0 => Err(Error::invalid("its link count is 0 already")),
+            _ => file.count_links(&self.node, -1),
+        };
+        self.located(|| file.restructure(release))
     }
 
     /// The object's comment.

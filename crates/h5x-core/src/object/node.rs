@@ -41,6 +41,12 @@ pub(crate) struct State {
     pub links_gained: i64,
     /// Whether the pending links remove a stored hard link.
     pub loses_member: bool,
+    /// Whether a link was added that a symbol table cannot hold.
+    pub leaves_table: bool,
+    /// How the pending links change the number of links in this group.
+    pub members_gained: i64,
+    /// How the pending attributes change the number of those in dense storage.
+    pub attributes_gained: i64,
 }
 
 impl State {
@@ -71,6 +77,9 @@ impl State {
             attributes: PendingAttributes::default(),
             links_gained: 0,
             loses_member: false,
+            leaves_table: false,
+            members_gained: 0,
+            attributes_gained: 0,
         }
     }
 

@@ -76,6 +76,21 @@ pub(crate) fn visit(
     })
 }
 
+/// The number of links.
+pub(crate) fn count(store: &Store, table: SymbolTable) -> Result<u64> {
+    let (table, mut budget, mut count) = (Table::open(store, table)?, Budget::new(store), 0);
+    table.tree.walk(&mut |_, node| {
+        if node.position.level > 0 {
+            return Ok(());
+        }
+        table.each_node(&children(node)?, |address, node| {
+            count += node.count as u64;
+            budget.spend_node(node.count, table.node_size(address), SymbolNode::NAME, address)
+        })
+    })?;
+    Ok(count)
+}
+
 /// Hands the address and size of each block of the table to `block`.
 pub(crate) fn blocks(
     store: &Store,

@@ -1,0 +1,76 @@
+//! Walks all links below a group.
+
+use std::ffi::CStr;
+use std::ops::ControlFlow;
+
+use foldhash::HashSet;
+use h5x_core::ObjectKind;
+use h5x_core::format::{Link, LinkTarget};
+
+use super::index::{Sorted, Sorting};
+use crate::object::Location;
+use crate::prelude::*;
+
+/// One link of a walk.
+pub(crate) struct Visited<'a> {
+    /// From where the walk began.
+    pub path: &'a CStr,
+    pub link: &'a Link,
+    /// The object of a hard link, when the walk first meets it.
+    pub object: Option<&'a Location>,
+}
+
+/// A group on the way down.
+struct Level {
+    group: Location,
+    links: Sorted,
+    next: hsize_t,
+    path_size: usize,
+}
+
+impl Level {
+    fn new(group: Location, sorting: Sorting, path_size: usize) -> Result<Self> {
+        let links = Sorted::new(&group, sorting.possible_in(&group)?)?;
+        Ok(Self { group, links, next: 0, path_size })
+    }
+}
+
+/// Hands `visit` each link below `start`, depth first, and enters each group once.
+pub(crate) fn visit<T>(
+    start: &Location,
+    sorting: Sorting,
+    mut visit: impl FnMut(Visited<'_>) -> Result<ControlFlow<T>>,
+) -> Result<ControlFlow<T>> {
+    let (mut seen, mut path) = (HashSet::default(), Vec::new());
+    seen.insert(start.identity()?);
+    let mut levels = vec![Level::new(start.clone(), sorting, 0)?];
+    while let Some(level) = levels.last_mut() {
+        let Some(link) = level.links.get(level.next) else {
+            levels.pop();
+            continue;
+        };
+        level.next += 1;
+        let mut object = None;
+        if let LinkTarget::Hard(_) = link.target {
+            let member = level.group.enter(level.group.group()?.follow(&link)?)?;
+            // A damaged file's counts can be wrong, which must not make a cycle endless.
+            let is_single =
+                member.object().kind() != ObjectKind::Group && member.object().link_count() == 1;
+            object = (is_single || seen.insert(member.identity()?)).then_some(member);
+        }
+        path.truncate(level.path_size);
+        path.extend_from_slice(&link.name);
+        path.push(0);
+        let visited =
+            Visited { path: h5x_ffi::c_name(&path), link: &link, object: object.as_ref() };
+        if let stop @ ControlFlow::Break(_) = visit(visited)? {
+            return Ok(stop);
+        }
+        if let Some(group) = object.filter(|object| object.object().kind() == ObjectKind::Group) {
+            path.pop();
+            path.push(b'/');
+            levels.push(Level::new(group, sorting, path.len())?);
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
