@@ -5,9 +5,12 @@ mod clear;
 mod copy;
 mod diff;
 mod dump;
+mod export;
+mod extract;
 mod ls;
 mod mkgrp;
 mod mv;
+mod plot;
 mod progress;
 mod recover;
 mod repack;
@@ -54,6 +57,12 @@ const COMMANDS: &[Command] = &[
         summary: "Compare two files or objects, as h5diff does",
         run: diff::run,
     },
+    Command {
+        name: "export",
+        summary: "Write a dataset as CSV, JSON Lines, NPY or Parquet",
+        run: export::run,
+    },
+    Command { name: "plot", summary: "Draw a dataset as PNG, SVG or text", run: plot::run },
     Command {
         name: "repack",
         summary: "Rewrite a file with other filters, layouts or format",

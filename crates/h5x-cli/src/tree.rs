@@ -1,7 +1,7 @@
 //! The arguments of `h5x tree`.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
@@ -62,13 +62,7 @@ fn parse(args: Vec<OsString>) -> Result<(Options, Vec<OsString>), Stop> {
             "no-attributes" => options.without_attributes = true,
             "creation-order" => options.order = Order::Creation,
             "json" => json = true,
-            "color" => {
-                color = choice(
-                    flag,
-                    value,
-                    &[("always", Some(true)), ("never", Some(false)), ("auto", None)],
-                )?
-            }
+            "color" => color = color_choice(value)?,
             _ => return Err(Stop::Help),
         }
     }
@@ -80,7 +74,12 @@ fn parse(args: Vec<OsString>) -> Result<(Options, Vec<OsString>), Stop> {
     Ok((options, scanner.files()?))
 }
 
-fn wants_color() -> bool {
+/// The value of `--color`, which is `None` for `auto`.
+pub(crate) fn color_choice(value: &OsStr) -> Result<Option<bool>, String> {
+    choice("color", value, &[("always", Some(true)), ("never", Some(false)), ("auto", None)])
+}
+
+pub(crate) fn wants_color() -> bool {
     io::stdout().is_terminal()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")

@@ -4,18 +4,22 @@ pub mod check;
 pub mod diff;
 pub mod dump;
 pub mod edit;
+pub mod export;
 pub mod ls;
 mod nearest;
 mod output;
+pub mod plot;
 pub mod recover;
 pub mod repack;
 pub mod stat;
+mod subset;
 pub mod text;
 pub mod tree;
 
 use h5x_core::{Error, ErrorKind};
 
 pub use self::output::Output;
+pub use self::subset::Subset;
 
 fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{CreateOptions, Error, File, Result, printable};
+use h5x_core::{CreateOptions, Error, ErrorKind, File, Result, printable};
 use tempfile::NamedTempFile;
 
 use crate::invalid;
@@ -87,6 +87,24 @@ impl Output {
                 Err(self.locate(error))
             }
         }
+    }
+
+    /// Like [`Output::new`], for a file of another format. It never replaces an HDF5 file, which
+    /// may be the input or one that the input leads to.
+    pub fn of_other_format(name: &Path, input: &File) -> Result<Self> {
+        let output = Self::new(name, input)?;
+        let is_hdf5 =
+            |_| File::open(name).map_or_else(|it| it.kind() != ErrorKind::NotHdf5, |_| true);
+        if output.replaced.as_ref().is_some_and(is_hdf5) {
+            return Err(invalid("it is an HDF5 file, which the output would destroy").in_file(name));
+        }
+        Ok(output)
+    }
+
+    /// Has `fill` write the file's bytes. It gets its name only if there is no error.
+    pub fn write_bytes(mut self, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
+        fill(self.temporary.as_file_mut()).map_err(|error| error.in_file(&self.name))?;
+        self.persist()
     }
 
     /// Has an error in the temporary file name the output.
