@@ -19,6 +19,10 @@ Usage: h5x check [FLAGS] FILE...
 
   -q, --quiet  Print only damage
   -h, --help   Print this
+
+Examples:
+  h5x check run.h5
+  h5x check -q archive/*.h5
 ";
 
 const FLAGS: &[Flag] = &[("q", "quiet", Nothing), ("h", "help", Nothing)];

@@ -21,6 +21,10 @@ Usage: h5x clear [FLAGS] FILE
   -z, --filesize           Only print the EOA (the end that the superblock states) and the size
   -V, --version            Print the version
   -h, --help               Print this
+
+Examples:
+  h5x clear -s run.h5
+  h5x clear --increment=0 run.h5
 ";
 
 const FLAGS: &[Flag] = &[

@@ -2,6 +2,7 @@
 
 mod check;
 mod clear;
+mod completions;
 mod copy;
 mod diff;
 mod dump;
@@ -83,6 +84,11 @@ const COMMANDS: &[Command] = &[
         summary: "Tidy up after a killed writer, as h5clear does",
         run: clear::run,
     },
+    Command {
+        name: "completions",
+        summary: "Print a script for bash, zsh or fish",
+        run: completions::run,
+    },
     Command { name: "run", summary: "Run a program on h5x in place of libhdf5", run: run::run },
 ];
 
@@ -125,7 +131,8 @@ fn main() -> ExitCode {
 fn write_help(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Shows and rewrites HDF5 files.\n\nUsage: h5x COMMAND [ARGUMENTS]\n\nCommands:")?;
     for Command { name, summary, .. } in COMMANDS {
-        writeln!(out, "  {name:8}{summary}")?;
+        writeln!(out, "  {name:13}{summary}")?;
     }
+    writeln!(out, "\nExamples:\n  h5x tree run.h5\n  h5x plot run.h5 '/frames[0]' -o first.png")?;
     writeln!(out, "\n`h5x COMMAND --help` describes a command; `h5x --version` prints the version.")
 }

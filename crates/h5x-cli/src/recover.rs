@@ -21,6 +21,9 @@ The exit code is 0 only if all was saved. OUT appears whenever the last line nam
 Usage: h5x recover IN OUT
 
   -h, --help  Print this
+
+Example:
+  h5x recover damaged.h5 saved.h5
 ";
 
 const FLAGS: &[Flag] = &[("h", "help", Nothing)];

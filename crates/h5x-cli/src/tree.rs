@@ -23,9 +23,14 @@ Usage: h5x tree [FLAGS] FILE[/PATH]...
       --creation-order    List in the order of creation where that is tracked, not by name
       --json              Print one line of JSON for each file
       --color=WHEN        always, never or auto: on a terminal, unless NO_COLOR is set
-  -h, --help
+  -h, --help              Print this
 
 Damaged objects are shown as such, and make the exit code 1.
+
+Examples:
+  h5x tree run.h5
+  h5x tree -A -L 1 run.h5/detector
+  h5x tree --json run.h5
 ";
 
 const FLAGS: &[Flag] = &[

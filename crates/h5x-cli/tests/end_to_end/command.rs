@@ -30,6 +30,17 @@ fn help_and_version_succeed_and_mistakes_fail() {
 }
 
 #[test]
+fn help_has_examples() {
+    let folder = tempdir().unwrap();
+    for name in "tree stat export plot copy mkgrp mv rm check recover clear completions".split(' ')
+    {
+        let help = run(folder.path(), &format!("{name} --help")).1;
+        let examples = help.split_once("\nExample").map(|(_, examples)| examples);
+        assert!(examples.is_some_and(|it| it.contains(&format!("  h5x {name} "))), "{help}");
+    }
+}
+
+#[test]
 fn a_file_that_is_not_whole_hdf5_is_named_for_what_it_is() {
     let folder = tempdir().unwrap();
     write_samples(folder.path());
@@ -108,6 +119,8 @@ fn a_mistyped_path_gets_the_nearest_names() {
         "copy -i sample.h5 -s PATH -o new.h5 -d a",
         "mkgrp sample.h5 PATH/a",
         "stat -O PATH sample.h5",
+        "export sample.h5 PATH[0]",
+        "plot sample.h5 PATH",
         "rm sample.h5 PATH",
         "mv sample.h5 PATH a",
     ] {

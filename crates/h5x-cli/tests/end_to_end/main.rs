@@ -2,8 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod command;
+mod completions;
 mod diff;
 mod edit;
+mod export;
+mod plot;
 mod repack;
 mod sample;
 mod stat;

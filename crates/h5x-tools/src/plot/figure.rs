@@ -82,7 +82,11 @@ impl Figure {
                 .title
                 .as_ref()
                 .map_or_else(|| file + &printable(subset.text()), |it| printable(it.as_bytes())),
-            label: if options.raw { name } else { meaning::label(dataset, &name)? },
+            label: if options.raw || samples.is_member() {
+                name
+            } else {
+                meaning::label(dataset, &name)?
+            },
             across,
             down: down.map(|(_, ruler)| ruler),
             values: values.padded(padding),

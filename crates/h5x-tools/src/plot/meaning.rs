@@ -2,7 +2,7 @@
 //!
 //! They only adorn a plot, so one of an unexpected type or shape is passed over.
 
-use h5x_core::format::{ByteOrder, Class, Datatype};
+use h5x_core::format::{ByteOrder, Class, Datatype, LinkTarget};
 use h5x_core::{
     Arena, Conversion, Dataset, ErrorKind, Object, Policy, Result, Target, Value, buffer, printable,
 };
@@ -73,7 +73,8 @@ impl Dimension {
             Some(Value::Reference(reference)) => dataset.file().dereference(reference).ok(),
             _ => None,
         };
-        let Some(scale) = scale.and_then(|scale| scale.into_dataset().ok()) else {
+        let scale = scale.and_then(|scale| scale.into_dataset().ok());
+        let Some(scale) = scale.or_else(|| nexus_axis(dataset, dimension)) else {
             return Ok(Self { name, scale: None });
         };
         let stated = first_text(&scale, &["NAME"])?;
@@ -86,10 +87,22 @@ impl Dimension {
     }
 }
 
+/// The dataset beside `signal` that its `axes` attribute, or that of its NXdata group, names.
+fn nexus_axis(signal: &Dataset, dimension: usize) -> Option<Dataset> {
+    let (folder, name) =
+        signal.path().split_at(signal.path().iter().rposition(|&it| it == b'/')? + 1);
+    let group = signal.file().root().ok()?.group(folder).ok()?;
+    let is_signal = first_text(&group, &["signal"]).ok()?.is_some_and(|it| it.as_bytes() == name);
+    let listed = values(if is_signal { &group } else { signal }, "axes").ok()?;
+    let lists = listed.iter().filter_map(Value::as_bytes);
+    let axis = lists.flat_map(|list| list.split(|it| b":,".contains(it))).nth(dimension)?;
+    group.dataset(axis.trim_ascii()).ok()
+}
+
 /// The name of a scale in the group of its `user` or in one above, where netCDF keeps it.
 fn link_name(user: &Dataset, scale: &Dataset) -> Option<String> {
     let (path, root) = (user.path(), user.file().root().ok()?);
-    let target = h5x_core::format::LinkTarget::Hard(scale.address().ok()?);
+    let target = LinkTarget::Hard(scale.address().ok()?);
     (0..path.len()).rev().filter(|&at| path[at] == b'/').find_map(|at| {
         let mut links = root.group(&path[..=at]).ok()?.iter_links_natively().ok()?;
         links.find(|link| link.target == target).map(|link| printable(&link.name))

@@ -56,6 +56,11 @@ impl<'a> Samples<'a> {
         self.memory.size > REAL.size
     }
 
+    /// Whether the numbers are one member of a compound, of which attributes say nothing.
+    pub(super) fn is_member(&self) -> bool {
+        self.memory.members().len() == 1
+    }
+
     /// What the numbers are, unless the dataset says more.
     pub(super) fn name(&self) -> String {
         let name = match self.memory.members() {

@@ -90,7 +90,7 @@ pub(super) fn lay_out(figure: &Figure, size: Size) -> Vec<Shape> {
     side_ticks.iter_mut().filter(|_| points_down).for_each(|tick| tick.place = 1.0 - tick.place);
     let bar_ticks = figure.values.ticks(upright_ticks);
     let left = (widest(&side_ticks, em) + 3.4 * em).round();
-    let right = if figure.down.is_some() { widest(&bar_ticks, em) + 6.0 * em } else { 2.0 * em };
+    let right = if figure.down.is_some() { widest(&bar_ticks, em) + 6.0 * em } else { 3.0 * em };
     let (room, tall) = ((width - left - right).round().max(em), (height - top - below).round());
     let frame = squared(figure, Frame { left, top, width: room, height: tall });
 
