@@ -40,10 +40,11 @@ fn no_memory<T>(count: u64) -> Error {
     Error::new(ErrorKind::LimitExceeded, format!("there is not enough memory for {size} bytes"))
 }
 
-/// Faulting in small pages costs several times as much as filling them from the page cache.
+/// Asks for huge pages behind `memory`, which is about to be filled. Faulting in small ones costs
+/// several times as much as filling them from the page cache.
 #[inline]
 #[allow(unsafe_code)]
-fn prefer_huge_pages<T>(memory: &mut [T]) {
+pub fn prefer_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     if size_of_val(memory) >= 2 * HUGE_PAGE {
         let start = memory.as_mut_ptr().cast::<u8>();

@@ -1,5 +1,7 @@
 //! Runs a dataset's filters over one chunk.
 
+mod forgiving;
+
 use std::{fmt, mem};
 
 use h5x_format::{Filter, FilterPipeline, MAX_FILTERS};

@@ -44,7 +44,6 @@ fn resize(open: &OpenDataset, shape: &[hsize_t]) -> Result<()> {
     match dataset.layout_kind() {
         LayoutKind::Compact => bail!(DATASET, CANTINIT, "dataset has compact storage"),
         LayoutKind::Contiguous => bail!(ARGS, BADRANGE, "dataset has contiguous storage"),
-        LayoutKind::Virtual => Ok(dataset.resize_virtual(shape)?),
-        LayoutKind::Chunked | LayoutKind::External => Ok(dataset.resize(shape)?),
+        _ => Ok(dataset.resize(shape)?),
     }
 }

@@ -1,8 +1,9 @@
 //! The properties of dataset transfer lists.
 
-use h5x_core::format::Selection;
+use h5x_core::format::{Dataspace, MAX_RANK, Selection};
 
 use super::{Class, properties};
+use crate::dataspace::{H5S_SELECT_SET, H5S_seloper_t, Request, Space};
 use crate::prelude::*;
 use crate::transfer::Transform;
 use crate::transfer::types::*;
@@ -215,6 +216,32 @@ fn H5Pget_data_transform(list: hid_t, expression: Out<c_char>, size: usize) -> R
         transform.ok_or_else(|| error!(PLIST, BADVALUE, "data transform has not been set"))?;
     // SAFETY: the call's contract gives the buffer `size` bytes.
     Ok(unsafe { copy_name(transform.text(), expression, size) })
+}
+
+/// Like `H5Sselect_hyperslab`, for the selection that `H5S_PLIST` stands for.
+#[api]
+fn H5Pset_dataset_io_hyperslab_selection(
+    list: hid_t,
+    rank: c_uint,
+    operator: H5S_seloper_t,
+    start: In<hsize_t>,
+    stride: In<hsize_t>,
+    count: In<hsize_t>,
+    block: In<hsize_t>,
+) -> Result<()> {
+    let rank = rank as usize;
+    ensure!((1..=MAX_RANK).contains(&rank), ARGS, BADVALUE, "invalid rank value: {rank}");
+    plist::update(list, Class::DatasetTransfer, |list| {
+        let old = list.get(&SELECTION).filter(|_| operator != H5S_SELECT_SET);
+        let fits = old.as_ref().and_then(Selection::rank).is_none_or(|known| known == rank);
+        ensure!(fits, ARGS, BADVALUE, "different rank for previous and new selections");
+        // Only the rank matters until there is a dataset.
+        let extent = Dataspace::fixed(&[1; MAX_RANK][..rank]).unwrap_or_else(|_| Dataspace::null());
+        let mut space = Space::with_selection(extent, old.unwrap_or(Selection::None));
+        space.select_hyperslab(operator, &Request { start, stride, count, block })?;
+        list.set(&SELECTION, Some(space.stored_selection().clone()));
+        Ok(())
+    })
 }
 
 /// Sets whether drivers are to be given whole selections.

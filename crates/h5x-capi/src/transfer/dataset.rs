@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use h5x_core::filters::id::FLETCHER32;
 use h5x_core::format::{Dataspace, Datatype, Selection};
 use h5x_core::{Conversion, Source, Target, buffer};
 
@@ -9,17 +10,39 @@ use super::flow::{Memory, Place};
 use super::heap::Allocator;
 use super::layout::{Layout, selected};
 use super::settings::Settings;
+use super::types::{H5Z_CB_FAIL, H5Z_ENABLE_EDC};
 use crate::dataset::OpenDataset;
 use crate::dataspace::{H5S_ALL, H5S_BLOCK, H5S_PLIST, Space};
 use crate::datatype::Type;
 use crate::file::Opening;
-use crate::plist::dataset_transfer::SELECTION;
+use crate::plist::dataset_transfer::{CHECKSUMS, FILTER_HANDLER, SELECTION};
 use crate::prelude::*;
 
 /// Selected elements of a dataset.
 struct Part<'a> {
     dataset: &'a OpenDataset,
     selection: &'a Selection,
+    settings: &'a Settings,
+}
+
+impl Part<'_> {
+    /// Reads with the list's say about filters that fail.
+    #[cold]
+    fn read_forgiving(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+        let verifies = self.settings.list.get(&CHECKSUMS) == H5Z_ENABLE_EDC;
+        let handler = self.settings.list.get(&FILTER_HANDLER);
+        let goes_on = move |filter: u16, input: &[u8]| {
+            (filter == FLETCHER32 && !verifies)
+                || handler.function.is_some_and(|decide| {
+                    let mut copy = input.to_vec();
+                    let (chunk, size) = (copy.as_mut_ptr().cast(), copy.len());
+                    // SAFETY: the client gave this function.
+                    unsafe { decide(filter.into(), chunk, size, handler.data()) != H5Z_CB_FAIL }
+                })
+        };
+        let target = if handler.function.is_some() { target.on_this_thread() } else { target };
+        Ok(self.dataset.dataset().read(self.selection, conversion, target.forgiving(goes_on))?)
+    }
 }
 
 impl Place for Part<'_> {
@@ -37,6 +60,9 @@ impl Place for Part<'_> {
 
     #[inline]
     fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+        if !self.settings.list.is_untouched() {
+            return self.read_forgiving(conversion, target);
+        }
         Ok(self.dataset.dataset().read(self.selection, conversion, target)?)
     }
 
@@ -110,7 +136,7 @@ impl Request {
             }
             selection => selection,
         };
-        transfer(&Part { dataset, selection }, Memory { datatype, layout, settings })
+        transfer(&Part { dataset, selection, settings }, Memory { datatype, layout, settings })
     }
 
     #[inline]

@@ -42,6 +42,9 @@ impl Memory<'_> {
     /// Fills the layout's `view` from `place`.
     #[inline]
     pub(super) fn read(self, place: &impl Place, view: &mut [u8]) -> Result<()> {
+        if self.layout.is_packed() {
+            buffer::prefer_huge_pages(view);
+        }
         let stored = place.datatype();
         if self.is_like(stored) {
             let copy = Conversion::new(stored, stored, Policy::Lenient)?;

@@ -1,6 +1,9 @@
-//! Adds rows at the end of a dataset. A few at a time gather in memory first.
+//! Adds rows at the end of a dataset. A few at a time gather in memory first, also where a program
+//! resizes the dataset and then writes the new rows.
 
-use h5x_format::{Dataspace, Dims, Layout, Selection, checked_product};
+use std::mem::take;
+
+use h5x_format::{Dataspace, Dims, Layout, Selection, Span, checked_product};
 
 use super::node::DataState;
 use super::{Dataset, DatasetNode};
@@ -16,6 +19,10 @@ const GATHERED: u64 = 128 << 10;
 pub(super) struct Appended {
     rows: Vec<u8>,
     row_size: usize,
+    /// How many rows follow `rows` that a resize added, and that are not written yet.
+    blank: u64,
+    /// How many rows there are, the blank ones included.
+    count: u64,
     /// How many more bytes may be added without a further check. It is zero whenever the dataset is
     /// not on the file's list of changed objects.
     room: usize,
@@ -24,14 +31,22 @@ pub(super) struct Appended {
 impl Appended {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+        self.count == 0
+    }
+
+    /// Makes the next change take the checked way.
+    pub(super) fn close(&mut self) {
+        self.room = 0;
     }
 
     #[inline]
     fn try_push(&mut self, rows: &[u8]) -> bool {
         let fits = (1..=self.room).contains(&rows.len())
+            && self.blank == 0
             && (rows.len() == self.row_size || rows.len().is_multiple_of(self.row_size));
         if fits {
+            self.count +=
+                if rows.len() == self.row_size { 1 } else { (rows.len() / self.row_size) as u64 };
             self.room -= rows.len();
             self.rows.extend_from_slice(rows);
         }
@@ -43,8 +58,56 @@ impl Appended {
         if self.is_empty() {
             return Ok(space.clone());
         }
-        let shape = longer(space.shape(), (self.rows.len() / self.row_size) as u64);
+        let shape = longer(space.shape(), self.count);
         Dataspace::new(&shape, space.max_shape()).map_err(Error::invalid)
+    }
+}
+
+impl DataState {
+    /// How many rows `shape` has more than the dataset, if that is the only difference.
+    #[inline]
+    pub(super) fn added_rows(&self, shape: &[u64]) -> Option<u64> {
+        let ((new, row), (old, own_row)) =
+            (shape.split_first()?, self.space.shape().split_first()?);
+        new.checked_sub(old + self.appended.count)
+            .filter(|&rows| rows > 0 && row.iter().eq(own_row))
+    }
+
+    /// Takes on `shape`, if that only adds rows for which there is room.
+    #[inline]
+    pub(super) fn try_grow(&mut self, shape: &[u64]) -> bool {
+        let Some(rows) = self.added_rows(shape) else { return false };
+        let appended = &mut self.appended;
+        let size = rows.saturating_mul(appended.row_size as u64);
+        let fits = (1..=appended.room as u64).contains(&size);
+        if fits {
+            appended.room -= size as usize;
+            (appended.blank, appended.count) = (appended.blank + rows, appended.count + rows);
+        }
+        fits
+    }
+
+    /// Takes `rows`, if `spans` select just the first of the blank rows.
+    #[inline]
+    pub(super) fn try_fill(&mut self, spans: &[Span], rows: &[u8]) -> bool {
+        let (appended, shape) = (&mut self.appended, self.space.shape());
+        if appended.blank == 0 || spans.len() != shape.len() {
+            return false;
+        }
+        let is_range = |span: &Span, start, length| {
+            (span.start, span.len()) == (start, length)
+                && (span.count == 1 || span.stride == span.block)
+        };
+        let count = spans[0].len();
+        let fits = count <= appended.blank
+            && is_range(&spans[0], shape[0] + appended.count - appended.blank, count)
+            && spans[1..].iter().zip(&shape[1..]).all(|(span, &dim)| is_range(span, 0, dim))
+            && rows.len() == count as usize * appended.row_size;
+        if fits {
+            appended.blank -= count;
+            appended.rows.extend_from_slice(rows);
+        }
+        fits
     }
 }
 
@@ -52,6 +115,11 @@ fn longer(shape: &[u64], rows: u64) -> Dims {
     let mut shape = Dims::from_slice(shape);
     shape[0] = shape[0].saturating_add(rows);
     shape
+}
+
+/// The elements in a row, if there are any.
+fn row_length(space: &Dataspace) -> Option<u64> {
+    space.shape().get(1..).and_then(checked_product).filter(|&row| row > 0)
 }
 
 /// The last `rows` rows of `shape`.
@@ -79,8 +147,8 @@ impl Dataset {
         let size = count.saturating_mul(data.datatype.size as u64);
         file.write_elements(|| {
             let state = &mut *data.state.write();
-            let row = state.space.shape().get(1..).and_then(checked_product).filter(|&row| row > 0);
-            let Some(row) = row.filter(|&row| count.is_multiple_of(row)) else {
+            let Some(row) = row_length(&state.space).filter(|&row| count.is_multiple_of(row))
+            else {
                 let message = format!(
                     "{count} elements are not whole rows of shape {:?}",
                     state.space.shape()
@@ -89,9 +157,9 @@ impl Dataset {
             };
             data.check_followable(file, state)?;
             file.mark_changed(&self.node)?;
-            if size > state.appended.room as u64 {
+            if size > state.appended.room as u64 || state.appended.blank > 0 {
                 data.store_appended(file, state)?;
-                data.make_room(file, state, row);
+                data.make_room(file, state);
             }
             if size <= state.appended.room as u64 && !conversion.keeps_background() {
                 state.appended.try_push(&source.provide_all(
@@ -116,7 +184,8 @@ impl Dataset {
 
 impl DatasetNode {
     /// Lets as many rows gather as are sure to be accepted later.
-    fn make_room(&self, file: &OpenFile, state: &mut DataState, row: u64) {
+    pub(super) fn make_room(&self, file: &OpenFile, state: &mut DataState) {
+        let Some(row) = row_length(&state.space) else { return };
         let row_size = row.saturating_mul(self.datatype.size as u64);
         let rows = (GATHERED / row_size).min(state.space.max_shape()[0] - state.space.shape()[0]);
         let accepted = matches!(state.layout, Layout::Chunked(_))
@@ -130,20 +199,26 @@ impl DatasetNode {
 
     /// Writes the rows that have gathered.
     pub(super) fn store_appended(&self, file: &OpenFile, state: &mut DataState) -> Result<()> {
-        state.appended.room = 0;
+        state.appended.close();
         if state.appended.is_empty() {
             return Ok(());
         }
         self.touch(state);
-        let mut rows = std::mem::take(&mut state.appended.rows);
-        let count = (rows.len() / state.appended.row_size) as u64;
-        let shape = longer(state.space.shape(), count);
+        let mut rows = take(&mut state.appended.rows);
+        let (count, blank) = (take(&mut state.appended.count), take(&mut state.appended.blank));
+        let mut written = Dims::from_slice(state.space.shape());
+        let shape = longer(&written, count);
+        let mut start = Dims::from_elem(0, shape.len());
+        (start[0], written[0]) = (written[0], count - blank);
         let stored = self.resize(file, state, &shape).and_then(|()| {
+            if rows.is_empty() {
+                return Ok(());
+            }
             let mut provider = Provider::stored(&rows, self.datatype.size);
             self.write_stored(
                 file,
                 state,
-                Request::Selection(&last_rows(&shape, count)),
+                Request::Selection(&Selection::slab(&start, &written)),
                 &mut provider,
             )
         });

@@ -86,7 +86,7 @@ impl Dataset {
     }
 
     /// Changes the shape of a virtual dataset. Unlimited mappings still decide their dimensions.
-    pub fn resize_virtual(&self, shape: &[u64]) -> Result<()> {
+    pub(super) fn resize_virtual(&self, shape: &[u64]) -> Result<()> {
         let resize = |state: &mut DataState| {
             let space = self.data.reshaped(&self.file().0, state, shape)?;
             let data = self.virtual_data().ok_or_else(|| Error::invalid("it is not virtual"))?;

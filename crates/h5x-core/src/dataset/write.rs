@@ -8,7 +8,7 @@ use super::create::total_size;
 use super::node::DataState;
 use super::read::selected_count;
 use super::release::Releasing;
-use super::{Dataset, DatasetNode};
+use super::{Dataset, DatasetNode, LayoutKind};
 use crate::file::OpenFile;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::{self, Block, Extent};
@@ -39,6 +39,12 @@ impl Dataset {
         conversion: &Conversion,
         source: Source<'_>,
     ) -> Result<()> {
+        if let Selection::Hyperslab(spans) = selection
+            && let Some(rows) = source.as_stored(self.datatype(), conversion)
+            && self.data.state.write().try_fill(spans, rows)
+        {
+            return Ok(());
+        }
         self.located(|| match self.data.virtual_data() {
             Some(data) => self.write_virtual(data, selection, conversion, source),
             None => self.change(|state| self.write_selection(state, selection, conversion, source)),
@@ -62,7 +68,24 @@ impl Dataset {
     /// Changes the shape, within the maximum. Elements that are cut off are lost, and new ones hold
     /// the fill value.
     pub fn resize(&self, shape: &[u64]) -> Result<()> {
-        self.located(|| self.change(|state| self.data.resize(&self.file().0, state, shape)))
+        if self.layout_kind() == LayoutKind::Virtual {
+            return self.resize_virtual(shape);
+        }
+        if self.data.state.write().try_grow(shape) {
+            return Ok(());
+        }
+        let (file, data) = (&self.file().0, &*self.data);
+        let resize = |state: &mut DataState| {
+            if state.added_rows(shape).is_some() {
+                data.make_room(file, state);
+            }
+            if state.try_grow(shape) {
+                return Ok(());
+            }
+            state.appended.close();
+            data.resize(file, state, shape)
+        };
+        self.located(|| self.change(resize))
     }
 }
 

@@ -84,6 +84,12 @@ impl<'a> ChunkView<'a> {
         let cost = if self.dataset.pipeline.is_empty() { cost } else { cost + FILTER_COST };
         (count as u64).saturating_mul(self.chunk_size().saturating_add(1024)).saturating_mul(cost)
             >= PARALLEL_SIZE
+            && self.allows_threads()
+    }
+
+    /// A program's own filters and storage run on the thread that called.
+    fn allows_threads(self) -> bool {
+        self.file.store.allows_threads() && !self.dataset.pipeline.has_plugins()
     }
 
     /// Where the chunks at `cells` are stored.
@@ -159,7 +165,8 @@ impl<'a> ChunkView<'a> {
                     batch.piece(0).count().saturating_mul(batch.len() as u64)
                 };
                 let parallel = self.is_worth_threads(to_fetch, receiver.cost())
-                    || to_copy.saturating_mul(self.element_size()) >= PARALLEL_SIZE;
+                    || (to_copy.saturating_mul(self.element_size()) >= PARALLEL_SIZE
+                        && (to_fetch == 0 || self.allows_threads()));
                 let reader =
                     BatchReader { view: self, changes, batch, records, cached, keep: &keep };
                 receiver.run(batch.len().div_ceil(per_task), parallel, |worker, tools, task| {
@@ -257,11 +264,19 @@ impl BatchReader<'_> {
                 let mut decode =
                     |stored: &[u8]| self.decode(cell, &piece, *record, stored, worker, filters);
                 // As a SWMR writer, libhdf5 rewrites a chunk in place if its size stays the same.
-                decode(stored).or_else(|error| {
+                let decoded = decode(stored).or_else(|error| {
                     store.retry(error, || {
                         decode(&store.read(record.address, record.size, STRUCTURE)?)
                     })
-                })?;
+                });
+                let Err(error) = decoded else { continue };
+                let is_damage = matches!(error.kind(), ErrorKind::Corrupt);
+                let goes_on = worker.forgiver().filter(|_| is_damage).ok_or(error)?;
+                let (mut chunk, scratch) = (buffer::zeroed(chunk_size)?, filters.get(chunk_size));
+                (view.dataset.pipeline)
+                    .decode_forgiving(stored, record.filter_mask, &mut chunk, scratch, goes_on)
+                    .map_err(|error| view.failed(cell, *record, error))?;
+                self.scatter(&piece, &chunk, 0, worker)?;
             } else {
                 self.scatter(&piece, stored, part.start as usize, worker)?;
             }

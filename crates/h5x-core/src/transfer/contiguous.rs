@@ -252,7 +252,7 @@ pub(crate) fn write(
             plan.cut(if direct { TASK_SIZE } else { WINDOW_SIZE });
             if plan.group() >= PARALLEL_SIZE
                 && !direct
-                && !source.is_serial()
+                && source.allows_threads()
                 && request.is_distinct()
             {
                 let assemble = |fetcher: &mut Fetcher<'_>, number| {

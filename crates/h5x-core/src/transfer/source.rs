@@ -175,6 +175,12 @@ impl<'p> Binding<'p> {
         matches!(self, Self::Converted { conversion, .. } if conversion.uses_heap())
     }
 
+    /// Whether several threads may fetch elements and store them.
+    pub(super) fn allows_threads(self) -> bool {
+        matches!(self, Self::Converted { file, .. } if file.store.allows_threads())
+            && !self.is_serial()
+    }
+
     /// Whether elements are only partly written, and so need their old content.
     pub(super) fn keeps_background(self) -> bool {
         matches!(self, Self::Converted { conversion, .. } if conversion.keeps_background())

@@ -25,7 +25,12 @@ pub struct Target<'a> {
     memory: Memory<'a>,
     selection: MemorySelection<'a>,
     heap: Option<&'a mut dyn HeapSink>,
+    forgiver: Option<Box<Forgiver<'a>>>,
+    alone: bool,
 }
+
+/// Says whether to pass over the filter with this number, which has failed on these bytes.
+pub(super) type Forgiver<'a> = dyn Fn(u16, &[u8]) -> bool + Sync + 'a;
 
 enum Memory<'a> {
     Bytes(Disjoint<'a, u8>),
@@ -57,7 +62,12 @@ impl<'a> Target<'a> {
     /// Elements of the conversion's target type, one after another.
     #[inline]
     pub fn bytes(bytes: &'a mut [u8]) -> Self {
-        Self { memory: Memory::Bytes(Disjoint::new(bytes)), selection: None, heap: None }
+        Self::new(Memory::Bytes(Disjoint::new(bytes)))
+    }
+
+    #[inline]
+    fn new(memory: Memory<'a>) -> Self {
+        Self { memory, selection: None, heap: None, forgiver: None, alone: false }
     }
 
     /// Values that `decode` makes from elements of the conversion's target type.
@@ -68,8 +78,7 @@ impl<'a> Target<'a> {
         values: &'a mut [T],
         decode: impl Fn(&[u8], &Arena, &mut [T]) -> Result<()> + Sync + 'a,
     ) -> Self {
-        let memory = Memory::Values(Box::new(Decoder(Disjoint::new(values), decode)));
-        Self { memory, selection: None, heap: None }
+        Self::new(Memory::Values(Box::new(Decoder(Disjoint::new(values), decode))))
     }
 
     /// Takes the memory as an array of `shape`, and fills only `selection` of it.
@@ -83,6 +92,19 @@ impl<'a> Target<'a> {
     #[must_use]
     pub fn with_heap(self, heap: &'a mut dyn HeapSink) -> Self {
         Self { heap: Some(heap), ..self }
+    }
+
+    /// Passes over a filter that fails on a chunk if `goes_on` says so, given the filter's number and
+    /// input. Such a chunk is not cached.
+    #[must_use]
+    pub fn forgiving(self, goes_on: impl Fn(u16, &[u8]) -> bool + Sync + 'a) -> Self {
+        Self { forgiver: Some(Box::new(goes_on)), ..self }
+    }
+
+    /// Keeps the whole read on the calling thread.
+    #[must_use]
+    pub fn on_this_thread(self) -> Self {
+        Self { alone: true, ..self }
     }
 
     /// Lets `read` deliver `count` elements of the type `stored`.
@@ -109,13 +131,14 @@ impl<'a> Target<'a> {
         if count == 0 {
             return Ok(());
         }
-        let serial = matches!(self.selection, Some((_, Selection::Points(_))));
+        let serial = self.alone || matches!(self.selection, Some((_, Selection::Points(_))));
         let binding = Binding {
             memory: &self.memory,
             map: map.as_ref(),
             store: &file.store,
             conversion,
             serial,
+            forgiver: self.forgiver.as_deref(),
         };
         let heap = self.heap.filter(|_| conversion.uses_heap()).map(|heap| heap as _);
         read(&mut Receiver { binding, heap })
@@ -162,6 +185,7 @@ struct Binding<'r> {
     store: &'r Store,
     conversion: &'r Conversion,
     serial: bool,
+    forgiver: Option<&'r Forgiver<'r>>,
 }
 
 /// A target that is ready for the elements of one dataset.
@@ -200,7 +224,11 @@ impl<'r> Receiver<'r> {
     /// must be filled by this thread.
     pub(crate) fn fork(&self) -> Option<impl Fn() -> Self + Sync + use<'r>> {
         let binding = self.binding;
-        (!binding.serial && self.heap.is_none()).then_some(move || Self { binding, heap: None })
+        self.allows_threads().then_some(move || Self { binding, heap: None })
+    }
+
+    fn allows_threads(&self) -> bool {
+        !self.binding.serial && self.heap.is_none() && self.binding.store.allows_threads()
     }
 
     fn worker(&mut self) -> Worker<'_> {
@@ -225,7 +253,7 @@ impl<'r> Receiver<'r> {
         task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
     ) -> Result<()> {
         let binding = self.binding;
-        if !parallel || count < 2 || binding.serial || self.heap.is_some() {
+        if !parallel || count < 2 || !self.allows_threads() {
             let mut local = L::default();
             return self.run_alone(|worker| {
                 (0..count).try_for_each(|number| task(worker, &mut local, number))
@@ -270,6 +298,10 @@ impl<'w> Worker<'w> {
         let (arena, converted, stage) = Default::default();
         let element_size = binding.conversion.from().size;
         Self { binding, direct, element_size, heap, arena, converted, stage, staged: 0..0 }
+    }
+
+    pub(super) fn forgiver(&self) -> Option<&'w Forgiver<'w>> {
+        self.binding.forgiver
     }
 
     /// The place for `count` stored elements from `index` on, if they need no conversion.
