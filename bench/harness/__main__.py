@@ -4,8 +4,11 @@ import argparse
 import sys
 from fnmatch import fnmatchcase
 
-from . import expected, libraries, report, tools
+from . import drop_in, expected, libraries, report, tools
 from .workloads import EDITS, TOOLS, WORKLOADS
+
+# The libraries that take part in the edits and the tools.
+EDITORS = (libraries.H5X, libraries.H5X_SERIAL, libraries.LIBHDF5)
 
 
 def main() -> int:
@@ -40,17 +43,25 @@ def main() -> int:
     report.print_legend()
     rows = []
     if workloads := [workload for workload in WORKLOADS if workload.name in chosen]:
-        report.print_workload_header()
-        for workload in workloads:
-            rows.append(report.Row(libraries.measure(workload, columns, arguments.repeat)))
-            report.print_workload(workload, rows[-1])
-        print()
+        results = {each: libraries.measure(each, columns, arguments.repeat) for each in workloads}
+        clients = [client for client in drop_in.CLIENTS if client.ours in columns]
+        if libraries.H5X in columns or not clients:
+            report.print_workload_header()
+            for workload in workloads:
+                rows.append(report.Row(results[workload]))
+                report.print_workload(workload, rows[-1])
+            print()
+        for client in clients:
+            rows += drop_in.print_table(client, results)
+    columns = [name for name in columns if name in EDITORS]
+    if not columns:
+        chosen.clear()
     if edits := [edit for edit in EDITS if edit.name in chosen]:
         expected.prepare("edit_inputs")
         report.print_edit_header()
-        editors, by_name = [name for name in columns if name not in libraries.PEERS], {}
+        by_name = {}
         for edit in edits:
-            by_name[edit.name] = report.Row(libraries.measure(edit, editors, arguments.repeat))
+            by_name[edit.name] = report.Row(libraries.measure(edit, columns, arguments.repeat))
             report.print_edit(edit, by_name)
         rows += by_name.values()
         print()

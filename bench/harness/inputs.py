@@ -112,16 +112,25 @@ def strings(random: np.random.Generator) -> Iterator[Finding]:
     yield "read-strings", "strings.h5", text
 
 
-def objects(_: np.random.Generator) -> Iterator[Finding]:
+def object_contents() -> tuple[NDArray[Any], NDArray[Any]]:
+    """The values and the attributes of each small dataset."""
     indexes = np.arange(500 * 99)
     values = (indexes[:, None] + np.arange(4)).astype(np.float32)
-    attributes = np.array([(index, index / 2, f"n{index:07}") for index in indexes], ATTRIBUTES)
+    return values, np.array([(index, index / 2, f"n{index:07}") for index in indexes], ATTRIBUTES)
+
+
+def write_objects(output: Any, values: NDArray[Any], attributes: NDArray[Any]) -> None:
+    for number, members in enumerate(np.arange(len(values)).reshape(-1, 99)):
+        group = output.create_group(f"g{number:03}")
+        for member, index in enumerate(members):
+            dataset = group.create_dataset(f"d{member:02}", data=values[index])
+            for name in ATTRIBUTES.names or ():
+                dataset.attrs[name] = attributes[name][index]
+
+
+def objects(_: np.random.Generator) -> Iterator[Finding]:
+    values, attributes = object_contents()
     with h5py.File(DATA / "objects.h5", "w") as output:
-        for number, members in enumerate(indexes.reshape(500, 99)):
-            group = output.create_group(f"g{number:03}")
-            for member, index in enumerate(members):
-                dataset = group.create_dataset(f"d{member:02}", data=values[index])
-                for name in ATTRIBUTES.names or ():
-                    dataset.attrs[name] = attributes[name][index]
+        write_objects(output, values, attributes)
     yield "visit-objects", "objects.h5", attributes
     yield "read-object-values", "objects.h5", values

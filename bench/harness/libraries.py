@@ -9,10 +9,14 @@ from functools import cache
 from pathlib import Path
 
 from . import expected
-from .places import BENCH, DATA
+from .places import BENCH, DATA, PROJECT, reference
 from .workloads import Workload
 
 H5X, H5X_SERIAL, LIBHDF5 = "h5x", "h5x-serial", "libhdf5"
+H5X_C, H5PY, H5PY_ON_H5X = "h5x-c", "h5py", "h5py-on-h5x"
+# The runners that work on either libhdf5, and the modes that say on which.
+C_PROGRAM, H5PY_SCRIPT = "bench-c", "harness.through_h5py"
+STOCK, DROP_IN = "stock", "drop-in"
 TIMEOUT_SECONDS = 60
 
 
@@ -33,8 +37,11 @@ PEERS = {
 LIBRARIES = {
     H5X: Library("bench-h5x"),
     H5X_SERIAL: Library("bench-h5x", environment={"H5X_THREADS": "1"}),
-    LIBHDF5: Library("bench-libhdf5"),
+    LIBHDF5: Library(C_PROGRAM, (STOCK,)),
     **PEERS,
+    H5X_C: Library(C_PROGRAM, (DROP_IN,)),
+    H5PY: Library(H5PY_SCRIPT, (STOCK,)),
+    H5PY_ON_H5X: Library(H5PY_SCRIPT, (DROP_IN,)),
 }
 
 
@@ -69,15 +76,37 @@ def build(package: str, program: str, workspace: Path = BENCH) -> Path:
     return workspace / "target" / "release" / program
 
 
+@cache
+def build_c_program() -> Path:
+    """It is built once, against the stock library."""
+    program, libraries = BENCH / "target" / C_PROGRAM, reference("lib")
+    program.parent.mkdir(exist_ok=True)
+    options = ["-O2", "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{reference('include')}"]
+    links = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lhdf5", "-l:libz.so.1"]
+    subprocess.run(["cc", *options, *BENCH.glob("c/*.c"), *links, "-o", program], check=True)
+    return program
+
+
+def command_of(library: Library, mode: str) -> tuple[list[str | Path], dict[str, str]]:
+    """How to start a runner, and what to add to its environment."""
+    if mode not in (STOCK, DROP_IN):
+        return [build(library.runner, library.runner), mode], library.environment
+    program: list[str | Path] = (
+        [build_c_program()] if library.runner == C_PROGRAM else [sys.executable, "-m", H5PY_SCRIPT]
+    )
+    if mode == STOCK:
+        return [*program, reference("lib", "libhdf5.so")], {}
+    ours = build("h5x-capi", "libhdf5.so", PROJECT)
+    return [*program, ours], {"LD_PRELOAD": str(ours)}
+
+
 def start(
     library: Library, mode: str, operation: str, repeat: int, *files: Path
 ) -> Measurement | None:
-    program = build(library.runner, library.runner)
-    command: list[str | Path] = [program, mode, operation, str(repeat), *files]
+    command, environment = command_of(library, mode)
+    command += [operation, str(repeat), *files]
     try:
-        output = subprocess.check_output(
-            command, env=os.environ | library.environment, timeout=TIMEOUT_SECONDS
-        )
+        output = subprocess.check_output(command, env=os.environ | environment, timeout=TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         raise Failure(f"over {TIMEOUT_SECONDS} s") from None
     except subprocess.CalledProcessError:
@@ -93,7 +122,7 @@ def check_values(measurement: Measurement | None, operation: str, file: str) -> 
 
 def read_back(written: Path, operation: str, original: str) -> None:
     """Checks that libhdf5 finds in a written file what the original holds."""
-    check_values(start(LIBRARIES[LIBHDF5], "default", operation, 1, written), operation, original)
+    check_values(start(LIBRARIES[LIBHDF5], STOCK, operation, 1, written), operation, original)
 
 
 def measure_mode(library: Library, mode: str, workload: Workload, repeat: int) -> Result:

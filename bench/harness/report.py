@@ -31,12 +31,14 @@ class Row:
     """The results of one workload, and the targets that h5x missed on it."""
 
     results: dict[str, Result]
+    # The library that is judged.
+    subject: str = H5X
     misses: list[str] = field(default_factory=list)
     # Whether a target could not be judged, because a library was left out.
     incomplete: bool = False
 
     def __post_init__(self) -> None:
-        ours = (self.results.get(name) for name in (H5X, H5X_SERIAL))
+        ours = (self.results.get(name) for name in (self.subject, H5X_SERIAL))
         self.misses += sorted({str(result) for result in ours if isinstance(result, Failure)})
 
     def measured(self, name: str) -> Measurement | None:
@@ -56,14 +58,16 @@ class Row:
             milliseconds(serial.best) if serial else self.cell(H5X_SERIAL),
         ]
 
-    def speedup(self, others: list[str], target: float) -> str:
+    def ratio(self, others: list[str]) -> float | None:
         """How many times faster h5x is than the best of the others."""
-        ours = self.measured(H5X)
+        ours = self.measured(self.subject)
         times = [other.best for other in map(self.measured, others) if other]
         self.incomplete |= not ours or any(name not in self.results for name in others)
-        if not ours or not times:
+        return min(times) / ours.best if ours and times else None
+
+    def speedup(self, others: list[str], target: float) -> str:
+        if (ratio := self.ratio(others)) is None:
             return NOT_RUN
-        ratio = min(times) / ours.best
         if ratio < target and "speed" not in self.misses:
             self.misses.append("speed")
         return ratio_cell(ratio, target)
@@ -80,12 +84,12 @@ class Row:
         return ratio_cell(ratio, limit)
 
     def check_memory(self, limit: int) -> None:
-        if (ours := self.measured(H5X)) and ours.peak_bytes > ours.output_bytes + limit:
+        if (ours := self.measured(self.subject)) and ours.peak_bytes > ours.output_bytes + limit:
             self.misses.append("memory")
 
     def check_size(self, reference_bytes: int) -> str:
         """Returns a remark on the size of h5x's file beside libhdf5's."""
-        if not (ours := self.measured(H5X)) or ours.file_bytes is None:
+        if not (ours := self.measured(self.subject)) or ours.file_bytes is None:
             return ""
         ratio = ours.file_bytes / reference_bytes
         if ratio > SIZE_LIMIT:
