@@ -70,7 +70,7 @@ typedef struct {
 } Row;
 
 static void *count_allocation(size_t size, void *live) { return ++*(int *)live, malloc(size); }
-static void count_free(void *memory, void *live) { --*(int *)live, free(memory); }
+static void count_free(void *memory, void *live) { *(int *)live -= !!memory, free(memory); }
 
 static void compounds_and_content(void) {
     hid_t text = OK(H5Tcopy(H5T_C_S1)), space = line(3);
