@@ -43,7 +43,7 @@ fn H5Tconvert(
 
 /// Gives the function that converts between two types, and the state to call it with.
 #[api]
-fn H5Tfind(from: hid_t, to: hid_t, state: Out<*mut H5T_cdata_t>) -> Result<*const c_void> {
+fn H5Tfind(from: hid_t, to: hid_t, state: Out<*mut H5T_cdata_t>) -> Result<H5T_conv_t> {
     static PLAIN: SharedState = SharedState::new(H5T_CONV_CONV, H5T_BKG_NO);
     static MERGING: SharedState = SharedState::new(H5T_CONV_CONV, H5T_BKG_YES);
     id::get::<Type>(from).and(id::get::<Type>(to))?;
@@ -51,13 +51,13 @@ fn H5Tfind(from: hid_t, to: hid_t, state: Out<*mut H5T_cdata_t>) -> Result<*cons
     let route = route.context(Major::DATATYPE, Minor::NOTFOUND, "conversion function not found")?;
     if let Some(converter) = &route.converter {
         state.write(converter.state.0.get())?;
-        return Ok(converter.function.address.map_or(std::ptr::null(), |f| f as _));
+        return Ok(converter.function.address);
     }
     let (from, to) = (route.in_memory.from(), route.in_memory.to());
     let has_members = matches!((&from.class, &to.class), (Class::Compound(_), Class::Compound(_)));
     let merges = route.in_memory.keeps_background() || (has_members && !is_no_op(from, to));
     state.write(if merges { &MERGING } else { &PLAIN }.0.get())?;
-    Ok(built_in as _)
+    Ok(Some(built_in))
 }
 
 /// The function that `H5Tfind` gives for the library's own conversions.

@@ -1,6 +1,7 @@
 //! Compiled conversions, and the cache of them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use h5x_core::format::Datatype;
@@ -40,14 +41,16 @@ pub(super) struct Route {
     pub lends_content: bool,
 }
 
+type Key = (Datatype, Datatype, Direction);
+
 struct Cache {
-    routes: HashMap<(Datatype, Datatype, Direction), Arc<Route>, FixedState>,
+    /// By the hash of the key, so that a lookup need not own one.
+    routes: BTreeMap<u64, (Key, Arc<Route>)>,
     /// Counts the changes of the registry.
     generation: u64,
 }
 
-static CACHE: RwLock<Cache> =
-    RwLock::new(Cache { routes: HashMap::with_hasher(FixedState::with_seed(0)), generation: 0 });
+static CACHE: RwLock<Cache> = RwLock::new(Cache { routes: BTreeMap::new(), generation: 0 });
 
 /// Empties the cache.
 pub(super) fn forget_all() {
@@ -91,9 +94,11 @@ impl Route {
         if let Some(handler) = settings.exception_handler() {
             return build(Some(handler));
         }
-        let key = (from.clone(), to.clone(), direction);
+        let hash = FixedState::with_seed(0).hash_one((from, to, direction));
         let cache = CACHE.read();
-        if let Some(route) = cache.routes.get(&key) {
+        if let Some((key, route)) = cache.routes.get(&hash)
+            && (&key.0, &key.1, key.2) == (from, to, direction)
+        {
             return Ok(route.clone());
         }
         let (generation, is_full) = (cache.generation, cache.routes.len() >= MAX_ROUTES);
@@ -104,7 +109,10 @@ impl Route {
         let route = build(None)?;
         let mut cache = CACHE.write();
         if cache.generation == generation {
-            cache.routes.entry(key).or_insert_with(|| route.clone());
+            cache
+                .routes
+                .entry(hash)
+                .or_insert(((from.clone(), to.clone(), direction), route.clone()));
         }
         Ok(route)
     }
