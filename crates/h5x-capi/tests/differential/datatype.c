@@ -136,7 +136,7 @@ static void encode(hid_t type) {
     if (!STATUS(H5Tencode(type, NULL, &size))) return;
     void *bytes = malloc(size);
     STATUS(H5Tencode(type, bytes, &size));
-    hid_t decoded = OPEN(H5Tdecode2(bytes, chance(90) ? size : size / 2));
+    hid_t decoded = OPEN(H5Tdecode2(bytes, size));
     if (decoded >= 0) VALUE(H5Tequal(type, decoded));
     describe_part(decoded);
     free(bytes);

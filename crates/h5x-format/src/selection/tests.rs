@@ -104,6 +104,48 @@ proptest! {
     })]
 
     #[test]
+    fn projections_match_the_model((shape, (source, offsets), (part, inside)) in cases()) {
+        let target_shape = [offsets.len() as u64 + 1, 2, 3];
+        let rows = offsets.len().div_ceil(6) as u64;
+        let padding = Selection::slab(&[rows, 0, 0], &[1, 2, 3]);
+        let first_elements = (0..offsets.len() as u64).map(|n| ([n / 6, n / 3 % 2, n % 3], [1; 3]));
+        let target = Selection::from_blocks(first_elements).unwrap();
+        assert_eq!(target.combine_unbounded(&padding, Operation::Intersection), Ok(Selection::None));
+        let positions = (0..).zip(&offsets).filter(|(_, offset)| inside.contains(offset));
+        let expected: Vec<u64> = positions.map(|(position, _)| position).collect();
+        let projected = source.project(&part, &shape, &target, &target_shape).unwrap();
+        assert_matches(&projected, &target_shape, &expected);
+    }
+
+    #[test]
+    fn touching_matches_the_model((shape, (selection, offsets), (other, _)) in cases()) {
+        for block in other.blocks(&shape).take(4) {
+            let last: Dims = block.0.iter().zip(&block.1).map(|(at, size)| at + size - 1).collect();
+            let expected = block_offsets(&shape, &block).iter().any(|at| offsets.contains(at));
+            assert_eq!(selection.touches(&shape, &block.0, &last), expected);
+        }
+    }
+
+    #[test]
+    fn moving_keeps_the_shape((shape, (selection, offsets), (other, other_offsets)) in cases()) {
+        let taller: Vec<u64> = [shape[0] + 2].into_iter().chain(shape[1..].to_vec()).collect();
+        if selection.rank().is_some() {
+            let moved = selection.shifted(&[2, 0, 0][..shape.len()]).unwrap();
+            let distance = 2 * shape[1..].iter().product::<u64>();
+            let expected: Vec<u64> = offsets.iter().map(|offset| offset + distance).collect();
+            assert_matches(&moved, &taller, &expected);
+            assert!(moved.has_shape_of(&taller, &selection, &shape));
+            assert!(offsets.is_empty() || selection.shifted(&[-12; 3][..shape.len()]).is_none());
+        }
+        if selection.has_shape_of(&shape, &other, &shape) {
+            let steps = |list: &[u64]| -> Vec<u64> {
+                list.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect()
+            };
+            assert_eq!(steps(&offsets), steps(&other_offsets));
+        }
+    }
+
+    #[test]
     fn any_stretch_matches_the_model(
         (shape, (selection, offsets), _) in cases(), first in 0..40usize, count in 0..90usize,
     ) {
