@@ -43,7 +43,7 @@ impl Handle for OpenAttribute {
 impl OpenAttribute {
     /// A new id for the attribute of `location` that `find` gives.
     #[inline]
-    pub(super) fn register(
+    pub(crate) fn register(
         location: Location,
         find: impl FnOnce(&Location) -> Result<Attribute>,
     ) -> Result<hid_t> {

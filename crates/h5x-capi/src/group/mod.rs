@@ -2,7 +2,7 @@
 
 mod calls;
 mod deprecated;
-mod types;
+pub(crate) mod types;
 
 use crate::object::Location;
 use crate::prelude::*;

@@ -131,7 +131,7 @@ impl Location {
     }
 
     /// Like [`Location::register`], with a link access list that may be a dataset's.
-    pub(super) fn register_with(self, access: hid_t) -> Result<hid_t> {
+    pub(crate) fn register_with(self, access: hid_t) -> Result<hid_t> {
         Ok(match self.object().kind() {
             ObjectKind::Group => id::register(OpenGroup::new(self)),
             ObjectKind::Dataset => {

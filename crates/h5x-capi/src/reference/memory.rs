@@ -14,6 +14,16 @@ pub(crate) const H5R_OBJ_REF_BUF_SIZE: usize = 8;
 /// The bytes of an original region reference.
 pub(crate) const H5R_DSET_REG_REF_BUF_SIZE: usize = 12;
 
+/// An original reference to an object.
+pub(crate) type hobj_ref_t = haddr_t;
+
+/// An original reference to a region.
+#[allow(dead_code, reason = "the headers declare it")]
+#[repr(C)]
+pub(crate) struct hdset_reg_ref_t {
+    pub __data: [u8; 12],
+}
+
 pub(crate) fn size_in_memory(kind: ReferenceKind) -> usize {
     match kind {
         ReferenceKind::Object => H5R_OBJ_REF_BUF_SIZE,
@@ -32,7 +42,7 @@ pub(crate) fn load(
 ) -> Result<Option<Reference>> {
     match kind {
         ReferenceKind::Object => {
-            let address = haddr_t::from_ne_bytes(*first(field)?);
+            let address = hobj_ref_t::from_ne_bytes(*first(field)?);
             Ok((address != 0).then(|| Reference::object(Address(address))))
         }
         ReferenceKind::Region => load_region(first(field)?, opening),
@@ -84,12 +94,11 @@ pub(crate) fn destroy(field: &mut [u8], kind: ReferenceKind) -> Result<()> {
 impl Held {
     /// The name of the file that holds the object.
     pub(super) fn file_name(&self) -> Vec<u8> {
-        let own = || self.opening.file().path().map(|path| path.as_os_str().as_encoded_bytes());
-        self.reference.file.as_deref().or_else(own).unwrap_or_default().to_vec()
+        self.reference.file.as_deref().unwrap_or(self.opening.name()).to_vec()
     }
 
     fn seen_from(self, opening: &Opening) -> Reference {
-        if self.opening.file().id() == opening.file().id() {
+        if self.opening.number() == opening.number() {
             return self.reference;
         }
         Reference { file: Some(self.file_name()), ..self.reference }
