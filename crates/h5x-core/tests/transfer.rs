@@ -109,7 +109,7 @@ fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
     let chunked = matches!(dataset.layout(), h5x_core::format::Layout::Chunked(_));
     let row = model.shape[1..].iter().product::<u64>() as usize;
     let first = rng.i32(..1000);
-    match rng.u8(..10) {
+    match rng.u8(..13) {
         0 => dataset.file().flush().unwrap(),
         1 if chunked => {
             let dims = model.shape.iter().zip(&max_shape);
@@ -130,6 +130,18 @@ fn step(rng: &mut Rng, dataset: &Dataset, model: &mut Model) {
                 (start[0], count[0]) = (index, 1);
                 check(dataset, model, &Selection::slab(&start, &count));
             }
+        }
+        7..10 if model.shape[0] + 3 <= max_shape[0] && row > 0 => {
+            // As C programs append: they add rows, and then write some of them.
+            let (mut start, mut shape) = (vec![0; model.shape.len()], model.shape.clone());
+            (start[0], shape[0]) = (shape[0], shape[0] + rng.u64(1..=3));
+            dataset.resize(&shape).unwrap();
+            model.resize(&shape);
+            shape[0] = rng.u64(..=shape[0] - start[0]);
+            let values: Vec<i32> = (first..).take(row * shape[0] as usize).collect();
+            let source = Source::bytes(bytemuck::cast_slice(&values));
+            dataset.write(&Selection::slab(&start, &shape), &conversion, source).unwrap();
+            model.values[row * start[0] as usize..][..values.len()].copy_from_slice(&values);
         }
         5 | 6 => check(dataset, model, &selection(rng, &model.shape)),
         _ => {
@@ -194,4 +206,32 @@ fn memory_selections_scatter_and_gather() {
     let target = Target::bytes(bytemuck::cast_slice_mut(&mut read)).select(&[4], &backwards);
     dataset.read(&Selection::All, &copy, target).unwrap();
     assert_eq!(read, [5, 9, 3, 1]);
+}
+
+#[test]
+fn rows_that_are_added_and_never_written_take_no_space() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let mut spec = DatasetSpec::new(memory_type(), Dataspace::new(&[0], &[UNLIMITED]).unwrap());
+    spec.layout = LayoutSpec::chunked(&[2]);
+    let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
+    let copy = Conversion::new(&memory_type(), &memory_type(), Policy::Strict).unwrap();
+    dataset.resize(&[100]).unwrap();
+    dataset.write(&Selection::slab(&[0], &[1]), &copy, Source::bytes(&[1; 4])).unwrap();
+    assert_eq!(dataset.storage_size().unwrap(), 8);
+}
+
+#[test]
+fn a_forgiving_read_passes_over_a_wrong_checksum() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let mut spec = DatasetSpec::new(memory_type(), Dataspace::fixed(&[1]).unwrap());
+    spec.codecs = vec![Codec::Fletcher32];
+    let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
+    dataset.write_chunk(&[0], b"dataWRNG", 0).unwrap();
+    let copy = Conversion::new(&memory_type(), &memory_type(), Policy::Strict).unwrap();
+    let mut found = [0; 4];
+    for goes_on in [false, true] {
+        let target = Target::bytes(&mut found).forgiving(move |_, _| goes_on);
+        assert_eq!(dataset.read(&Selection::All, &copy, target).is_ok(), goes_on);
+    }
+    assert_eq!(&found, b"data");
 }

@@ -188,3 +188,43 @@ fn frees_all_after_passing(target: ReferenceTarget) -> bool {
     let ranges = store.free_space().unwrap().ranges;
     matches!(ranges[..], [free] if free.address.0 + free.size == store.size())
 }
+
+#[test]
+fn rules_put_steps_into_members_and_gaps_can_stay() {
+    struct Doubling;
+    impl Rules for Doubling {
+        fn choose(&self, from: &Datatype, _: &Datatype) -> Result<Choice> {
+            Ok(if *from == I8 { Choice::Custom(std::sync::Arc::new(Self)) } else { Choice::Usual })
+        }
+    }
+    impl Step for Doubling {
+        fn keeps_background(&self) -> bool {
+            false
+        }
+
+        fn run(&self, source: &[u8], target: &mut [u8]) -> Result<()> {
+            target.iter_mut().zip(source).for_each(|(target, source)| *target = 2 * source);
+            Ok(())
+        }
+    }
+    let from = Datatype::packed([("a", U8), ("b", I8)]);
+    let to = Datatype { size: 3, ..Datatype::packed([("b", U8), ("a", U8)]) };
+    for (keeps_gaps, gap) in [(false, 0), (true, 9)] {
+        let rules = Some(std::sync::Arc::new(Doubling) as _);
+        let options = ConversionOptions { keeps_gaps, rules, ..Default::default() };
+        let (conversion, mut target) = (Conversion::with_options(&from, &to, options), [9; 6]);
+        let heaps = (&mut &Arena::new(), &mut Arena::new());
+        conversion.unwrap().run(&[1, 2, 3, 4], &mut target, heaps.0, heaps.1).unwrap();
+        assert_eq!(target, [4, 1, gap, 8, 3, gap]);
+    }
+}
+
+#[test]
+fn each_loss_is_named() {
+    let into_i8 = |value: f64| Loss::of(&value.to_le_bytes(), &F64, &I8);
+    let losses = [-128.0, 128.0, -129.0, 0.5, f64::NAN].map(into_i8);
+    let wanted = [Loss::Above, Loss::Below, Loss::Fraction, Loss::NotANumber].map(Some);
+    assert_eq!((losses[0], &losses[1..]), (None, &wanted[..]));
+    let into_f32 = |value: i32| Loss::of(&value.to_le_bytes(), &I32, &F32);
+    assert_eq!([(1 << 24) - 1, (1 << 24) + 1].map(into_f32), [None, Some(Loss::Precision)]);
+}
