@@ -1,36 +1,109 @@
-//! Creating, opening, flushing and closing files.
+//! Creating, opening, flushing, closing and deleting files.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::CStr;
 
-use h5x_core::{CreateOptions, File, OpenOptions};
+use h5x_core::OpenOptions;
+use h5x_core::storage::Locking;
 
-use super::{H5F_ACC_RDWR, H5F_ACC_TRUNC, Opening};
+use super::backend::Request;
+use super::*;
 use crate::plist::Class;
 use crate::prelude::*;
 
-pub(super) fn open(name: &[u8], flags: c_uint, access: List) -> Result<Arc<Opening>> {
-    let open = if flags & H5F_ACC_RDWR == 0 { File::open_with } else { File::edit };
-    Ok(Opening::new(open(OsStr::from_bytes(name), &OpenOptions::default())?, name, access))
+fn file_name(name: &Str) -> Result<&CStr> {
+    let name = name.c_str().filter(|name| !name.is_empty());
+    name.ok_or_else(|| error!(ARGS, BADVALUE, "invalid file name"))
 }
 
-/// Creates a file.
+/// Creates a file. Without `H5F_ACC_TRUNC`, an existing one is an error.
 #[api(wrap(FILE, CANTCREATE, "unable to synchronously create file"), asynchronous = H5Fcreate_async)]
 fn H5Fcreate(name: Str, flags: c_uint, create: hid_t, access: hid_t) -> Result<hid_t> {
-    plist::get(create, Class::FileCreate)?;
-    let (name, access) = (name.name()?, plist::get(access, Class::FileAccess)?);
-    let options = CreateOptions { replace: flags & H5F_ACC_TRUNC != 0, ..CreateOptions::default() };
-    Ok(Opening::new(File::create(OsStr::from_bytes(name), &options)?, name, access).id())
+    let name = file_name(&name)?;
+    let way = match flags & !H5F_ACC_SWMR_WRITE {
+        0 | H5F_ACC_EXCL => H5F_ACC_EXCL,
+        H5F_ACC_TRUNC => H5F_ACC_TRUNC,
+        _ => bail!(ARGS, BADVALUE, "invalid flags for file creation"),
+    };
+    let (create, access) =
+        (plist::get(create, Class::FileCreate)?, &plist::get(access, Class::FileAccess)?);
+    let flags = flags | way | H5F_ACC_RDWR | H5F_ACC_CREAT;
+    Ok(Request { name, flags, access }.fulfil(Some(&create))?.id())
 }
 
-/// Opens a file.
+/// Opens a file. One that is open already is shared.
 #[api(wrap(FILE, CANTOPENFILE, "unable to synchronously open file"), asynchronous = H5Fopen_async)]
 fn H5Fopen(name: Str, flags: c_uint, access: hid_t) -> Result<hid_t> {
-    Ok(open(name.name()?, flags, plist::get(access, Class::FileAccess)?)?.id())
+    let name = file_name(&name)?;
+    let swmr = if flags & H5F_ACC_RDWR == 0 { H5F_ACC_SWMR_READ } else { H5F_ACC_SWMR_WRITE };
+    ensure!(flags & !(H5F_ACC_RDWR | swmr) == 0, ARGS, BADVALUE, "invalid file open flags");
+    Ok(Request { name, flags, access: &plist::get(access, Class::FileAccess)? }.fulfil(None)?.id())
 }
 
-/// Gives up a file's id. The file closes once nothing in it is open.
+/// A new id of an open file, which is not mounted anywhere.
+#[api(wrap(FILE, CANTOPENFILE, "unable to synchronously reopen file"), asynchronous = H5Freopen_async)]
+fn H5Freopen(file: hid_t) -> Result<hid_t> {
+    let first = id::get::<Opening>(file)?;
+    Ok(Opening::new(first.shared.clone(), first.name(), first.access().clone()).id())
+}
+
+/// Commits the file of `object`: all of its changes reach it or, if the program dies first, none.
+#[api(wrap(FILE, CANTFLUSH, "unable to synchronously flush file"), asynchronous = H5Fflush_async)]
+fn H5Fflush(object: hid_t, scope: H5F_scope_t) -> Result<()> {
+    let opening = Opening::of(object)?;
+    if scope != H5F_SCOPE_GLOBAL || !opening.has_mounts() {
+        return opening.shared.flush();
+    }
+    mount::joined_to(&opening)
+        .iter()
+        .map(|opening| opening.shared.flush())
+        .fold(Ok(()), Result::and)
+}
+
+/// Commits a file and gives up its id. Its close degree says what becomes of its open objects.
 #[api(asynchronous = H5Fclose_async)]
 fn H5Fclose(file: hid_t) -> Result<()> {
-    id::close::<Opening>(file)
+    let opening = id::get::<Opening>(file)?;
+    if opening.shared.degree == H5F_CLOSE_SEMI && id::count(file)? == 1 {
+        ensure!(
+            !objects::has_any(&opening),
+            FILE,
+            CANTCLOSEFILE,
+            "can't close file, there are objects still open"
+        );
+    }
+    drop(opening);
+    id::close::<Opening>(file).context(Major::FILE, Minor::CANTCLOSEFILE, "unable to close file")
+}
+
+/// Whether a file that exists is an HDF5 file, as the driver of `access` sees it.
+#[api(wrap(FILE, NOTHDF5, "unable to determine if file is accessible as HDF5"))]
+fn H5Fis_accessible(name: Str, access: hid_t) -> Result<bool> {
+    let mut access = plist::get(access, Class::FileAccess)?;
+    access.set(&plist::file_access::USES_LOCKS, false);
+    let request = Request { name: file_name(&name)?, flags: H5F_ACC_RDONLY, access: &access };
+    if request.find_open()?.is_some() {
+        return Ok(true);
+    }
+    let options = OpenOptions { locking: Locking::Off, ..OpenOptions::default() };
+    match request.open(&options, &|| Ok(Default::default())) {
+        Ok((file, ..)) => Ok(file.close().map(|()| true)?),
+        Err(error) => match error.first_cause() {
+            Some(Minor::NOTHDF5) => Ok(false),
+            Some(Minor::TRUNCATED | Minor::CANTLOAD | Minor::CANTLOCKFILE) => Ok(true),
+            _ => Err(error),
+        },
+    }
+}
+
+/// `H5Fis_accessible` with the default driver.
+#[api]
+fn H5Fis_hdf5(name: Str) -> Result<bool> {
+    H5Fis_accessible(name, H5P_DEFAULT)
+}
+
+/// Deletes an HDF5 file, or all members of a set.
+#[api(wrap(FILE, CANTDELETEFILE, "unable to delete the file"))]
+fn H5Fdelete(name: Str, access: hid_t) -> Result<()> {
+    ensure!(H5Fis_accessible(name, access)?, FILE, NOTHDF5, "not an HDF5 file");
+    delete(file_name(&name)?, &plist::get(access, Class::FileAccess)?)
 }

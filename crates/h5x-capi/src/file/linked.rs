@@ -1,10 +1,10 @@
 //! Opens the files that external links and references name.
 
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::CString;
+use std::os::unix::ffi::OsStringExt;
 
-use super::lifecycle::open;
-use super::{H5F_ACC_DEFAULT, Opening};
+use super::backend::Request;
+use super::{H5F_ACC_DEFAULT, Opening, as_path};
 use crate::prelude::*;
 
 impl Opening {
@@ -19,14 +19,19 @@ impl Opening {
         flags: c_uint,
     ) -> Result<Arc<Self>> {
         let flags = if flags == H5F_ACC_DEFAULT { self.intent() } else { flags };
-        let as_path = |name| Path::new(std::ffi::OsStr::from_bytes(name));
-        let prefix = prefix.map(as_path);
+        let access = access.unwrap_or(self.access());
         let mut failure = None;
-        for path in self.file().link_candidates(as_path(name), prefix) {
-            match open(path.as_os_str().as_bytes(), flags, access.unwrap_or(self.access()).clone())
-            {
+        for path in self.file().link_candidates(as_path(name), prefix.map(as_path)) {
+            // Opening a pipe or a device could hang.
+            let is_file = path.metadata().map(|metadata| metadata.is_file()).ok();
+            let (Ok(name), None | Some(true)) =
+                (CString::new(path.into_os_string().into_vec()), is_file)
+            else {
+                continue;
+            };
+            match (Request { name: &name, flags, access }).fulfil(None) {
                 Ok(opening) => return Ok(opening),
-                Err(error) if path.exists() => failure = failure.or(Some(error)),
+                Err(error) if is_file.is_some() => failure = failure.or(Some(error)),
                 Err(_) => {}
             }
         }

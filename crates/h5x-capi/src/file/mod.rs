@@ -1,9 +1,19 @@
 //! H5F: files.
 
+mod backend;
+mod hints;
+mod inspect;
 mod lifecycle;
 mod linked;
+mod modes;
+mod mount;
+mod objects;
+mod open;
 mod opening;
+mod shared;
 mod types;
 
-pub(crate) use self::opening::{Opening, close_all};
+pub(crate) use self::backend::{access_of, as_path, delete, explain};
+pub(crate) use self::opening::Opening;
+pub(crate) use self::shared::{close_all, new_number};
 pub(crate) use self::types::*;

@@ -1,19 +1,24 @@
 //! One opening of a file.
 
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 
 use h5x_core::{File, Object};
+use parking_lot::Mutex;
 
-use super::{H5F_ACC_RDONLY, H5F_ACC_RDWR};
+use super::shared::Shared;
+use super::{H5F_CLOSE_STRONG, mount, objects};
 use crate::object::Location;
+use crate::plist::file_access::FLUSH_CALLBACK;
 use crate::prelude::*;
 
 /// A file as one call opened it. The objects reached through it keep it open after its id is gone.
 pub(crate) struct Opening {
-    file: File,
+    root: OnceLock<Object>,
+    pub(super) shared: Arc<Shared>,
     name: Box<[u8]>,
     access: List,
-    id: AtomicI64,
+    id: Mutex<hid_t>,
 }
 
 impl Handle for Opening {
@@ -21,18 +26,33 @@ impl Handle for Opening {
     const NOUN: &str = "a file";
 
     fn close(self: Arc<Self>, _id: hid_t) -> Result<()> {
-        self.release()
+        let mut settled = Ok(());
+        if self.shared.degree == H5F_CLOSE_STRONG {
+            settled = objects::close_all(&self);
+        }
+        // What keeps the file open may never be closed.
+        if Arc::strong_count(&self) > 1 || Arc::strong_count(&self.shared) > 1 {
+            settled = settled.and(self.shared.flush());
+        }
+        settled.and(self.release())
     }
 }
 
 impl Opening {
-    pub(super) fn new(file: File, name: &[u8], access: List) -> Arc<Self> {
-        Arc::new(Self { file, name: name.into(), access, id: H5I_INVALID_HID.into() })
+    pub(super) fn new(shared: Arc<Shared>, name: &[u8], access: List) -> Arc<Self> {
+        let (root, id) = (OnceLock::new(), H5I_INVALID_HID.into());
+        Arc::new(Self { root, shared, name: name.into(), access, id })
+    }
+
+    /// The opening that `id` names, or through which the object or attribute `id` was reached.
+    pub(crate) fn of(id: hid_t) -> Result<Arc<Self>> {
+        let found = id::find(id).or_else(|| Some(Location::of(id).ok()?.opening().clone()));
+        found.ok_or_else(|| error!(ARGS, BADTYPE, "not a file or file object"))
     }
 
     #[inline]
     pub(crate) fn file(&self) -> &File {
-        &self.file
+        &self.shared.file
     }
 
     /// The name that the file was opened by.
@@ -41,69 +61,70 @@ impl Opening {
     }
 
     /// The number that all openings of this file have, and no other file.
+    #[inline]
     pub(crate) fn number(&self) -> u64 {
-        use std::hash::BuildHasher;
-        foldhash::fast::FixedState::default().hash_one(self.file.id())
+        self.shared.number
     }
 
     /// The `H5F_ACC_` flags that are in force.
     pub(crate) fn intent(&self) -> c_uint {
-        if self.file.is_writable() { H5F_ACC_RDWR } else { H5F_ACC_RDONLY }
+        self.shared.intent.load(Ordering::Relaxed)
     }
 
-    /// The access list that the file was opened with.
+    /// The access list that the file was opened with, without any image.
     pub(crate) fn access(&self) -> &List {
         &self.access
     }
 
     /// This file's own root group, whatever is mounted on it and wherever it is mounted.
+    #[inline]
     pub(crate) fn root(self: &Arc<Self>) -> Result<Location> {
-        Ok(Location::new(self.clone(), self.file.root()?.into_object()))
+        let root = match self.root.get() {
+            Some(root) => root.clone(),
+            // A SWMR writer may change the header.
+            None if self.file().is_swmr() => self.file().root()?.into_object(),
+            None => {
+                let root = self.file().root()?.into_object();
+                self.root.get_or_init(|| root).clone()
+            }
+        };
+        Ok(Location::new(self.clone(), root))
     }
 
     /// Fails unless the file was opened for writing.
     #[inline]
     pub(crate) fn check_writable(&self) -> Result<()> {
-        ensure!(self.file.is_writable(), ARGS, WRITEERROR, "no write intent on file");
+        ensure!(self.file().is_writable(), ARGS, WRITEERROR, "no write intent on file");
         Ok(())
     }
 
     /// This opening's id, with one more reference, or a new one if that is gone.
     pub(crate) fn id(self: &Arc<Self>) -> hid_t {
-        let mut id = self.id.load(Ordering::Acquire);
-        if id == H5I_INVALID_HID || id::acquire(id).is_err() {
-            id = id::register::<Self>(self.clone());
-            self.id.store(id, Ordering::Release);
+        let mut id = self.id.lock();
+        if *id == H5I_INVALID_HID || id::acquire(*id).is_err() {
+            *id = id::register::<Self>(self.clone());
         }
-        id
+        *id
     }
 
-    /// The file that is mounted on `group`, which is in this file.
-    #[inline]
-    pub(crate) fn mounted_at(&self, _group: &Object) -> Option<Arc<Self>> {
-        None
-    }
-
-    /// Whether any file is mounted in this one, or this one in another.
-    #[inline]
-    pub(crate) fn has_mounts(&self) -> bool {
-        false
-    }
-
-    /// The group on which this file is mounted.
-    #[inline]
-    pub(crate) fn mount_parent(&self) -> Option<Location> {
-        None
+    /// Commits the file on behalf of the object `id`, and then tells the client's callback.
+    pub(crate) fn flush_object(&self, id: hid_t) -> Result<()> {
+        self.shared.flush()?;
+        let callback = self.shared.access.lock().get(&FLUSH_CALLBACK);
+        // SAFETY: this is the client's function for that data.
+        let status = callback.function.map_or(0, |function| unsafe { function(id, callback.data) });
+        ensure!(status >= 0, FILE, CALLBACK, "object flush callback returns error");
+        Ok(())
     }
 
     /// Drops one user. With the last, the file is closed.
+    #[inline]
     pub(crate) fn release(self: Arc<Self>) -> Result<()> {
-        Arc::into_inner(self).map_or(Ok(()), |opening| Ok(opening.file.close()?))
+        Arc::into_inner(self).map_or_else(mount::close_unused, Self::finish)
     }
-}
 
-/// Commits and closes every file that this process has opened.
-pub(crate) fn close_all() -> Result<()> {
-    let openings = id::all(id::H5I_FILE).into_iter().filter_map(id::find::<Opening>);
-    openings.map(|opening| Ok(opening.file.close()?)).fold(Ok(()), Result::and)
+    fn finish(self) -> Result<()> {
+        drop(self.root);
+        Arc::into_inner(self.shared).map_or(Ok(()), |shared| shared.close())
+    }
 }

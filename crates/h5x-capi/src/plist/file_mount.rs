@@ -2,4 +2,7 @@
 
 use super::properties;
 
-properties! { FileMount {} }
+properties! { FileMount {
+    /// No call sets this, and mounting ignores it.
+    LOCAL "local": bool = false;
+} }

@@ -267,6 +267,23 @@ impl File {
         Err(self.0.locate(Error::invalid(format!("the user block has only {available} bytes"))))
     }
 
+    /// Fills `buffer` with the stored bytes from the superblock on, without any mark of a writer.
+    /// Changes that are not committed are not among them.
+    pub fn read_image(&self, buffer: &mut [u8]) -> Result<()> {
+        let (store, base) = (self.store(), self.user_block_size());
+        let mut read = || {
+            store.storage().read_at(base, buffer)?;
+            let superblock = Superblock::decode(buffer, base)?;
+            if superblock.status_flags != 0 {
+                let bytes =
+                    store.encode(|w| Superblock { status_flags: 0, ..superblock }.encode(w));
+                buffer.iter_mut().zip(bytes).for_each(|(byte, new)| *byte = new);
+            }
+            Ok(())
+        };
+        read().map_err(|error| self.0.locate(error))
+    }
+
     /// The whole file as bytes, after committing any changes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.flush()?;

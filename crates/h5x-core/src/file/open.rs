@@ -9,7 +9,7 @@ use h5x_format::{
     BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
     SharedTableInfo, Superblock, message_flags,
 };
-use h5x_storage::{Access, LocalFile, Mode, ReadOnlyMemory, Storage};
+use h5x_storage::{Access, LocalFile, Locking, Mode, ReadOnlyMemory, Storage};
 
 use super::signature::find_superblock;
 use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
@@ -86,7 +86,11 @@ impl Opener<'_> {
     fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
         let opener = Opener { place: Place::Local(path), options, access };
         let open = || first_member(path, opener.mode()).and_then(|storage| opener.load(storage));
-        if let Some(shared) = writers::share(path) {
+        // Without locks, nothing else would show that this process is writing the file.
+        if options.locking.in_force() == Locking::Off
+            && !options.swmr
+            && let Some(shared) = writers::share(path)
+        {
             return Ok(shared);
         }
         let opened = match open() {

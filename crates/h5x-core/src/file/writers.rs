@@ -23,9 +23,6 @@ pub(super) fn register(file: OpenFile) -> File {
 
 /// A further open of the file at `path`, if this process is its writer.
 pub(super) fn share(path: &Path) -> Option<File> {
-    if !WRITERS.lock().iter().any(|(_, writer)| writer.strong_count() > 0) {
-        return None;
-    }
     let id = FileId::of(path).ok()?;
     let writer = WRITERS.lock().iter().rfind(|(other, _)| *other == id)?.1.upgrade()?;
     writer.open_again().then_some(File(writer))

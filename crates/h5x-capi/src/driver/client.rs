@@ -1,0 +1,201 @@
+//! A file behind a client's driver, as a storage for the engine.
+
+use std::cell::Cell;
+use std::ffi::CStr;
+use std::{fmt, io};
+
+use h5x_core::storage::{Locking, ReadRange, Storage, Traits};
+use parking_lot::ReentrantMutex;
+
+use super::device::{Device, TRANSFER, with_id};
+use super::{Config, Driver};
+use crate::file::{H5F_ACC_RDWR, H5FD_MEM_DEFAULT as ANY};
+use crate::plist::file_access;
+use crate::prelude::*;
+
+/// Clones share the file. Drivers are not thread-safe, so calls take turns.
+#[derive(Clone)]
+pub(crate) struct ClientFile(Arc<ReentrantMutex<State>>);
+
+struct State {
+    /// `None` once the file is closed.
+    device: Cell<Option<Device>>,
+    /// A driver that cannot truncate has zeros past this.
+    size: Cell<u64>,
+    /// The driver's end of addresses, which no transfer may pass.
+    end: Cell<u64>,
+    is_locked: Cell<bool>,
+    /// Keeps the driver's class and settings.
+    _config: (Arc<Driver>, Config),
+}
+
+// SAFETY: the device is used under the lock, and libhdf5 too calls drivers on any thread.
+unsafe impl Send for State {}
+
+impl State {
+    fn close(&self) -> Result<()> {
+        let Some(device) = self.device.take() else { return Ok(()) };
+        let unlocked = if self.is_locked.get() { device.unlock() } else { Ok(()) };
+        // SAFETY: the only lasting copy was just taken.
+        unlocked.and(unsafe { device.close() })
+    }
+
+    fn reach(&self, device: Device, end: u64) -> Result<()> {
+        if end > self.end.get() {
+            device.set_end(ANY, end)?;
+            self.end.set(end);
+        }
+        Ok(())
+    }
+
+    fn write(&self, device: Device, offset: u64, bytes: &[u8]) -> Result<()> {
+        let end = offset.saturating_add(bytes.len() as u64);
+        self.reach(device, end)?;
+        device.write(ANY, TRANSFER, offset, bytes)?;
+        self.size.set(self.size.get().max(end));
+        Ok(())
+    }
+
+    fn set_size(&self, device: Device, size: u64) -> Result<()> {
+        static ZEROS: [u8; 1 << 16] = [0; _];
+        if size > self.size.get() {
+            // Truncating does not make every file longer.
+            return self.write(device, size - 1, &[0]);
+        }
+        if device.class().truncate.is_none() {
+            for offset in (size..self.size.get()).step_by(ZEROS.len()) {
+                let count = (self.size.get() - offset).min(ZEROS.len() as u64);
+                self.write(device, offset, &ZEROS[..count as usize])?;
+            }
+        }
+        device.set_end(ANY, size)?;
+        self.end.set(size);
+        self.size.set(size);
+        device.truncate(TRANSFER, false)
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        let _nobody_to_tell = self.close();
+    }
+}
+
+impl ClientFile {
+    /// Opens `name` through the driver of `access`, without locking it.
+    pub(crate) fn open(name: &CStr, flags: c_uint, access: &List) -> Result<Self> {
+        let config = Config::of(access).clone();
+        let config = (id::get(config.driver())?, config);
+        let device = Device::open(name, flags, access, 0)?;
+        let (size, end, is_locked) = Default::default();
+        let state = State { device: Some(device).into(), size, end, is_locked, _config: config };
+        // SAFETY: the file is open.
+        let stores_own =
+            device.class().sb_size.is_some_and(|size| unsafe { size(device.as_ptr()) } > 0);
+        ensure!(
+            !stores_own,
+            VFL,
+            UNSUPPORTED,
+            "h5x takes no drivers that store data in the superblock"
+        );
+        state.size.set(device.size(ANY)?);
+        Ok(Self(Arc::new(state.into())))
+    }
+
+    /// Whether the driver of `access` can tell that two opens are of one file.
+    pub(crate) fn compares(access: &List) -> bool {
+        id::find::<Driver>(Config::of(access).driver()).is_some_and(|it| it.class.cmp.is_some())
+    }
+
+    /// Has the driver of `access` delete `name`.
+    pub(crate) fn delete(name: &CStr, access: &List) -> Result<()> {
+        let delete = id::get::<Driver>(Config::of(access).driver())?.class.del;
+        let delete =
+            delete.ok_or_else(|| error!(VFL, UNSUPPORTED, "the driver cannot delete files"))?;
+        // SAFETY: the arguments are what the function's type asks for.
+        let status = with_id(access, |access| unsafe { delete(name.as_ptr(), access) });
+        ensure!(status >= 0, VFL, CANTDELETEFILE, "driver delete request failed");
+        Ok(())
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&State, Device) -> Result<T>) -> Result<T> {
+        let state = self.0.lock();
+        work(&state, state.device.get().ok_or_else(|| error!(VFL, BADFILE, "the file is closed"))?)
+    }
+
+    fn request(
+        &self,
+        name: &str,
+        work: impl FnOnce(&State, Device) -> Result<()>,
+    ) -> io::Result<()> {
+        self.with(work).map_err(|_| io::Error::other(format!("driver {name} request failed")))
+    }
+
+    /// Whether the driver says that this is the file that `fresh`, which no other thread has, is.
+    pub(crate) fn is(&self, fresh: &Self) -> bool {
+        self.with(|_, own| fresh.with(|_, other| Ok(own.compare(other) == 0))).unwrap_or(false)
+    }
+
+    /// Has the driver lock the file, if `access` asks for that.
+    pub(crate) fn lock(&self, flags: c_uint, access: &List) -> Result<()> {
+        if file_access::locking(access) == Locking::Off {
+            return Ok(());
+        }
+        self.with(|state, device| {
+            device.lock(flags & H5F_ACC_RDWR != 0).map(|()| state.is_locked.set(true))
+        })
+    }
+
+    pub(crate) fn handle(&self, access: hid_t) -> Result<*mut c_void> {
+        self.with(|_, device| device.handle(access))
+    }
+
+    pub(crate) fn flush(&self, closing: bool) -> Result<()> {
+        self.with(|_, device| device.flush(TRANSFER, closing))
+    }
+
+    pub(crate) fn close(&self) -> Result<()> {
+        self.0.lock().close()
+    }
+}
+
+impl Storage for ClientFile {
+    fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
+        let size = self.size()?;
+        ranges.iter_mut().filter(|range| !range.buffer.is_empty()).try_for_each(|range| {
+            if range.offset.saturating_add(range.buffer.len() as u64) > size {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            self.request("read", |state, device| {
+                state.reach(device, size)?;
+                device.read(ANY, TRANSFER, range.offset, range.buffer)
+            })
+        })
+    }
+
+    fn size(&self) -> io::Result<u64> {
+        Ok(self.0.lock().size.get())
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.request("write", |state, device| state.write(device, offset, bytes))
+    }
+
+    fn set_size(&self, size: u64) -> io::Result<()> {
+        self.request("truncate", |state, device| state.set_size(device, size))
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        self.request("flush", |_, device| device.flush(TRANSFER, false))
+    }
+
+    fn traits(&self) -> Traits {
+        Traits { needs_caller: true, ..Traits::default() }
+    }
+}
+
+impl fmt::Debug for ClientFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ClientFile").finish_non_exhaustive()
+    }
+}

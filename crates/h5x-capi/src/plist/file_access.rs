@@ -1,5 +1,0 @@
-//! The properties of file access lists.
-
-use super::properties;
-
-properties! { FileAccess {} }
