@@ -106,7 +106,7 @@ impl Dataset {
         let steps = if self.data.indirect { present.div_ceil(step) as usize } else { 0 };
         let lost = parallel::map(
             steps,
-            steps > 1,
+            steps > 1 && store.allows_threads(),
             || HeapSurveyor::new(store, heap),
             |heap, number| {
                 let first = number as u64 * step;

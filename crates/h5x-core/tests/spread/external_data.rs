@@ -87,3 +87,12 @@ fn parts_must_hold_the_largest_shape() {
         assert!(error.unwrap_err().message().contains(complaint), "{complaint}");
     }
 }
+
+#[test]
+fn trusted_files_lie_below_their_prefix() {
+    let (own, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let dataset = add(&create(own.path().join("f.h5")), "d", &[1], parts(&[("raw", 0, 4)]));
+    dataset.trust_external_files(other.path());
+    write(&dataset, &Selection::All, &[7]).unwrap();
+    assert_eq!(fs::read(other.path().join("raw")).unwrap(), 7i32.to_ne_bytes());
+}

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use h5x_core::format::{Points, Span, UNLIMITED, VirtualMapping};
-use h5x_core::{ErrorKind, VirtualView};
+use h5x_core::{ErrorKind, SourceSearch, VirtualView};
 
 use super::*;
 
@@ -203,4 +203,38 @@ fn mappings_that_make_no_sense_are_refused() {
         let error = try_add(&file, "v", space, layout).unwrap_err();
         assert!(error.message().contains(complaint), "{error}");
     }
+}
+
+#[test]
+fn a_virtual_dataset_grows_and_shrinks_around_its_mappings() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    add_values(&file, "s", &[2], &[1, 2]);
+    let space = Dataspace::new(&[4], &[6]).unwrap();
+    let layout = LayoutSpec::Virtual(vec![whole(".", "s", 1, 2)]);
+    let dataset = try_add(&file, "v", space, layout).unwrap();
+    assert_eq!(read(&dataset).unwrap(), [FILL, 1, 2, FILL]);
+    for refused in [2, 7] {
+        assert_eq!(dataset.resize(&[refused]).unwrap_err().kind(), ErrorKind::Shape);
+    }
+    dataset.resize(&[3]).unwrap();
+    assert_eq!(read(&dataset).unwrap(), [FILL, 1, 2]);
+    dataset.resize(&[5]).unwrap();
+    let reopened = File::from_bytes(file.to_bytes().unwrap()).unwrap();
+    let dataset = reopened.root().unwrap().dataset(b"v").unwrap();
+    assert_eq!(read(&dataset).unwrap(), [FILL, 1, 2, FILL, FILL]);
+}
+
+#[test]
+fn each_handle_can_search_for_sources_in_its_own_way() {
+    let (own, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for number in [0, 2] {
+        add_values(&create(other.path().join(format!("{number}.h5"))), "s", &[1], &[number]);
+    }
+    let numbered = mapping("%b.h5", "s", Selection::All, endless(0, 1, 1));
+    let plain = add_unlimited(&create(own.path().join("v.h5")), vec![numbered]);
+    let mut searching = plain.clone();
+    let view = VirtualView::LastAvailable { gap: 1 };
+    searching.search_sources(SourceSearch { view, prefix: Some(other.path().into()) });
+    assert_eq!(lenient(&searching), [0, FILL, 2]);
+    assert_eq!(lenient(&plain), []);
 }
