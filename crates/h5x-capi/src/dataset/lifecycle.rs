@@ -76,12 +76,8 @@ fn H5Dclose(dataset: hid_t) -> Result<()> {
 /// Commits the changes to a dataset, with all others to its file.
 #[api]
 fn H5Dflush(dataset: hid_t) -> Result<()> {
-    let open = id::get::<OpenDataset>(dataset)?;
-    open.dataset().file().flush().context(
-        Major::DATASET,
-        Minor::CANTFLUSH,
-        "unable to flush dataset",
-    )
+    let flushed = id::get::<OpenDataset>(dataset)?.location().opening().flush_object(dataset);
+    flushed.context(Major::DATASET, Minor::CANTFLUSH, "unable to flush dataset")
 }
 
 /// Catches up with a SWMR writer, and with the sources of a virtual dataset.

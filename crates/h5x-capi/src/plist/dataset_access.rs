@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use h5x_core::format::{Dataspace, Dims, MAX_RANK, UNLIMITED};
 use h5x_core::{File, LayoutKind, SourceSearch, VirtualView};
 
-use super::{Class, Property, properties};
+use super::{Class, Property, file_access, properties};
 use crate::dataset::OpenDataset;
 use crate::dataset::types::*;
 use crate::prelude::*;
@@ -113,13 +113,21 @@ pub(crate) fn describe(open: &OpenDataset, given: &List) -> List {
 }
 
 /// The chunk cache's slots, bytes and policy in `list`, and for those it leaves open in `file`.
-fn cache(list: &List, _file: &List) -> (usize, usize, f64) {
+fn cache(list: &List, file: &List) -> (usize, usize, f64) {
     let (slots, bytes, policy) =
         (list.get(&CACHE_SLOTS), list.get(&CACHE_BYTES), list.get(&CACHE_POLICY));
     (
-        if slots == H5D_CHUNK_CACHE_NSLOTS_DEFAULT { 8191 } else { slots },
-        if bytes == H5D_CHUNK_CACHE_NBYTES_DEFAULT { 8 << 20 } else { bytes },
-        if policy < 0.0 { 0.75 } else { policy },
+        if slots == H5D_CHUNK_CACHE_NSLOTS_DEFAULT {
+            file.get(&file_access::CACHE_SLOTS)
+        } else {
+            slots
+        },
+        if bytes == H5D_CHUNK_CACHE_NBYTES_DEFAULT {
+            file.get(&file_access::CACHE_BYTES)
+        } else {
+            bytes
+        },
+        if policy < 0.0 { file.get(&file_access::CACHE_PREEMPTION) } else { policy },
     )
 }
 
