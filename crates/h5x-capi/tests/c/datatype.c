@@ -79,7 +79,7 @@ static void committed_types_are_shared(void) {
     hid_t type = OK(H5Tvlen_create(H5T_STD_U8LE)), scalar = OK(H5Screate(H5S_SCALAR));
     OK(H5Tcommit2(file, "bytes", type, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
     FAILS(H5Tcommit2(file, "again", type, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-    FAILS(H5Tset_sign(type, H5T_SGN_2));
+    FAILS(H5Tset_precision(type, 4));
     OK(H5Dclose(OK(H5Dcreate2(file, "d", type, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT))));
     OK(H5Tclose(type) | H5Sclose(scalar) | H5Fclose(file));
 

@@ -79,7 +79,9 @@ static bool lacks_bits(hid_t type) {
 }
 
 static void change_number(hid_t type) {
-    if (lacks_bits(type)) return;
+    /* libhdf5 protects the values of an enumeration only if that is the outermost type. */
+    bool hides_enum = H5Tget_class(type) != H5T_ENUM && H5Tdetect_class(type, H5T_ENUM) > 0;
+    if (lacks_bits(type) || hides_enum) return;
     switch (below(9)) {
     case 0: STATUS(H5Tset_order(type, AMONG(-1, 0, 0, 1, 1, 3, 4, 5))); break;
     case 1: STATUS(H5Tset_precision(type, AMONG(0, 3, 8, 12, 32, 40, 64))); break;
@@ -114,6 +116,8 @@ static void pack(hid_t type) {
 
 static void change(hid_t type) {
     long long bytes[32] = {below(4)};
+    /* libhdf5 lets a committed type drift from its file, and does not lock its complex types. */
+    if (H5Tcommitted(type) > 0 || type == H5T_COMPLEX_IEEE_F32LE) return;
     switch (below(12)) {
     case 0:
     case 1: resize(type); break;
@@ -121,10 +125,7 @@ static void change(hid_t type) {
     case 3: STATUS(H5Tset_strpad(type, number(-1, 3))); break;
     case 4: STATUS(H5Tset_tag(type, name())); break;
     case 5: pack(type); break;
-    /* libhdf5 lets a committed enumeration drift from its file. */
-    case 6:
-        if (H5Tcommitted(type) <= 0) STATUS(H5Tenum_insert(type, name(), or_null(bytes)));
-        break;
+    case 6: STATUS(H5Tenum_insert(type, name(), or_null(bytes))); break;
     case 7:
     case 8: STATUS(H5Tinsert(type, name(), AMONG(0, 1, 4, 8, 16, 24, 40), any_type())); break;
     default: change_number(type);
