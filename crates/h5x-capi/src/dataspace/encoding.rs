@@ -6,7 +6,7 @@ use h5x_core::format::{
 
 use super::Space;
 use crate::library::encoded;
-use crate::plist::Class;
+use crate::plist::{Class, file_access};
 use crate::prelude::*;
 
 /// What an encoded dataspace starts with: its message's number, and a version.
@@ -17,8 +17,7 @@ const PREFIX: [u8; 2] = [1, 0];
 #[api]
 fn H5Sencode2(space: hid_t, buffer: Out<u8>, size: Out<usize>, access: hid_t) -> Result<()> {
     let space = id::get::<Space>(space)?;
-    plist::get(access, Class::FileAccess)?;
-    let (oldest, newest) = (FormatVersion::V18, FormatVersion::LATEST);
+    let (oldest, newest) = file_access::format_bounds(&plist::get(access, Class::FileAccess)?);
     let fits = space.selection.format_needed() <= newest;
     ensure!(fits, DATASPACE, CANTENCODE, "the selection needs a newer format than the list allows");
 

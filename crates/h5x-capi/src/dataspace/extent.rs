@@ -74,6 +74,7 @@ fn H5Sset_extent_simple(
     shape: In<hsize_t>,
     max_shape: In<hsize_t>,
 ) -> Result<()> {
+    ensure!(max_shape.is_null() || !shape.is_null(), ARGS, BADVALUE, "no dimensions specified");
     let extent = extent(rank, shape, max_shape)?;
     id::update_in_place(space, |space: &mut Space| {
         space.offset.clear();

@@ -1,7 +1,8 @@
 //! Creating, copying, comparing, encoding and closing types.
 
 use h5x_core::format::{
-    ByteOrder, Charset, Class, Datatype, FormatVersion, Reader, StringPadding, Widths, Writer,
+    ByteOrder, Charset, Class, Datatype, FormatVersion, Member, Reader, StringPadding, Widths,
+    Writer,
 };
 
 use super::atomic::resize;
@@ -83,7 +84,12 @@ fn H5Tget_class(datatype: hid_t) -> Result<H5T_class_t> {
 fn H5Tdetect_class(datatype: hid_t, class: H5T_class_t) -> Result<bool> {
     let held = id::get::<Type>(datatype)?;
     ensure!((0..H5T_NCLASSES).contains(&class), ARGS, BADTYPE, "not a datatype class");
-    Ok(held.datatype.contains(&|inner| class_code(inner) == class))
+    // Clients rely on libhdf5 counting a member that is a string of any length as a sequence too.
+    let is_text = |member: &Member| matches!(member.datatype.class, Class::VarString(_));
+    Ok(held.datatype.contains(&|inner| match inner {
+        Class::Compound(members) if class == H5T_VLEN => members.iter().any(is_text),
+        _ => class_code(inner) == class,
+    }))
 }
 
 /// The nearest type that is made of C's own numbers and structs.

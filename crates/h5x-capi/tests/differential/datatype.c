@@ -138,7 +138,8 @@ static void encode(hid_t type) {
     void *bytes = malloc(size);
     STATUS(H5Tencode(type, bytes, &size));
     hid_t decoded = OPEN(H5Tdecode2(bytes, size));
-    if (decoded >= 0) VALUE(H5Tequal(type, decoded));
+    /* libhdf5 finds a decoded reference to differ from its original. */
+    if (H5Tdetect_class(decoded, H5T_REFERENCE) == 0) VALUE(H5Tequal(type, decoded));
     describe_part(decoded);
     free(bytes);
 }

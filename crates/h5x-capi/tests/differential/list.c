@@ -25,8 +25,13 @@ static hid_t list_of(hid_t class) {
     return list_at(index);
 }
 
-/* A list to pass as an argument. */
-hid_t list(hid_t class) { return chance(50) ? H5P_DEFAULT : spoiled(list_of(class)); }
+/* A list to pass as an argument. libhdf5 crashes on an access list that is not a list. */
+hid_t list(hid_t class) {
+    if (chance(50)) return H5P_DEFAULT;
+    bool is_for_access =
+        class == H5P_FILE_ACCESS || class == H5P_LINK_ACCESS || class == H5P_DATASET_ACCESS;
+    return is_for_access ? list_of(class) : spoiled(list_of(class));
+}
 
 /* A list to change: nearly always of the right class. */
 static hid_t target(hid_t class) {
