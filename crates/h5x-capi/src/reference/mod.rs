@@ -10,6 +10,8 @@ use h5x_core::format::{Reference, ReferenceTarget};
 pub(crate) use self::memory::{destroy, load, size_in_memory, store};
 use crate::dataspace::Space;
 use crate::object::Location;
+use crate::object::info::type_of;
+use crate::object::types::H5O_type_t;
 use crate::prelude::*;
 
 c_enum! {
@@ -47,6 +49,12 @@ fn open_region(dataset: &Location, target: ReferenceTarget) -> Result<hid_t> {
     let fits = selection.rank().is_none_or(|rank| rank == extent.rank());
     ensure!(fits, REFERENCE, CANTDECODE, "the region and its dataset differ in rank");
     Ok(id::register(Space::with_selection(extent, selection)))
+}
+
+/// The kind of an object that some link still leads to.
+fn kind_of(object: &Location) -> Result<H5O_type_t> {
+    ensure!(object.object().link_count() > 0, REFERENCE, LINKCOUNT, "dereferencing deleted object");
+    Ok(type_of(object.object().kind()))
 }
 
 /// Stores as much of an object's path as fits, and returns its whole length.

@@ -4,8 +4,6 @@ use h5x_core::format::{ReferenceKind, ReferenceTarget};
 
 use super::*;
 use crate::group::types::H5G_obj_t;
-use crate::object::info::type_of;
-use crate::object::types::H5O_type_t;
 
 /// The older name of `H5R_OBJECT1`.
 const H5R_OBJECT: H5R_type_t = H5R_OBJECT1;
@@ -88,14 +86,14 @@ fn H5Rget_obj_type2(
     field: In<u8>,
     kind: Out<H5O_type_t>,
 ) -> Result<()> {
-    kind.offer(type_of(follow(location, class, field)?.0.object().kind()));
+    kind.offer(kind_of(&follow(location, class, field)?.0)?);
     Ok(())
 }
 
 /// The kind of the object that a reference points to.
 #[api]
 fn H5Rget_obj_type1(location: hid_t, class: H5R_type_t, field: In<u8>) -> Result<H5G_obj_t> {
-    Ok(type_of(follow(location, class, field)?.0.object().kind()))
+    kind_of(&follow(location, class, field)?.0)
 }
 
 /// Stores a path to the object that a reference points to, and returns its length.

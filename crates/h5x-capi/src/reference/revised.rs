@@ -6,8 +6,6 @@ use super::held::{H5R_ref_t, Held};
 use super::*;
 use crate::attribute::OpenAttribute;
 use crate::file::H5F_ACC_DEFAULT;
-use crate::object::info::type_of;
-use crate::object::types::H5O_type_t;
 use crate::plist::Class;
 
 impl Held {
@@ -145,7 +143,7 @@ fn H5Rget_obj_type3(
     kind: Out<H5O_type_t>,
 ) -> Result<()> {
     let object = reference.as_input().read()?.get()?.follow(file_access)?;
-    kind.offer(type_of(object.object().kind()));
+    kind.offer(kind_of(&object)?);
     Ok(())
 }
 

@@ -10,6 +10,8 @@ static hid_t creation_list(hid_t space) {
     hid_t shared = list(H5P_DATASET_CREATE);
     bool is_usable = H5Iget_type(shared) == H5I_GENPROP_LST;
     hid_t own = is_usable ? H5Pcopy(shared) : H5Pcreate(H5P_DATASET_CREATE);
+    /* Otherwise libhdf5 reads what happened to lie where nothing was written. */
+    H5Pset_fill_time(own, H5D_FILL_TIME_ALLOC);
     if (rank <= 0 || chance(25)) return own;
     for (int i = 0; i < rank; i++) chunk[i] = number(1, shape[i] ? shape[i] : 1);
     H5Pset_chunk(own, rank, chunk);
@@ -52,9 +54,11 @@ static void transfer(hid_t dataset, bool is_write) {
     hid_t stored = H5Dget_type(dataset), type = memory_type(stored);
     hid_t memory = memory_space(space, &count), options = list(H5P_DATASET_XFER);
     void *elements = is_write ? new_elements(type, count) : calloc(count + 1, H5Tget_size(type));
+    /* With H5S_BLOCK, libhdf5 does not survive an invalid type. */
+    hid_t given = memory == H5S_BLOCK ? type : spoiled(type);
     if (is_write)
-        STATUS(H5Dwrite(dataset, spoiled(type), memory, space, options, or_null(elements)));
-    else if (STATUS(H5Dread(dataset, spoiled(type), memory, space, options, elements)))
+        STATUS(H5Dwrite(dataset, given, memory, space, options, or_null(elements)));
+    else if (STATUS(H5Dread(dataset, given, memory, space, options, elements)))
         show_elements(type, elements, count);
     free_elements(type, elements, count);
     if (memory != H5S_BLOCK) release(memory);

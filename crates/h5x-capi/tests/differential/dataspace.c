@@ -194,7 +194,9 @@ static void encode(hid_t space) {
     STATUS(H5Sencode2(space, NULL, &size, access));
     void *bytes = calloc(1, size + 2);
     STATUS(H5Sencode2(space, bytes, &size, access));
-    show_bytes(bytes, size);
+    /* The version of the extent's message follows the dataspace's history in libhdf5. */
+    size_t extent_end = size ? 7 + ((unsigned char *)bytes)[3] : 0;
+    show_bytes((char *)bytes + extent_end, size - extent_end);
     describe_new(settled(OPEN(H5Sdecode(bytes))));
     release(access);
     free(bytes);

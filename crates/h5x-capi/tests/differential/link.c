@@ -3,6 +3,9 @@
 
 #define LISTS list(H5P_LINK_CREATE), list(H5P_LINK_ACCESS)
 
+/* The group of a call by index, for which libhdf5 does not follow a last soft link. */
+#define GROUP place(), chance(80) ? "." : "/"
+
 static void describe_link(const H5L_info2_t *info) {
     printf("  type %d, charset %d", info->type, info->cset);
     if (info->corder_valid) printf(", creation order %lld", (long long)info->corder);
@@ -27,7 +30,7 @@ static void change(void) {
     case 5: STATUS(H5Lmove(place(), path(), chance(50) ? place() : H5L_SAME_LOC, path(), LISTS)); break;
     case 6: STATUS(H5Lcopy(place(), path(), chance(50) ? place() : H5L_SAME_LOC, path(), LISTS)); break;
     case 7:
-        STATUS(H5Ldelete_by_idx(place(), path(), INDEX(), ORDER(), number(0, 2), H5P_DEFAULT));
+        STATUS(H5Ldelete_by_idx(GROUP, INDEX(), ORDER(), number(0, 2), H5P_DEFAULT));
         break;
     default: STATUS(H5Ldelete(place(), path(), list(H5P_LINK_ACCESS)));
     }
@@ -48,11 +51,11 @@ static void inspect(void) {
             show_bytes(target, sizeof target);
         break;
     case 3:
-        NAMED(H5Lget_name_by_idx(place(), path(), INDEX(), ORDER(), position, name_buffer,
+        NAMED(H5Lget_name_by_idx(GROUP, INDEX(), ORDER(), position, name_buffer,
                                  name_room(), H5P_DEFAULT));
         break;
     case 4:
-        if (STATUS(H5Lget_info_by_idx2(place(), path(), INDEX(), ORDER(), position, &info,
+        if (STATUS(H5Lget_info_by_idx2(GROUP, INDEX(), ORDER(), position, &info,
                                        H5P_DEFAULT)))
             describe_link(&info);
         break;

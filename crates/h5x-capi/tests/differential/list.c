@@ -130,8 +130,7 @@ static hid_t change_for_datasets(void) {
     switch (below(10)) {
     case 0: STATUS(H5Pset_layout(list, AMONG(-1, 0, 1, 1, 2, 4))); break;
     case 1: STATUS(H5Pset_alloc_time(list, number(-1, 4))); break;
-    /* With H5D_FILL_TIME_NEVER, libhdf5 reads what happens to be in the file. */
-    case 2: STATUS(H5Pset_fill_time(list, AMONG(-1, 0, 2, 3))); break;
+    case 2: STATUS(H5Pset_fill_time(list, number(-1, 3))); break;
     case 3: STATUS(H5Pset_fill_value(list, H5T_NATIVE_INT, &(int){number(0, 300)})); break;
     case 4: STATUS(H5Pset_deflate(list, number(0, 10))); break;
     case 5: STATUS(chance(50) ? H5Pset_shuffle(list) : H5Pset_fletcher32(list)); break;
@@ -162,7 +161,7 @@ static hid_t change_for_calls(void) {
 
 static void copy_and_compare(void) {
     hid_t original = spoiled(list_at(below(CLASSES))), copy = OPEN(H5Pcopy(original));
-    VALUE(H5Pequal(original, copy));
+    if (original != H5P_ROOT) VALUE(H5Pequal(original, copy));
     VALUE(H5Pisa_class(copy, class_at(number(0, CLASSES - 1))));
     hid_t class = OPEN(H5Pget_class(copy));
     TEXT(H5Pget_class_name(class));

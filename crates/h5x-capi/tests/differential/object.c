@@ -46,7 +46,8 @@ void object_step(void) {
                        list(H5P_LINK_CREATE), H5P_DEFAULT));
         break;
     case 7: STATUS(H5Oset_comment(place(), name())); break;
-    case 8: NAMED(H5Oget_comment(place(), name_buffer, name_room())); break;
+    /* libhdf5 leaves a comment that was cut short without its NUL. */
+    case 8: NAMED(H5Oget_comment(place(), name_buffer, sizeof name_buffer)); break;
     case 9: count_up_and_down(place()); break;
     default:
         STATUS(H5Ocopy(place(), path(), place(), path(), list(H5P_OBJECT_COPY),
