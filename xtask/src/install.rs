@@ -1,0 +1,66 @@
+//! Building h5x, and laying it out below a prefix as an HDF5 installation is.
+
+use std::ffi::OsString;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use anyhow::{Context, Result, ensure};
+
+/// The names under which the command acts as one of HDF5's tools.
+const TOOLS: &[&str] =
+    &["h5clear", "h5copy", "h5diff", "h5dump", "h5ls", "h5mkgrp", "h5repack", "h5stat"];
+
+/// Builds with the Cargo `profile`, and installs.
+pub fn run(prefix: &Path, profile: &str) -> Result<()> {
+    let target =
+        env::var_os("CARGO_TARGET_DIR").map_or(crate::root().join("target"), PathBuf::from);
+    let target = std::path::absolute(target)?;
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
+    cargo.current_dir(crate::root()).args(["build", "--profile", profile, "--target-dir"]);
+    ensure!(cargo.arg(&target).status()?.success(), "the build failed");
+    let built = target.join(if profile == "dev" { "debug" } else { profile });
+
+    libraries(&built, prefix)?;
+    crate::write(&crate::templates("install")?, prefix)?;
+    fs::set_permissions(prefix.join("bin/h5cc"), fs::Permissions::from_mode(0o755))?;
+    for name in ["lib/libhdf5.a", "lib/libhdf5_hl.a", "lib/libh5x_loader.so", "bin/h5x"] {
+        let path = prefix.join(name);
+        copy(&built.join(path.file_name().unwrap_or_default()), &path)?;
+    }
+    TOOLS.iter().try_for_each(|tool| link("h5x", &prefix.join("bin").join(tool)))
+}
+
+/// Installs fresh headers, and the shared libraries that lie in `built`.
+pub fn libraries(built: &Path, prefix: &Path) -> Result<()> {
+    let mut headers = crate::generate()?;
+    headers.retain(|name, _| name.starts_with("include/"));
+    crate::write(&headers, prefix)?;
+    let folder = prefix.join("lib");
+    fs::create_dir_all(&folder)?;
+    for name in ["libhdf5.so", "libhdf5_hl.so"] {
+        let soname = format!("{name}.320");
+        copy(&built.join(name), &folder.join(&soname))?;
+        link(&soname, &folder.join(name))?;
+    }
+    Ok(())
+}
+
+/// Writing into the old file would harm the programs that run from it, or what it links to.
+fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    let copied = remove(to).and_then(|()| fs::copy(from, to)).map(drop);
+    copied.with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+fn link(target: &str, path: &Path) -> Result<()> {
+    let linked = remove(path).and_then(|()| symlink(target, path));
+    linked.with_context(|| format!("cannot make the link {}", path.display()))
+}

@@ -1,0 +1,1 @@
+#define H5G_USERTYPE(number) (H5G_NLIBTYPES + (number))

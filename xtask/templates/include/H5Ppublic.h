@@ -1,0 +1,1 @@
+#define H5P_NO_CLASS H5P_ROOT
