@@ -103,6 +103,8 @@ fn declarations(interface: &Interface, own: &str) -> Result<String> {
         text += &format!("\n{}{}", comment(&format!("{doc}{note}")), declare(name, false)?);
         if let Some(twin) = &item.twin {
             text += &declare(twin, true)?;
+        }
+        if let Some(twin) = item.twin.iter().chain([name]).find(|name| name.ends_with("_async")) {
             text += &format!("#define {twin}(...) {twin}(H5_CALL_SITE_, __VA_ARGS__)\n");
             text += &format!("#define {twin}_wrap H5_NO_EXPAND({twin})\n");
         }
@@ -112,10 +114,11 @@ fn declarations(interface: &Interface, own: &str) -> Result<String> {
 
 /// The name by which programs use the id in `variable`.
 fn id_macro(variable: &str) -> String {
-    let stem = variable.trim_end_matches("_g").trim_end_matches("_ID").trim_end_matches("_id");
-    match stem.strip_prefix("H5P_LST_") {
-        Some(class) => format!("H5P_{class}_DEFAULT"),
-        None => stem.replace("H5P_CLS_", "H5P_"),
+    let stem = variable.trim_end_matches("_g").trim_end_matches("_id");
+    match stem.trim_end_matches("_ID").split_at_checked("H5P_CLS_".len()) {
+        Some(("H5P_CLS_", class)) => format!("H5P_{class}"),
+        Some(("H5P_LST_", class)) => format!("H5P_{class}_DEFAULT"),
+        _ => stem.into(),
     }
 }
 

@@ -93,7 +93,8 @@ impl Interface {
         let sources = crate::read_folder(&crate::root().join("crates").join(name).join("src"))?;
         let mut files = Vec::new();
         for (path, text) in sources {
-            if !path.starts_with("private") && !path.starts_with("imports") {
+            if path.ends_with(".rs") && !path.starts_with("private") && !path.starts_with("imports")
+            {
                 let file = syn::parse_file(&text).with_context(|| format!("in {name}: {path}"))?;
                 files.push((path, file.items));
             }
@@ -106,5 +107,13 @@ impl Interface {
     /// The type of this name.
     pub fn definition(&self, name: &str) -> Option<&Named<Definition>> {
         self.types.iter().find(|known| known.name == name)
+    }
+
+    /// What `rust` is, if it is a struct or union that has no name in C.
+    pub fn unnamed_record(&self, rust: &Type) -> Option<&Definition> {
+        let Type::Path(path) = rust else { return None };
+        let known = self.definition(&path.path.segments.last()?.ident.to_string())?;
+        let is_record = matches!(known.item, Definition::Record(..));
+        (is_record && !is_public(&known.name)).then_some(&known.item)
     }
 }

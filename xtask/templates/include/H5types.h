@@ -19,6 +19,5 @@ typedef uint64_t hsize_t;
 typedef int64_t hssize_t;
 /* An address in a file. */
 typedef uint64_t haddr_t;
-typedef off_t HDoff_t;
 
 @DECLARATIONS@
