@@ -200,6 +200,9 @@ fn refused(input: ParseStream<'_>) -> syn::Result<Vec<Named<Call>>> {
     input.parse::<Token![:]>()?;
     let call =
         || Call { signature: None, twin: None, aliases: Vec::new(), support: support.clone() };
-    let names = Punctuated::<Ident, Token![,]>::parse_terminated(input)?;
-    Ok(names.iter().map(|name| named(name, &[], call())).collect())
+    let names = input.parse::<TokenStream>()?.into_iter().filter_map(|token| match token {
+        TokenTree::Ident(name) if name != "null" => Some(name),
+        _ => None,
+    });
+    Ok(names.map(|name| named(&name, &[], call())).collect())
 }
