@@ -109,11 +109,10 @@ impl Interface {
         self.types.iter().find(|known| known.name == name)
     }
 
-    /// What `rust` is, if it is a struct or union that has no name in C.
-    pub fn unnamed_record(&self, rust: &Type) -> Option<&Definition> {
+    /// What `rust` is, if it is a struct or union.
+    pub fn record(&self, rust: &Type) -> Option<&Named<Definition>> {
         let Type::Path(path) = rust else { return None };
-        let known = self.definition(&path.path.segments.last()?.ident.to_string())?;
-        let is_record = matches!(known.item, Definition::Record(..));
-        (is_record && !is_public(&known.name)).then_some(&known.item)
+        let known = self.definition(&path.path.segments.last()?.ident.to_string());
+        known.filter(|known| matches!(known.item, Definition::Record(..)))
     }
 }

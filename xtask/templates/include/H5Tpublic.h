@@ -1,4 +1,5 @@
 #define HOFFSET(record, field) (offsetof(record, field))
+#define H5T_NCSET 2
 #define H5T_NATIVE_CHAR (CHAR_MIN < 0 ? H5T_NATIVE_SCHAR : H5T_NATIVE_UCHAR)
 
 /* The standard types, by the processors that use them. */

@@ -6,10 +6,15 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Trial;
-use xtask::interface::{Definition, Interface, is_public};
+use xtask::interface::{Definition, Interface, Support, is_public};
 
 use crate::{Installation, TESTS, run, trial};
 
+type Names = BTreeSet<String>;
+
+/// In turn: the stock macro names something that does not exist, ours takes a pointer to `const`,
+/// and ours has only the one request that h5x answers.
+const UNLIKE: [&str; 3] = ["H5FD_MIRROR", "H5Pset_mdc_config", "H5VL_file_get_args_t"];
 const STRICT: [&str; 5] = ["-fsyntax-only", "-pedantic", "-Wall", "-Wextra", "-Werror"];
 
 /// Each header can be the only one that a C99 program includes.
@@ -17,6 +22,7 @@ pub(crate) fn compile(ours: &Installation) -> Result<()> {
     for header in fs::read_dir(ours.prefix.join("include"))? {
         let mut compiler = ours.compiler("cc");
         compiler.args(STRICT).args(["-std=c99", "-include"]).arg(header?.path());
+        compiler.args(["-include", "stddef.h"]);
         run(compiler.args(["-xc", "/dev/null"]))?;
     }
     run(both_headers(ours, "cc").args(STRICT).args(["-std=c99", "-xc", "/dev/null"])).map(drop)
@@ -55,7 +61,7 @@ fn macros(installation: &Installation, option: &str) -> Result<BTreeMap<String, 
 }
 
 /// HDF5's names of macros, functions, variables, types and constants.
-fn names(installation: &Installation) -> Result<BTreeSet<String>> {
+fn names(installation: &Installation) -> Result<Names> {
     let macros: Vec<_> = macros(installation, "-w")?.into_keys().collect();
     let text = preprocess(installation, &[])? + &macros.join(" ");
     let words = text.split(|mark: char| !mark.is_ascii_alphanumeric() && mark != '_');
@@ -75,30 +81,47 @@ fn complete(ours: &Installation, stock: &Installation) -> Result<()> {
     let lines = include_str!("left_out.txt").lines().filter(|line| !line.starts_with('#'));
     let patterns: Vec<_> = lines.flat_map(str::split_whitespace).collect();
     let mut missing = &names(stock)? - &names(ours)?;
+    for call in Interface::of("h5x-capi")?.calls {
+        if matches!(call.item.support, Support::Refused(Some(_))) {
+            missing.remove(&call.name);
+        }
+    }
     missing.retain(|name| !patterns.iter().any(|pattern| fits(name, pattern)));
     ensure!(missing.is_empty(), "our headers lack: {}", Vec::from_iter(missing).join(" "));
     Ok(())
 }
 
-/// Statements that print the fields of `record`, those of unnamed inner records included.
-fn probe_fields(interface: &Interface, name: &str, path: &str, record: &Definition) -> String {
+/// Statements that print the fields of `record`, and of inner records without a `common` name.
+fn probe_fields(
+    interface: &Interface,
+    common: &Names,
+    name: &str,
+    path: &str,
+    record: &Definition,
+) -> String {
     let Definition::Record(_, fields) = record else { return String::new() };
     let mut statements = String::new();
+    // Programs do not look into a reference.
+    if name == "H5R_ref_t" {
+        return statements;
+    }
     for field in fields {
         let path = format!("{path}{}", field.name);
-        statements += &match interface.unnamed_record(&field.item) {
-            Some(inner) => {
-                let inner = probe_fields(interface, name, &format!("{path}."), inner);
-                format!("FIELD({name}, {path})\n{inner}")
-            }
-            None => format!("TYPED_FIELD({name}, {path})\n"),
-        };
+        statements +=
+            &match interface.record(&field.item).filter(|inner| !common.contains(&inner.name)) {
+                Some(inner) => {
+                    let inner =
+                        probe_fields(interface, common, name, &format!("{path}."), &inner.item);
+                    format!("FIELD({name}, {path})\n{inner}")
+                }
+                None => format!("TYPED_FIELD({name}, {path})\n"),
+            };
     }
     statements
 }
 
 /// A statement for each name, which prints its prototype, layout or value.
-fn probes(ours: &Installation) -> Result<BTreeMap<String, String>> {
+fn probes(ours: &Installation, common: &Names) -> Result<BTreeMap<String, String>> {
     let mut probes = BTreeMap::new();
     let mut add = |kind: &str, name: &str, more: &str| {
         probes.entry(name.to_owned()).or_insert(format!("{kind}({name})\n{more}"));
@@ -109,7 +132,11 @@ fn probes(ours: &Installation) -> Result<BTreeMap<String, String>> {
         }
         interface.variables.iter().for_each(|variable| add("DECLARED", &variable.name, ""));
         for known in &interface.types {
-            add("TYPE", &known.name, &probe_fields(&interface, &known.name, "", &known.item));
+            add(
+                "TYPE",
+                &known.name,
+                &probe_fields(&interface, common, &known.name, "", &known.item),
+            );
             if let Definition::Enum(constants) = &known.item {
                 constants.iter().for_each(|(name, _)| add("VALUE", name, ""));
             }
@@ -134,9 +161,8 @@ fn probes(ours: &Installation) -> Result<BTreeMap<String, String>> {
 fn agree(ours: &Installation, stock: &Installation) -> Result<()> {
     run(both_headers(ours, "c++").args(STRICT).args(["-std=c++11", "-xc++", "/dev/null"]))?;
     let common = &names(ours)? & &names(stock)?;
-    let mut probes = probes(ours)?;
-    // The stock macro names something that does not exist.
-    probes.retain(|name, _| common.contains(name) && name != "H5FD_MIRROR");
+    let mut probes = probes(ours, &common)?;
+    probes.retain(|name, _| common.contains(name) && !UNLIKE.contains(&name.as_str()));
     let folder = tempfile::tempdir()?;
     let (source, program) = (folder.path().join("probe.cpp"), folder.path().join("probe"));
     let statements: String = probes.into_values().collect();

@@ -148,7 +148,12 @@ fn H5TBAget_title(table: hid_t, title: Out<c_char>) -> Result<()> {
 
 /// Reads the fill values of an open table into a record, and says whether it has any.
 #[api]
-fn H5TBAget_fill(_location: hid_t, _path: Str, table: hid_t, record: Out<u8>) -> Result<bool> {
+fn H5TBAget_fill(
+    _location: hid_t,
+    _path: Str,
+    table: hid_t,
+    record: Out<std::ffi::c_uchar>,
+) -> Result<bool> {
     ensure(!record.is_null(), c"the record is null")?;
     let mut has_any = false;
     for (index, field) in native_fields(table)?.0.iter().enumerate() {
