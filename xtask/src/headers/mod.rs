@@ -101,6 +101,9 @@ fn declarations(interface: &Interface, own: &str) -> Result<String> {
             Support::Refused(_) => " (Always fails.)",
         };
         text += &format!("\n{}{}", comment(&format!("{doc}{note}")), declare(name, false)?);
+        for alias in item.aliases.iter().filter(|alias| !versions::has_macro(alias)) {
+            text += &declare(alias, false)?;
+        }
         if let Some(twin) = &item.twin {
             text += &declare(twin, true)?;
         }

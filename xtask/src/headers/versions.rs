@@ -34,6 +34,10 @@ const FOLLOWERS: [(&str, &str); 6] = [
     ("H5L_iterate_t", "H5Literate"),
 ];
 
+pub(super) fn has_macro(name: &str) -> bool {
+    VERSIONS.iter().any(|(names, _)| names.split(' ').any(|known| known == name))
+}
+
 pub(super) fn macros() -> String {
     let mut text = String::new();
     for (names, versions @ [.., latest]) in VERSIONS {

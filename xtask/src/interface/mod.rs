@@ -58,7 +58,7 @@ pub struct Call {
     pub signature: Option<syn::Signature>,
     /// The name of its asynchronous twin.
     pub twin: Option<String>,
-    /// Its other names, which only bindings for older libraries use.
+    /// Its other names.
     pub aliases: Vec<String>,
     /// What it does.
     pub support: Support,

@@ -128,7 +128,8 @@ fn probes(ours: &Installation, common: &Names) -> Result<BTreeMap<String, String
     };
     for interface in [Interface::of("h5x-capi")?, Interface::of("h5x-hl")?] {
         for call in &interface.calls {
-            call.item.twin.iter().chain([&call.name]).for_each(|name| add("DECLARED", name, ""));
+            let names = call.item.twin.iter().chain(&call.item.aliases).chain([&call.name]);
+            names.for_each(|name| add("DECLARED", name, ""));
         }
         interface.variables.iter().for_each(|variable| add("DECLARED", &variable.name, ""));
         for known in &interface.types {
