@@ -29,6 +29,7 @@ mod configure;
 mod decoded;
 mod error;
 pub mod id;
+mod lenience;
 mod pipeline;
 pub mod plugin;
 mod scratch;
@@ -40,6 +41,7 @@ pub use codec::{
 pub use configure::{ChunkInfo, adapt, configure, stored_name};
 pub use decoded::Decoded;
 pub use error::{FilterError, FilterErrorKind};
+pub use lenience::encode_as_libhdf5;
 pub use pipeline::{Pipeline, is_available};
 pub use plugin::check_parameters_portable;
 pub use scratch::Scratch;

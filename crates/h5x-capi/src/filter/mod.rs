@@ -15,5 +15,5 @@ pub(crate) use self::setup::{for_links, prepare};
 
 /// Gives the engine libhdf5's ways with filters.
 pub(crate) fn predefine() {
-    h5x_core::filters::plugin::skip_missing_filters();
+    h5x_core::filters::encode_as_libhdf5();
 }

@@ -14,6 +14,7 @@ use crate::bits::{BitReader, BitWriter, load, low_bits, store, take, take_array}
 use crate::codec::ScaleOffset;
 use crate::configure::ChunkInfo;
 use crate::error::{FilterError, Result};
+use crate::lenience;
 use crate::scratch::{Buffer, Output, Workspace};
 
 const DECIMAL_METHOD: u32 = 0;
@@ -136,9 +137,9 @@ impl Packer {
         let (minimum, range) = scale.range(values.clone().filter(|&value| !scale.is_fill(value)));
         let largest_code = range.saturating_add(self.fill.is_some().into());
         let mut width = u64::BITS - largest_code.leading_zeros();
-        if let ScaleOffset::Integer { min_bits } = self.options {
+        if let ScaleOffset::Integer { min_bits: min_bits @ 1.. } = self.options {
             // Where libhdf5 would cut off high bits, the chunk gets as many as it needs.
-            width = width.max(min_bits);
+            width = if lenience::is_on() { min_bits } else { width.max(min_bits) };
         }
         if width >= self.full_width() {
             self.copy_whole(input, &mut out[..input.len()]);

@@ -7,7 +7,6 @@ mod search;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use h5x_format::Filter;
 use parking_lot::{ReentrantMutex, RwLock};
@@ -15,7 +14,7 @@ use parking_lot::{ReentrantMutex, RwLock};
 pub(crate) use self::call::Plugin;
 pub use self::search::{Search, with_search};
 use crate::error::{FilterError, FilterErrorKind, Result};
-use crate::{codecs, id};
+use crate::{codecs, id, lenience};
 
 const CLASS_VERSION: c_int = 1;
 
@@ -72,7 +71,6 @@ pub(crate) enum Direction {
 }
 
 static REGISTERED: RwLock<BTreeMap<u16, Arc<Supplied>>> = RwLock::new(BTreeMap::new());
-static SKIPS_MISSING: AtomicBool = AtomicBool::new(false);
 
 impl Supplied {
     /// The filter that `class` describes, unless its version, number or function is invalid.
@@ -141,12 +139,6 @@ pub fn find(id: u16) -> Result<Arc<Supplied>> {
     Ok(REGISTERED.write().entry(id).or_insert(found).clone())
 }
 
-/// From now on this process stores chunks without an optional filter that is missing, as libhdf5
-/// does, instead of failing.
-pub fn skip_missing_filters() {
-    SKIPS_MISSING.store(true, Ordering::Relaxed);
-}
-
 /// Runs `call` while no other thread is in a plugin, since plugins keep global state.
 pub fn exclusively<T>(call: impl FnOnce() -> T) -> T {
     static IN_PLUGIN: ReentrantMutex<()> = ReentrantMutex::new(());
@@ -181,7 +173,7 @@ pub(crate) fn check(filter: &Filter, direction: Direction) -> Result<()> {
 }
 
 fn is_skipped_if_missing(filter: &Filter, direction: Direction) -> bool {
-    filter.optional && direction == Direction::Encode && SKIPS_MISSING.load(Ordering::Relaxed)
+    filter.optional && direction == Direction::Encode && lenience::is_on()
 }
 
 fn function(id: u16, direction: Direction) -> Result<FilterFn> {

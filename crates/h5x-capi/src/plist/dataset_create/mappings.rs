@@ -96,13 +96,14 @@ fn H5Pset_virtual(
         source: source.selection().into_owned(),
         target: target.selection().into_owned(),
     };
-    check_mapping(&stored).context(Major::PLIST, Minor::BADVALUE, "invalid mapping selections")?;
+    let is_unlimited = stored.target.unlimited_dimension().is_some();
     ensure!(
-        stored.target.unlimited_dimension().is_some() || source.count() == target.count(),
+        is_unlimited || source.count() == target.count(),
         PLIST,
         BADVALUE,
         "virtual and source space selections have different numbers of elements"
     );
+    check_mapping(&stored).context(Major::PLIST, Minor::BADVALUE, "invalid mapping selections")?;
     let (source_shape, target_shape) = (Some(source.extent().clone()), target.extent().clone());
     let all =
         mappings(list).unwrap_or_default().with(Mapping { stored, source_shape, target_shape });
