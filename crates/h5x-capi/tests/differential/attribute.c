@@ -1,16 +1,27 @@
 /* H5A */
 #include "harness.h"
 
-static void describe_attribute(const H5A_info_t *info) {
+/* Where an object does not track it, libhdf5 makes up a creation order from its cache. */
+static bool tracks_order(hid_t owner) {
+    hid_t object = H5Oopen(owner, ".", H5P_DEFAULT);
+    hid_t list = H5Iget_type(object) == H5I_GROUP ? H5Gget_create_plist(object)
+                                                  : H5Dget_create_plist(object);
+    unsigned flags = 0;
+    H5Pget_attr_creation_order(list, &flags);
+    release(list);
+    release(object);
+    return flags != 0;
+}
+
+static void describe_attribute(const H5A_info_t *info, bool has_order) {
     printf("  charset %d, %llu bytes", info->cset, (unsigned long long)info->data_size);
-    if (info->corder_valid) printf(", creation order %u", info->corder);
+    if (has_order) printf(", creation order %u %d", info->corder, info->corder_valid);
     puts("");
 }
 
 static herr_t visit(hid_t owner, const char *name, const H5A_info_t *info, void *left) {
-    (void)owner;
     printf("\n  '%s'", name);
-    describe_attribute(info);
+    describe_attribute(info, tracks_order(owner));
     return --*(int *)left > 0 ? 0 : (herr_t)AMONG(-1, 1);
 }
 
@@ -43,7 +54,7 @@ static void inspect(hid_t attribute) {
     H5A_info_t info;
     hid_t id;
     NAMED(H5Aget_name(attribute, name_room(), name_buffer));
-    if (STATUS(H5Aget_info(attribute, &info))) describe_attribute(&info);
+    if (STATUS(H5Aget_info(attribute, &info))) describe_attribute(&info, false);
     VALUE(H5Aget_storage_size(attribute));
     describe_type(id = OPEN(H5Aget_type(attribute)));
     VALUE(H5Tcommitted(id));
@@ -52,27 +63,34 @@ static void inspect(hid_t attribute) {
     release(id);
 }
 
-void attribute_step(void) {
+static void by_index(hid_t owner) {
+    H5_index_t index = tracks_order(owner) ? INDEX() : H5_INDEX_NAME;
     hsize_t position = chance(70) ? 0 : number(1, 3);
     int left = chance(70) ? 99 : number(1, 3);
+    switch (below(4)) {
+    case 0: KEEP(H5Aopen_by_idx(owner, ".", index, ORDER(), position, H5P_DEFAULT, H5P_DEFAULT)); break;
+    case 1: STATUS(H5Adelete_by_idx(owner, ".", index, ORDER(), position, H5P_DEFAULT)); break;
+    case 2:
+        if (VALUE(H5Aiterate2(owner, index, ORDER(), &position, visit, &left)) >= 0)
+            show("position", position);
+        break;
+    default:
+        NAMED(H5Aget_name_by_idx(owner, ".", index, ORDER(), position, name_buffer, name_room(),
+                                 H5P_DEFAULT));
+    }
+}
+
+void attribute_step(void) {
     switch (below(18)) {
     case 0: KEEP(H5Aopen(place(), name(), H5P_DEFAULT)); break;
     case 1: KEEP(H5Aopen_by_name(place(), path(), name(), H5P_DEFAULT, H5P_DEFAULT)); break;
-    case 2:
-        KEEP(H5Aopen_by_idx(place(), ".", INDEX(), ORDER(), position, H5P_DEFAULT, H5P_DEFAULT));
-        break;
-    case 3: VALUE(H5Aexists(place(), name())); break;
-    case 4: STATUS(H5Arename(place(), name(), name())); break;
-    case 5: STATUS(H5Adelete(place(), name())); break;
-    case 6: STATUS(H5Adelete_by_idx(place(), path(), INDEX(), ORDER(), position, H5P_DEFAULT)); break;
+    case 2: VALUE(H5Aexists(place(), name())); break;
+    case 3: STATUS(H5Arename(place(), name(), name())); break;
+    case 4: STATUS(H5Adelete(place(), name())); break;
+    case 5:
+    case 6:
     case 7:
-        if (VALUE(H5Aiterate2(place(), INDEX(), ORDER(), &position, visit, &left)) >= 0)
-            show("position", position);
-        break;
-    case 8:
-        NAMED(H5Aget_name_by_idx(place(), ".", INDEX(), ORDER(), position, name_buffer, name_room(),
-                                 H5P_DEFAULT));
-        break;
+    case 8: by_index(place()); break;
     case 9: inspect(pick(H5I_ATTR)); break;
     case 10: transfer(pick(H5I_ATTR), true); break;
     case 11:

@@ -52,6 +52,7 @@ static void transfer(hid_t dataset, bool is_write) {
     size_t count;
     select_within(space);
     hid_t stored = H5Dget_type(dataset), type = memory_type(stored);
+    if (chance(2)) release(type), type = H5Tcopy(H5T_C_S1);
     hid_t memory = memory_space(space, &count), options = list(H5P_DATASET_XFER);
     void *elements = is_write ? new_elements(type, count) : calloc(count + 1, H5Tget_size(type));
     /* With H5S_BLOCK, libhdf5 does not survive an invalid type. */

@@ -185,6 +185,6 @@ void datatype_step(void) {
     else if (draw < 60) change(type = chance(5) ? predefined() : TYPE()), describe_type(type);
     else if (draw < 85) inspect(any_type());
     else if (draw < 97) store();
-    else if (draw < 98) STATUS(H5Tlock(TYPE()));
+    else if (draw < 98 && H5Tcommitted(type = TYPE()) <= 0) STATUS(H5Tlock(type));
     else close_one(H5I_DATATYPE);
 }

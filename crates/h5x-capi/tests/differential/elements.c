@@ -51,8 +51,13 @@ hid_t storable_type(unsigned depth) {
 /* A type to transfer elements of `stored` in: mostly its native form. */
 hid_t memory_type(hid_t stored) {
     const hid_t numbers[] = {H5T_NATIVE_SCHAR, H5T_NATIVE_USHORT, H5T_NATIVE_INT, H5T_NATIVE_DOUBLE};
-    hid_t native = chance(75) ? H5Tget_native_type(stored, H5T_DIR_DEFAULT) : -1;
-    return native >= 0 ? native : H5Tcopy(numbers[number(0, COUNT(numbers) - 1)]);
+    hid_t other = numbers[number(0, COUNT(numbers) - 1)];
+    H5T_class_t class = H5Tget_class(stored);
+    /* Between integers of one size and two byte orders, libhdf5 overlooks the sign. */
+    bool is_swapped = H5Tget_size(other) == H5Tget_size(stored) && H5Tget_order(stored) == H5T_ORDER_BE;
+    if (class <= H5T_FLOAT && !is_swapped && (class < 0 || chance(50))) return H5Tcopy(other);
+    hid_t native = H5Tget_native_type(stored, H5T_DIR_DEFAULT);
+    return native >= 0 ? native : H5Tcopy(other);
 }
 
 typedef void Visitor(hid_t type, char *elements, size_t count);

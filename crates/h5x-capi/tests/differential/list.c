@@ -25,12 +25,12 @@ static hid_t list_of(hid_t class) {
     return list_at(index);
 }
 
-/* A list to pass as an argument. libhdf5 crashes on an access list that is not a list. */
+/* A list to pass as an argument. For some classes, libhdf5 crashes on what is not a list. */
 hid_t list(hid_t class) {
     if (chance(50)) return H5P_DEFAULT;
-    bool is_for_access =
-        class == H5P_FILE_ACCESS || class == H5P_LINK_ACCESS || class == H5P_DATASET_ACCESS;
-    return is_for_access ? list_of(class) : spoiled(list_of(class));
+    bool is_fragile = class == H5P_FILE_ACCESS || class == H5P_LINK_ACCESS ||
+                      class == H5P_DATASET_ACCESS || class == H5P_ATTRIBUTE_CREATE;
+    return is_fragile ? list_of(class) : spoiled(list_of(class));
 }
 
 /* A list to change: nearly always of the right class. */
