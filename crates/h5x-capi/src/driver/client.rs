@@ -1,6 +1,9 @@
 //! A file behind a client's driver, as a storage for the engine.
+//!
+//! Programs rely on when libhdf5 calls a driver: it writes nothing to create a file, does not read
+//! back the metadata of a small new one, and passes each transfer of elements on at once.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
 use std::{fmt, io};
 
@@ -12,6 +15,9 @@ use super::{Config, Driver};
 use crate::file::{H5F_ACC_RDWR, H5FD_MEM_DEFAULT as ANY};
 use crate::plist::file_access;
 use crate::prelude::*;
+
+/// So much of the start of a new file stays in memory.
+const KEPT_SIZE: u64 = 4 << 20;
 
 /// Clones share the file. Drivers are not thread-safe, so calls take turns.
 #[derive(Clone)]
@@ -25,6 +31,10 @@ struct State {
     /// The driver's end of addresses, which no transfer may pass.
     end: Cell<u64>,
     is_locked: Cell<bool>,
+    /// The first bytes of a file that was empty, up to [`KEPT_SIZE`].
+    kept: RefCell<Option<Vec<u8>>>,
+    /// Whether `kept` is the whole file, and the driver has none of it yet.
+    is_held_back: Cell<bool>,
     /// Keeps the driver's class and settings.
     _config: (Arc<Driver>, Config),
 }
@@ -48,11 +58,54 @@ impl State {
         Ok(())
     }
 
+    /// Notes the file's size.
+    fn resize(&self, size: u64) {
+        self.size.set(size);
+        if size == 0 {
+            self.kept.replace(Some(Vec::new()));
+            self.is_held_back.set(true);
+        } else if let Some(kept) = &mut *self.kept.borrow_mut() {
+            kept.resize(size.min(KEPT_SIZE) as usize, 0);
+        }
+    }
+
+    /// Gives the driver what was held back. After a failure, it still is.
+    fn hand_over(&self, device: Device) -> Result<()> {
+        if self.is_held_back.get() && self.size.get() > 0 {
+            let bytes = self.kept.borrow().clone().unwrap_or_default();
+            self.reach(device, self.size.get())?;
+            device.write(ANY, TRANSFER, 0, &bytes)?;
+        }
+        self.is_held_back.set(false);
+        Ok(())
+    }
+
+    fn read(&self, device: Device, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        let range = offset as usize..offset as usize + buffer.len();
+        if let Some(bytes) = self.kept.borrow().as_ref().and_then(|kept| kept.get(range)) {
+            buffer.copy_from_slice(bytes);
+            return Ok(());
+        }
+        self.reach(device, self.size.get())?;
+        device.read(ANY, TRANSFER, offset, buffer)
+    }
+
     fn write(&self, device: Device, offset: u64, bytes: &[u8]) -> Result<()> {
         let end = offset.saturating_add(bytes.len() as u64);
-        self.reach(device, end)?;
-        device.write(ANY, TRANSFER, offset, bytes)?;
-        self.size.set(self.size.get().max(end));
+        if !self.is_held_back.get() || end > KEPT_SIZE {
+            self.hand_over(device)?;
+            self.reach(device, end)?;
+            device.write(ANY, TRANSFER, offset, bytes)?;
+        }
+        if end > self.size.get() {
+            self.resize(end);
+        }
+        if let Some(kept) =
+            self.kept.borrow_mut().as_mut().and_then(|it| it.get_mut(offset as usize..))
+        {
+            let count = kept.len().min(bytes.len());
+            kept[..count].copy_from_slice(&bytes[..count]);
+        }
         Ok(())
     }
 
@@ -62,6 +115,10 @@ impl State {
             // Truncating does not make every file longer.
             return self.write(device, size - 1, &[0]);
         }
+        if self.is_held_back.get() {
+            self.resize(size);
+            return Ok(());
+        }
         if device.class().truncate.is_none() {
             for offset in (size..self.size.get()).step_by(ZEROS.len()) {
                 let count = (self.size.get() - offset).min(ZEROS.len() as u64);
@@ -70,8 +127,7 @@ impl State {
         }
         device.set_end(ANY, size)?;
         self.end.set(size);
-        self.size.set(size);
-        device.truncate(TRANSFER, false)
+        device.truncate(TRANSFER, false).map(|()| self.resize(size))
     }
 }
 
@@ -87,8 +143,16 @@ impl ClientFile {
         let config = Config::of(access).clone();
         let config = (id::get(config.driver())?, config);
         let device = Device::open(name, flags, access, 0)?;
-        let (size, end, is_locked) = Default::default();
-        let state = State { device: Some(device).into(), size, end, is_locked, _config: config };
+        let (size, end, is_locked, kept, is_held_back) = Default::default();
+        let state = State {
+            device: Some(device).into(),
+            size,
+            end,
+            is_locked,
+            kept,
+            is_held_back,
+            _config: config,
+        };
         // SAFETY: the file is open.
         let stores_own =
             device.class().sb_size.is_some_and(|size| unsafe { size(device.as_ptr()) } > 0);
@@ -98,7 +162,7 @@ impl ClientFile {
             UNSUPPORTED,
             "h5x takes no drivers that store data in the superblock"
         );
-        state.size.set(device.size(ANY)?);
+        state.resize(device.size(ANY)?);
         Ok(Self(Arc::new(state.into())))
     }
 
@@ -151,7 +215,19 @@ impl ClientFile {
     }
 
     pub(crate) fn flush(&self, closing: bool) -> Result<()> {
-        self.with(|_, device| device.flush(TRANSFER, closing))
+        self.with(|state, device| {
+            state.hand_over(device).and_then(|()| device.flush(TRANSFER, closing))
+        })
+    }
+
+    /// Fails if the driver cannot be written or, with `reads`, read. The engine's buffers would
+    /// otherwise leave that for a later call to report.
+    pub(crate) fn check(&self, reads: bool) -> Result<()> {
+        self.with(|state, device| {
+            state.hand_over(device)?;
+            state.reach(device, state.size.get())?;
+            if reads { device.read(ANY, TRANSFER, 0, &mut [0]) } else { Ok(()) }
+        })
     }
 
     pub(crate) fn close(&self) -> Result<()> {
@@ -166,10 +242,7 @@ impl Storage for ClientFile {
             if range.offset.saturating_add(range.buffer.len() as u64) > size {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
-            self.request("read", |state, device| {
-                state.reach(device, size)?;
-                device.read(ANY, TRANSFER, range.offset, range.buffer)
-            })
+            self.request("read", |state, device| state.read(device, range.offset, range.buffer))
         })
     }
 
@@ -186,7 +259,7 @@ impl Storage for ClientFile {
     }
 
     fn sync(&self) -> io::Result<()> {
-        self.request("flush", |_, device| device.flush(TRANSFER, false))
+        self.request("flush", |_, _| self.flush(false))
     }
 
     fn traits(&self) -> Traits {

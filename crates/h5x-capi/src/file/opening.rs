@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use h5x_core::{File, Object};
 use parking_lot::Mutex;
 
+use super::backend::Backend;
 use super::shared::Shared;
 use super::{H5F_CLOSE_STRONG, mount, objects};
 use crate::object::Location;
@@ -96,6 +97,16 @@ impl Opening {
     pub(crate) fn check_writable(&self) -> Result<()> {
         ensure!(self.file().is_writable(), ARGS, WRITEERROR, "no write intent on file");
         Ok(())
+    }
+
+    /// Comes before a transfer of a dataset's elements, so that this reports a client's broken
+    /// driver. `reads` says whether libhdf5 would read, as it also does to write variable-length data.
+    #[inline]
+    pub(crate) fn check_driver(&self, reads: bool) -> Result<()> {
+        match &self.shared.backend {
+            Backend::Client(client) if self.file().is_writable() => client.check(reads),
+            _ => Ok(()),
+        }
     }
 
     /// This opening's id, with one more reference, or a new one if that is gone.
