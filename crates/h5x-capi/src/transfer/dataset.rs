@@ -142,6 +142,7 @@ impl Request {
     #[inline]
     fn read(self, settings: &Settings, buffer: Out<u8>) -> Result<()> {
         self.resolve(settings, |part, memory| {
+            part.opening().check_driver(true)?;
             // SAFETY: the call's contract gives the buffer this layout.
             memory.read(part, unsafe { memory.layout.view_mut(buffer) }?)
         })
@@ -151,6 +152,7 @@ impl Request {
     fn write(self, settings: &Settings, buffer: In<u8>) -> Result<()> {
         self.resolve(settings, |part, memory| {
             part.opening().check_writable()?;
+            part.opening().check_driver(part.datatype().is_indirect())?;
             // SAFETY: the call's contract gives the buffer this layout.
             memory.write(part, unsafe { memory.layout.view(buffer) }?)
         })
