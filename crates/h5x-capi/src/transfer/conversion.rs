@@ -2,7 +2,7 @@
 
 use h5x_core::format::Class;
 
-use super::converter::SharedState;
+use super::converter::{Applied, SharedState};
 use super::heap::Allocator;
 use super::layout::{Layout, size_of_elements};
 use super::route::{Direction, Route};
@@ -49,7 +49,7 @@ fn H5Tfind(from: hid_t, to: hid_t, state: Out<*mut H5T_cdata_t>) -> Result<H5T_c
     id::get::<Type>(from).and(id::get::<Type>(to))?;
     let route = route(from, to, &Settings::standard());
     let route = route.context(Major::DATATYPE, Minor::NOTFOUND, "conversion function not found")?;
-    if let Some(converter) = &route.converter {
+    if let Some(Applied { converter, .. }) = &route.converter {
         state.write(converter.state.0.get())?;
         return Ok(converter.function.address);
     }
@@ -104,7 +104,7 @@ fn H5Tcompiler_conv(from: hid_t, to: hid_t) -> Result<bool> {
     let route = route.context(Major::DATATYPE, Minor::NOTFOUND, "conversion function not found")?;
     let (from, to) = (route.in_memory.from(), route.in_memory.to());
     Ok(match &route.converter {
-        Some(converter) => converter.function.persistence == H5T_PERS_HARD,
+        Some(Applied { converter, .. }) => converter.function.persistence == H5T_PERS_HARD,
         None => is_native_pair(from, to) && !is_no_op(from, to),
     })
 }

@@ -83,7 +83,9 @@ impl Converter {
         let state = SharedState::new(H5T_CONV_INIT, H5T_BKG_NO);
         let converter = Arc::new(Self { function, from, to, state });
         // SAFETY: this command uses no buffer.
-        if !unsafe { converter.call(0, ptr::null_mut(), ptr::null_mut()) } {
+        if !unsafe {
+            converter.call(&converter.from, &converter.to, 0, ptr::null_mut(), ptr::null_mut())
+        } {
             stack::clear();
             return None;
         }
@@ -97,33 +99,16 @@ impl Converter {
         unsafe { (*self.state.0.get()).need_bkg }
     }
 
-    /// Converts `count` elements in `buffer`, which has room for them in either type.
-    pub(super) fn convert(
-        &self,
-        count: usize,
-        buffer: &mut [u8],
-        background: Option<&mut [u8]>,
-    ) -> h5x_core::Result<()> {
-        let mut zeros: Vec<u8>;
-        let background = match background {
-            Some(background) => background[..count * self.to.size].as_mut_ptr(),
-            None if self.background() == H5T_BKG_NO => ptr::null_mut(),
-            None => {
-                zeros = buffer::zeroed((count * self.to.size) as u64)?;
-                zeros.as_mut_ptr()
-            }
-        };
-        let buffer = buffer[..count * self.from.size.max(self.to.size)].as_mut_ptr();
-        // SAFETY: both lengths were just checked.
-        if unsafe { self.call(count, buffer, background) } {
-            return Ok(());
-        }
-        Err(h5x_core::Error::new(ErrorKind::Conversion, "datatype conversion failed"))
-    }
-
     /// Has the function carry out the state's command, and says whether it did.
-    unsafe fn call(&self, count: usize, buffer: *mut u8, background: *mut u8) -> bool {
-        let (ids, state) = (TypeIds::new(&self.from, &self.to), self.state.0.get());
+    unsafe fn call(
+        &self,
+        from: &Datatype,
+        to: &Datatype,
+        count: usize,
+        buffer: *mut u8,
+        background: *mut u8,
+    ) -> bool {
+        let (ids, state) = (TypeIds::new(from, to), self.state.0.get());
         let list = Some(TRANSFER_LIST.get()).filter(|&list| list != H5P_DEFAULT);
         let list = list.unwrap_or(Settings::standard().id);
         let (buffer, background) = (buffer.cast(), background.cast());
@@ -139,14 +124,52 @@ impl Drop for Converter {
         let command = &mut self.state.0.get_mut().command;
         if std::mem::replace(command, H5T_CONV_FREE) != H5T_CONV_INIT {
             // SAFETY: this command uses no buffer.
-            unsafe { self.call(0, ptr::null_mut(), ptr::null_mut()) };
+            unsafe { self.call(&self.from, &self.to, 0, ptr::null_mut(), ptr::null_mut()) };
         }
     }
 }
 
-impl Step for Converter {
+/// A converter with the very types of a call, which may differ from its own where `H5Tequal` does
+/// not look. h5py takes a string's character set from them.
+pub(super) struct Applied {
+    pub converter: Arc<Converter>,
+    from: Datatype,
+    to: Datatype,
+}
+
+impl Applied {
+    pub(super) fn new(converter: Arc<Converter>, from: &Datatype, to: &Datatype) -> Self {
+        Self { converter, from: from.clone(), to: to.clone() }
+    }
+
+    /// Converts `count` elements in `buffer`, which has room for them in either type.
+    pub(super) fn convert(
+        &self,
+        count: usize,
+        buffer: &mut [u8],
+        background: Option<&mut [u8]>,
+    ) -> h5x_core::Result<()> {
+        let mut zeros: Vec<u8>;
+        let background = match background {
+            Some(background) => background[..count * self.to.size].as_mut_ptr(),
+            None if self.converter.background() == H5T_BKG_NO => ptr::null_mut(),
+            None => {
+                zeros = buffer::zeroed((count * self.to.size) as u64)?;
+                zeros.as_mut_ptr()
+            }
+        };
+        let buffer = buffer[..count * self.from.size.max(self.to.size)].as_mut_ptr();
+        // SAFETY: both lengths were just checked.
+        if unsafe { self.converter.call(&self.from, &self.to, count, buffer, background) } {
+            return Ok(());
+        }
+        Err(h5x_core::Error::new(ErrorKind::Conversion, "datatype conversion failed"))
+    }
+}
+
+impl Step for Applied {
     fn keeps_background(&self) -> bool {
-        self.background() == H5T_BKG_YES
+        self.converter.background() == H5T_BKG_YES
     }
 
     fn run(&self, source: &[u8], target: &mut [u8]) -> h5x_core::Result<()> {

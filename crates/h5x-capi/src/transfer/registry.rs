@@ -5,7 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use h5x_core::format::{Charset, Class, Datatype};
 use parking_lot::Mutex;
 
-use super::converter::{Converter, Function};
+use super::converter::{Applied, Converter, Function};
 use super::route;
 use super::rules::{is_native_pair, is_no_op};
 use super::types::*;
@@ -40,10 +40,10 @@ impl Converter {
 }
 
 /// The client's function for this pair, if there is one.
-pub(super) fn find(from: &Datatype, to: &Datatype) -> Option<Arc<Converter>> {
+pub(super) fn find(from: &Datatype, to: &Datatype) -> Option<Applied> {
     let registry = REGISTRY.lock();
     if let Some(known) = registry.converters.iter().find(|known| known.serves(from, to)) {
-        return Some(known.clone());
+        return Some(Applied::new(known.clone(), from, to));
     }
     // libhdf5's own functions for C's numbers are hard ones.
     let classes = [class_of(from), class_of(to)];
@@ -53,7 +53,7 @@ pub(super) fn find(from: &Datatype, to: &Datatype) -> Option<Arc<Converter>> {
     drop(registry);
     let converter = candidates.iter().find_map(|function| Converter::offer(function, from, to))?;
     REGISTRY.lock().converters.push(converter.clone());
-    Some(converter)
+    Some(Applied::new(converter, from, to))
 }
 
 /// Makes a change, and retires the converters for which `is_retired` holds.

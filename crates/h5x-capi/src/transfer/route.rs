@@ -8,7 +8,7 @@ use h5x_core::format::Datatype;
 use h5x_core::{Conversion, ConversionOptions, Policy, Rules, buffer};
 use parking_lot::RwLock;
 
-use super::converter::{Converter, with_settings};
+use super::converter::{Applied, with_settings};
 use super::heap::{Allocator, Content};
 use super::registry;
 use super::rules::{InMemory, Stored, is_no_op};
@@ -34,7 +34,7 @@ pub(super) struct Route {
     /// Between the types as they lie in memory.
     pub in_memory: Conversion,
     /// The client's function, if one converts whole elements.
-    pub converter: Option<Arc<Converter>>,
+    pub converter: Option<Applied>,
     /// What the engine can run during a read or write, unless a client has a part in it.
     pub direct: Option<Conversion>,
     /// Whether a client is given the source's strings or sequences.

@@ -57,7 +57,7 @@ impl Rules for InMemory {
         }
         let choice = if let Some(converter) = registry::find(from, to) {
             self.lends_content.fetch_or(from.is_indirect(), Ordering::Relaxed);
-            Choice::Custom(converter)
+            Choice::Custom(Arc::new(converter))
         } else if !is_built_in(from, to) {
             let (from, to) = (describe(from), describe(to));
             let message = format!("no appropriate function for conversion path: {from} to {to}");
