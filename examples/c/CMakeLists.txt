@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.20)
+project(readings C)
+
+option(USE_CONFIG "Find the package's own files, without CMake's FindHDF5" OFF)
+add_executable(readings readings.c)
+if(USE_CONFIG)
+  find_package(HDF5 CONFIG REQUIRED COMPONENTS C HL shared)
+  target_link_libraries(readings hdf5-shared hdf5_hl-shared)
+else()
+  find_package(HDF5 REQUIRED COMPONENTS C HL)
+  target_link_libraries(readings hdf5::hdf5 hdf5::hdf5_hl)
+endif()
