@@ -33,7 +33,9 @@ def print_table(client: Client, results: dict[Workload, dict[str, Result]]) -> l
     print("|---|---:|---:|---:|---:|---|")
     rows = []
     for workload, all_results in results.items():
-        pair = {name: all_results[name] for name in (client.ours, client.stock) if name in all_results}
+        pair = {
+            name: all_results[name] for name in (client.ours, client.stock) if name in all_results
+        }
         rows.append(row := Row(pair, client.ours))
         ours = row.measured(client.ours)
         first = milliseconds(ours.seconds[0]) if ours else NOT_RUN
@@ -45,6 +47,8 @@ def print_table(client: Client, results: dict[Workload, dict[str, Result]]) -> l
     if len(ratios) == len(WORKLOADS):
         mean = geometric_mean(ratios)
         rows.append(row := Row({}, misses=["speed"] if mean < client.mean_target else []))
-        print_cells("Geometric mean", "", "", "", ratio_cell(mean, client.mean_target), row.verdict())
+        print_cells(
+            "Geometric mean", "", "", "", ratio_cell(mean, client.mean_target), row.verdict()
+        )
     print()
     return rows

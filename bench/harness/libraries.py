@@ -106,7 +106,9 @@ def start(
     command, environment = command_of(library, mode)
     command += [operation, str(repeat), *files]
     try:
-        output = subprocess.check_output(command, env=os.environ | environment, timeout=TIMEOUT_SECONDS)
+        output = subprocess.check_output(
+            command, env=os.environ | environment, timeout=TIMEOUT_SECONDS
+        )
     except subprocess.TimeoutExpired:
         raise Failure(f"over {TIMEOUT_SECONDS} s") from None
     except subprocess.CalledProcessError:
