@@ -39,13 +39,15 @@ def main() -> int:
         chosen |= matches or parser.error(f"no workload matches {pattern}")
     columns = arguments.library or list(libraries.LIBRARIES)
 
+    clients = [client for client in drop_in.CLIENTS if client.ours in columns]
+    only_clients = set(columns) <= {name for c in clients for name in (c.ours, c.stock)}
+
     expected.prepare("inputs")
     report.print_legend()
     rows = []
     if workloads := [workload for workload in WORKLOADS if workload.name in chosen]:
         results = {each: libraries.measure(each, columns, arguments.repeat) for each in workloads}
-        clients = [client for client in drop_in.CLIENTS if client.ours in columns]
-        if libraries.H5X in columns or not clients:
+        if not only_clients:
             report.print_workload_header()
             for workload in workloads:
                 rows.append(report.Row(results[workload]))
@@ -54,7 +56,7 @@ def main() -> int:
         for client in clients:
             rows += drop_in.print_table(client, results)
     columns = [name for name in columns if name in EDITORS]
-    if not columns:
+    if only_clients:
         chosen.clear()
     if edits := [edit for edit in EDITS if edit.name in chosen]:
         expected.prepare("edit_inputs")
