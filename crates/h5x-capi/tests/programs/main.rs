@@ -15,6 +15,16 @@ use libtest_mimic::{Arguments, Trial};
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
 
+/// A live hash table is reached through a pointer into its middle, so "possibly lost" is no leak.
+const VALGRIND: &[&str] = &[
+    "valgrind",
+    "--quiet",
+    "--error-exitcode=9",
+    "--leak-check=full",
+    "--show-leak-kinds=definite,indirect",
+    "--errors-for-leak-kinds=definite,indirect",
+];
+
 /// A prefix with `include` and `lib`.
 #[derive(Clone)]
 struct Installation {
@@ -87,10 +97,9 @@ fn main() -> Result<ExitCode> {
     if cfg!(feature = "libhdf5") {
         let prefix = h5x_interop::reference_prefix()?.canonicalize()?;
         let stock = Installation { prefix, is_ours: false };
-        let valgrind = &["valgrind", "--quiet", "--leak-check=full", "--error-exitcode=9"];
         modes.push(("libhdf5", stock.clone(), stock.clone(), &[]));
         modes.push(("drop_in", stock.clone(), ours.clone(), &[]));
-        modes.push(("valgrind", stock.clone(), ours.clone(), valgrind));
+        modes.push(("valgrind", stock.clone(), ours.clone(), VALGRIND));
         trials.extend(headers::comparisons(&ours, &stock));
     }
     for entry in fs::read_dir(format!("{TESTS}/c"))? {
