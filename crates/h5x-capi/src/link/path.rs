@@ -63,8 +63,7 @@ impl<'a> Walk<'a> {
     }
 
     fn follow(&mut self, group: &Location, name: &[u8], target: &LinkTarget) -> Result<Location> {
-        ensure!(self.hops_left() > 0, LINK, NLINKS, "too many links");
-        self.hops += 1;
+        self.hop()?;
         match target {
             LinkTarget::Soft(path) => {
                 let reached = self.find(group, path)?.map_err(|_| missing_component())?;
@@ -73,6 +72,24 @@ impl<'a> Walk<'a> {
             _ if self.is_local => Err(missing_component()),
             _ => super::class::follow(self, group, name, target),
         }
+    }
+
+    /// Whether the last link of `path` exists and leads to an object. The others must.
+    pub(crate) fn reaches(&mut self, from: &Location, path: &[u8]) -> Result<bool> {
+        let Some(slot) = from.slot(path, self.access)? else { return Ok(true) };
+        match slot.member()? {
+            Some(Member::Link(LinkTarget::Soft(path))) => {
+                self.hop().and_then(|()| self.reaches(&slot.parent, &path))
+            }
+            Some(Member::Link(target)) => Ok(self.follow(&slot.parent, slot.name, &target).is_ok()),
+            member => Ok(member.is_some()),
+        }
+    }
+
+    fn hop(&mut self) -> Result<()> {
+        ensure!(self.hops_left() > 0, LINK, NLINKS, "too many links");
+        self.hops += 1;
+        Ok(())
     }
 
     /// The object at `path`.

@@ -1,7 +1,5 @@
 //! Opens, links and closes objects.
 
-use h5x_core::Member;
-
 use super::Location;
 use crate::link::create::{Lists, link_object};
 use crate::link::{Sorting, Walk};
@@ -40,14 +38,7 @@ fn H5Oclose(object: hid_t) -> Result<()> {
 #[api(wrap(OHDR, CANTGET, "unable to determine if the object exists"))]
 fn H5Oexists_by_name(location: hid_t, path: Str, link_access: hid_t) -> Result<bool> {
     let (location, access) = (Location::of(location)?, plist::get(link_access, Class::LinkAccess)?);
-    let Some(slot) = location.slot(path.name()?, &access)? else { return Ok(true) };
-    match slot.member()? {
-        Some(Member::Link(_)) => match Walk::new(&access).step(&slot.parent, slot.name) {
-            Err(error) if error.first_cause() == Some(Minor::NLINKS) => Err(error),
-            reached => Ok(reached.is_ok()),
-        },
-        member => Ok(member.is_some()),
-    }
+    Walk::new(&access).reaches(&location, path.name()?)
 }
 
 /// Makes a hard link to an open object.
