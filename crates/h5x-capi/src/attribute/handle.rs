@@ -12,6 +12,12 @@ use crate::prelude::*;
 /// Counts the changes to existing attributes. While it stands still, every snapshot is current.
 static CHANGES: AtomicU64 = AtomicU64::new(0);
 
+/// How often an attribute has been written, renamed or deleted.
+#[inline]
+pub(super) fn changes() -> u64 {
+    CHANGES.load(Ordering::Acquire)
+}
+
 /// An open attribute.
 pub(crate) struct OpenAttribute {
     opened: Attribute,
@@ -47,7 +53,7 @@ impl OpenAttribute {
         location: Location,
         find: impl FnOnce(&Location) -> Result<Attribute>,
     ) -> Result<hid_t> {
-        let stamp = CHANGES.load(Ordering::Acquire);
+        let stamp = changes();
         let (opened, fate) = (find(&location)?, Mutex::new(Fate::Unmoved));
         Ok(id::register(Self { opened, stamp, fate, location }))
     }
@@ -78,7 +84,7 @@ impl OpenAttribute {
     /// The attribute as it is now.
     #[inline]
     pub(crate) fn current(&self) -> Result<Attribute> {
-        if self.stamp == CHANGES.load(Ordering::Acquire) {
+        if self.stamp == changes() {
             return Ok(self.opened.clone());
         }
         let fate = self.fate.lock().clone();

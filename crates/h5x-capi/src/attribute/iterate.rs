@@ -3,11 +3,28 @@
 use h5x_core::{Attribute, ErrorKind};
 use smallvec::SmallVec;
 
+use super::handle::changes;
 use super::types::{H5A_info_t, H5A_operator1_t, H5A_operator2_t};
 use super::{Sorted, owner, owner_by_name};
 use crate::link::Sorting;
+use crate::link::recent::{self, Recent};
 use crate::object::Location;
 use crate::prelude::*;
+
+thread_local! {
+    /// The attribute that an iteration is at, and the count of changes before it was read.
+    static MET: Recent<(Attribute, u64)> = const { Recent::new(None) };
+}
+
+/// The attribute `name` of `owner`, if an iteration on this thread is at it.
+#[inline]
+pub(super) fn just_met(owner: &Location, name: &[u8]) -> Option<Attribute> {
+    recent::recall(&MET, |(met, stamp)| {
+        let is_it =
+            met.name() == name && *stamp == changes() && met.owner().is_same(owner.object());
+        is_it.then(|| met.clone())
+    })
+}
 
 /// Hands `visit` the attributes of `owner` from number `next` on, and counts them there.
 ///
@@ -17,7 +34,7 @@ fn each_attribute(
     id: Option<hid_t>,
     sorting: Sorting,
     next: &mut hsize_t,
-    visit: impl Fn(hid_t, *const c_char, &Attribute) -> herr_t,
+    visit: impl Fn(hid_t, *const c_char, &H5A_info_t) -> herr_t,
 ) -> Result<herr_t> {
     let sorted = Sorted::new(owner, sorting)?;
     if *next > 0 {
@@ -26,6 +43,7 @@ fn each_attribute(
     let mut walk = |id| {
         while let Some(name) = sorted.get(*next) {
             *next += 1;
+            let stamp = changes();
             let attribute = match owner.object().attribute(name) {
                 // The client has deleted it meanwhile.
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
@@ -33,7 +51,9 @@ fn each_attribute(
             };
             let mut name = SmallVec::<[u8; 64]>::from_slice(name);
             name.push(0);
-            match visit(id, name.as_ptr().cast(), &attribute) {
+            let info = H5A_info_t::from(&attribute);
+            match recent::offer(&MET, (attribute, stamp), || visit(id, name.as_ptr().cast(), &info))
+            {
                 0 => {}
                 result => return Ok(result),
             }
@@ -57,8 +77,8 @@ fn iterate(
     let mut next = position.as_input().read().unwrap_or(0);
     let function = function.ok_or_else(|| error!(ARGS, BADVALUE, "no operator specified"))?;
     // SAFETY: the client gave this function for these arguments.
-    let result = each_attribute(owner, id, sorting, &mut next, |id, name, attribute| unsafe {
-        function(id, name, &H5A_info_t::from(attribute), data)
+    let result = each_attribute(owner, id, sorting, &mut next, |id, name, info| unsafe {
+        function(id, name, info, data)
     });
     position.offer(next);
     result
@@ -104,7 +124,7 @@ fn H5Aiterate1(
     let mut next = position.as_input().read().unwrap_or(0).into();
     let function = function.ok_or_else(|| error!(ARGS, BADVALUE, "no operator specified"))?;
     // SAFETY: the client gave this function for these arguments.
-    let call = |id, name, _: &Attribute| unsafe { function(id, name, data) };
+    let call = |id, name, _: &H5A_info_t| unsafe { function(id, name, data) };
     let result =
         each_attribute(&owner(object)?, Some(object), Sorting::BY_CREATION, &mut next, call);
     position.offer(next as c_uint);

@@ -31,6 +31,9 @@ fn check_owner(id: hid_t) -> Result<()> {
 
 #[inline]
 fn by_name(owner: &Location, name: &[u8]) -> Result<Attribute> {
+    if let Some(attribute) = iterate::just_met(owner, name) {
+        return Ok(attribute);
+    }
     owner.object().attribute(name).map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             error!(ATTR, NOTFOUND, "can't locate attribute: '{}'", printable(name))

@@ -174,7 +174,7 @@ fn H5Gget_objinfo(location: hid_t, path: Str, follow: bool, info: Out<H5G_stat_t
     info.offer(H5G_stat_t {
         fileno: [number, 0],
         objno: [address.0, 0],
-        nlink: object.link_count(),
+        nlink: object.settled_link_count()?,
         r#type: type_of(object.kind()),
         mtime: object.options().times.unwrap_or_default().change.into(),
         linklen: 0,

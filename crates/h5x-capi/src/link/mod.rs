@@ -8,6 +8,7 @@ mod index;
 pub(crate) mod iterate;
 mod path;
 pub(crate) mod query;
+pub(crate) mod recent;
 pub(crate) mod types;
 mod visit;
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{GroupOptions, Member, Object, ObjectKind, path_names, printable, split_path};
 
+use super::visit::just_met;
 use crate::object::Location;
 use crate::plist::{Class, link_access, link_create, object_create, string_create};
 use crate::prelude::*;
@@ -112,6 +113,13 @@ fn missing_component() -> Error {
     error!(SYM, NOTFOUND, "component not found")
 }
 
+/// The path of the group that holds the last link of `path`, and its name. A `.` is no link.
+#[inline]
+fn split(path: &[u8]) -> Option<(&[u8], &[u8])> {
+    let last = path.rsplit(|&byte| byte == b'/').find(|name| !name.is_empty())?;
+    split_path(path).ok().filter(|_| last != b".")
+}
+
 /// The place of a link: its group, and its name there.
 pub(crate) struct Slot<'a> {
     pub parent: Cow<'a, Location>,
@@ -139,7 +147,7 @@ impl Location {
     /// The object at `path`, which starts here or, with a slash, at the root.
     #[inline]
     pub(crate) fn open(&self, path: &[u8], link_access: &List) -> Result<Self> {
-        Walk::new(link_access).open(self, path)
+        just_met(self, path).map_or_else(|| Walk::new(link_access).open(self, path), Ok)
     }
 
     /// The object at a path that a client gave with its location and link access list.
@@ -166,9 +174,7 @@ impl Location {
 
     /// The place of the last link of `path`, unless that ends in `.` or has no name.
     pub(crate) fn slot<'a>(&'a self, path: &'a [u8], access: &List) -> Result<Option<Slot<'a>>> {
-        let ends_in_dot =
-            path.split(|&byte| byte == b'/').rfind(|name| !name.is_empty()) == Some(b".");
-        let Some((parents, name)) = split_path(path).ok().filter(|_| !ends_in_dot) else {
+        let Some((parents, name)) = split(path) else {
             return self.open(path, access).map(|_| None);
         };
         let parent = Walk::new(access).find(self, parents)?.map_err(|_| missing_component())?;
@@ -184,7 +190,7 @@ impl Location {
         link_access: &List,
     ) -> Result<Slot<'a>> {
         let taken = || error!(LINK, EXISTS, "name already exists");
-        let (parents, name) = split_path(path).map_err(|_| taken())?;
+        let (parents, name) = split(path).ok_or_else(taken)?;
         let (mut walk, mut parent) = (Walk::new(link_access), self.start_of(path)?);
         for name in path_names(parents) {
             parent = Cow::Owned(match walk.step(&parent, name)? {

@@ -4,11 +4,13 @@ use std::ffi::CStr;
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
-use h5x_core::ObjectKind;
 use h5x_core::format::{Link, LinkTarget};
+use h5x_core::{Group, ObjectKind};
+use smallvec::SmallVec;
 
 use super::index::{Sorted, Sorting};
-use crate::object::Location;
+use super::recent::{self, Recent};
+use crate::object::{Location, name};
 use crate::prelude::*;
 
 /// One link of a walk.
@@ -20,9 +22,32 @@ pub(crate) struct Visited<'a> {
     pub object: Option<&'a Location>,
 }
 
+/// The object that a walk is at.
+struct Met {
+    start: Location,
+    path: SmallVec<[u8; 64]>,
+    object: Location,
+    /// The count of changes to paths when the walk began.
+    stamp: u64,
+}
+
+thread_local! {
+    static MET: Recent<Met> = const { Recent::new(None) };
+}
+
+/// The object at `path` from `start`, if a walk on this thread is at it.
+#[inline]
+pub(super) fn just_met(start: &Location, path: &[u8]) -> Option<Location> {
+    recent::recall(&MET, |met| {
+        let is_it = *met.path == *path && met.stamp == name::path_changes() && met.start.is(start);
+        is_it.then(|| met.object.clone())
+    })
+}
+
 /// A group on the way down.
 struct Level {
-    group: Location,
+    location: Location,
+    group: Group,
     links: Sorted,
     next: hsize_t,
     path_size: usize,
@@ -31,7 +56,7 @@ struct Level {
 impl Level {
     fn new(group: Location, sorting: Sorting, path_size: usize) -> Result<Self> {
         let links = Sorted::new(&group, sorting.possible_in(&group)?)?;
-        Ok(Self { group, links, next: 0, path_size })
+        Ok(Self { group: group.group()?, location: group, links, next: 0, path_size })
     }
 }
 
@@ -42,6 +67,7 @@ pub(crate) fn visit<T>(
     mut visit: impl FnMut(Visited<'_>) -> Result<ControlFlow<T>>,
 ) -> Result<ControlFlow<T>> {
     let (mut seen, mut path) = (HashSet::default(), Vec::new());
+    let stamp = name::path_changes();
     seen.insert(start.identity()?);
     let mut levels = vec![Level::new(start.clone(), sorting, 0)?];
     while let Some(level) = levels.last_mut() {
@@ -52,7 +78,7 @@ pub(crate) fn visit<T>(
         level.next += 1;
         let mut object = None;
         if let LinkTarget::Hard(_) = link.target {
-            let member = level.group.enter(level.group.group()?.follow(&link)?)?;
+            let member = level.location.enter(level.group.follow(&link)?)?;
             // A damaged file's counts can be wrong, which must not make a cycle endless.
             let is_single =
                 member.object().kind() != ObjectKind::Group && member.object().link_count() == 1;
@@ -63,8 +89,16 @@ pub(crate) fn visit<T>(
         path.push(0);
         let visited =
             Visited { path: h5x_ffi::c_name(&path), link: &link, object: object.as_ref() };
-        if let stop @ ControlFlow::Break(_) = visit(visited)? {
-            return Ok(stop);
+        let step = match object.clone().filter(|_| stamp == name::path_changes()) {
+            Some(object) => {
+                let path = SmallVec::from_slice(visited.path.to_bytes());
+                let met = Met { start: start.clone(), path, object, stamp };
+                recent::offer(&MET, met, || visit(visited))?
+            }
+            None => visit(visited)?,
+        };
+        if step.is_break() {
+            return Ok(step);
         }
         if let Some(group) = object.filter(|object| object.object().kind() == ObjectKind::Group) {
             path.pop();

@@ -4,12 +4,13 @@ use std::sync::atomic::Ordering;
 
 use super::Location;
 use crate::dataset::OpenDataset;
+use crate::file::Opening;
 use crate::prelude::*;
 
 /// Commits an object's changes, with all others in its file.
 #[api(asynchronous = H5Oflush_async)]
 pub(crate) fn H5Oflush(object: hid_t) -> Result<()> {
-    let flushed = Location::of(object)?.opening().file().flush();
+    let flushed = Opening::of(object)?.flush_object(object);
     flushed.context(Major::OHDR, Minor::CANTFLUSH, "unable to synchronously flush object")
 }
 

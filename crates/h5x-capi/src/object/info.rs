@@ -32,7 +32,8 @@ impl Describe for H5O_info2_t {
             Self { token: H5O_TOKEN_UNDEF_g, r#type: H5O_TYPE_UNKNOWN, ..Self::default() };
         if fields & H5O_INFO_BASIC != 0 {
             let (number, address) = location.identity()?;
-            (info.fileno, info.token, info.rc) = (number, address.into(), object.link_count());
+            (info.fileno, info.token, info.rc) =
+                (number, address.into(), object.settled_link_count()?);
             info.r#type = type_of(object.kind());
         }
         if fields & H5O_INFO_TIME != 0 {

@@ -120,6 +120,15 @@ impl Location {
         &self.0.is_corked
     }
 
+    /// Whether both are one object, reached through one opening by one path.
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (Arc::ptr_eq(self.opening(), other.opening())
+                && self.object().is_same(other.object())
+                && self.named_object().path() == other.named_object().path())
+    }
+
     /// The number of the object's file, and its address there.
     pub(crate) fn identity(&self) -> Result<(u64, Address)> {
         Ok((self.opening().number(), self.object().address()?))

@@ -31,7 +31,7 @@ pub(super) struct Name {
 impl Name {
     #[inline]
     pub(super) fn new() -> Self {
-        Self { checked: PATH_CHANGES.load(Ordering::Acquire).into(), replacement: OnceLock::new() }
+        Self { checked: path_changes().into(), replacement: OnceLock::new() }
     }
 
     /// For a name that continues this one, and so is no more certain.
@@ -58,6 +58,12 @@ pub(crate) fn paths_changed() {
     PATH_CHANGES.fetch_add(1, Ordering::AcqRel);
 }
 
+/// How often [`paths_changed`] was called.
+#[inline]
+pub(crate) fn path_changes() -> u64 {
+    PATH_CHANGES.load(Ordering::Acquire)
+}
+
 /// Renames the open objects at and below the path `from` of the files that `opening` belongs to.
 pub(crate) fn moved(opening: &Arc<Opening>, from: &[u8], to: &[u8]) {
     let kinds = [id::H5I_GROUP, id::H5I_DATASET, id::H5I_DATATYPE, id::H5I_ATTR];
@@ -82,7 +88,7 @@ fn top_number(opening: &Opening) -> u64 {
 impl Location {
     /// The object's path from the root. It is empty if none leads there, or a mount hides it.
     pub(crate) fn name(&self) -> Result<Vec<u8>> {
-        let (state, now) = (self.name_state(), PATH_CHANGES.load(Ordering::Acquire));
+        let (state, now) = (self.name_state(), path_changes());
         let (object, opening) = (self.named_object(), self.opening());
         let path = object.path();
         let is_here = |found: &Object| found.is_same(&object);

@@ -271,8 +271,13 @@ impl OpenFile {
         })
     }
 
-    /// Deletes doomed objects and encodes changed ones.
-    pub(super) fn encode_objects(&self, changes: &Changes, occasion: Occasion) -> Result<()> {
+    /// Deletes the objects that have lost their last link and handle, ahead of the next commit.
+    pub(crate) fn delete_unlinked(&self) -> Result<()> {
+        let changes = self.changes()?;
+        self.restructure(|| self.or_give_up(self.delete_doomed(changes, Occasion::ManyObjects)))
+    }
+
+    fn delete_doomed(&self, changes: &Changes, occasion: Occasion) -> Result<()> {
         while let doomed @ [_, ..] = &changes.take_doomed(occasion)[..] {
             for node in doomed {
                 if node.changed.swap(false, Ordering::Relaxed) {
@@ -281,6 +286,12 @@ impl OpenFile {
                 self.delete(node)?;
             }
         }
+        Ok(())
+    }
+
+    /// Deletes doomed objects and encodes changed ones.
+    pub(super) fn encode_objects(&self, changes: &Changes, occasion: Occasion) -> Result<()> {
+        self.delete_doomed(changes, occasion)?;
         let changed = std::mem::take(&mut *changes.changed.lock());
         changes.changed_since_encoding.store(0, Ordering::Relaxed);
         let is_group = |node: &&Arc<Node>| node.kind == ObjectKind::Group;

@@ -77,11 +77,18 @@ pub struct ObjectInfo {
 }
 
 /// A group, dataset or committed datatype. It is cheap to clone.
-#[derive(Clone)]
 pub struct Object {
     pub(crate) file: File,
     pub(crate) node: Arc<Node>,
     path: ObjectPath,
+}
+
+impl Clone for Object {
+    /// A derived one would copy the path byte by byte.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::new(self.file.clone(), self.node.clone(), ObjectPath::from_slice(&self.path))
+    }
 }
 
 impl Object {
@@ -111,7 +118,7 @@ impl Object {
     /// This object, known by another path.
     #[must_use]
     pub fn with_path(self, path: &[u8]) -> Self {
-        Self { path: path.into(), ..self }
+        Self { path: ObjectPath::from_slice(path), ..self }
     }
 
     /// Whether both are handles to one object. This gives no new object an address.
@@ -152,6 +159,15 @@ impl Object {
     #[inline]
     pub fn link_count(&self) -> u32 {
         self.node.state.read().header.link_count
+    }
+
+    /// Like [`Object::link_count`], after deleting the objects that have lost their last link and
+    /// handle, whose links and uses count until then.
+    pub fn settled_link_count(&self) -> Result<u32> {
+        if self.link_count() > 1 && self.file.is_writable() && !self.file.is_swmr() {
+            self.located(|| self.file.0.delete_unlinked())?;
+        }
+        Ok(self.link_count())
     }
 
     /// Facts from the object's header.
