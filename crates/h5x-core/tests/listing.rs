@@ -95,3 +95,22 @@ fn a_created_attribute_is_zero_until_it_is_written() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_deleted_object_is_not_counted_and_cannot_be_opened() -> Result<()> {
+    let file = new_file(FormatVersion::V18)?;
+    let root = file.root()?;
+    let (kept, [first, second]) =
+        (root.create_group(b"kept", &GroupOptions::default())?, [b"a", b"b"]);
+    let holder = |name: &[u8]| {
+        let group = root.create_group(name, &GroupOptions::default())?;
+        group.link_object(b"link", &kept).and_then(|()| group.address())
+    };
+    let addresses = [holder(first)?, holder(second)?];
+    file.flush()?;
+    root.unlink(first)?;
+    assert_eq!(kept.settled_link_count()?, 2);
+    root.unlink(second)?;
+    assert!(addresses.iter().all(|&address| file.live_object_at(address).is_err()));
+    Ok(())
+}

@@ -11,14 +11,6 @@ use crate::plist::{Class, string_create};
 use crate::prelude::*;
 
 impl Slot<'_> {
-    /// Removes the link that is here, without telling its class.
-    fn remove(&self) -> Result<()> {
-        self.parent.opening().check_writable()?;
-        self.parent.group()?.unlink(self.name)?;
-        name::paths_changed();
-        self.parent.touch()
-    }
-
     fn delete(&self) -> Result<()> {
         let missing = || error!(LINK, CANTDELETE, "name doesn't exist");
         // The object is let go first, since one without handles is deleted sooner.
@@ -26,11 +18,13 @@ impl Slot<'_> {
             Member::Link(target) => Some(target),
             Member::Object(_) => None,
         };
+        self.parent.opening().check_writable()?;
         if let Some(target) = target {
-            self.parent.opening().check_writable()?;
             class::notify(Event::Deleted, &self.parent, self.name, &target)?;
         }
-        self.remove()
+        self.parent.group()?.unlink(self.name)?;
+        name::paths_changed();
+        self.parent.touch()
     }
 
     /// The path of this place, if its group has one.
@@ -60,7 +54,7 @@ pub(crate) fn H5Lmove(
     let paths = old.path().zip(new.path());
     if let Member::Link(target) = member {
         insert(&new, target, &lists, Event::Moved)?;
-        old.remove()?;
+        old.delete()?;
     } else {
         let charset = string_create::charset(&lists.create);
         new.parent.group()?.add_moved_link(new.name, charset, &old.parent.group()?, old.name)?;

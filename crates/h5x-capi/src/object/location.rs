@@ -81,7 +81,7 @@ impl Location {
 
     /// The object at `address` in the same file.
     pub(crate) fn at_address(&self, address: Address) -> Result<Self> {
-        Ok(self.beside(self.opening().file().object_at(address)?))
+        Ok(self.beside(self.opening().file().live_object_at(address)?))
     }
 
     /// Another object of the same file.

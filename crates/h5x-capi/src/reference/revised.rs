@@ -17,7 +17,7 @@ impl Held {
             Some(name) => self.opening.open_linked(name, None, list, H5F_ACC_DEFAULT)?,
             None => self.opening.clone(),
         };
-        let object = opening.file().object_at(self.reference.address);
+        let object = opening.file().live_object_at(self.reference.address);
         let text = "unable to open object by token";
         Ok(Location::new(opening, object.context(Major::REFERENCE, Minor::CANTOPENOBJ, text)?))
     }

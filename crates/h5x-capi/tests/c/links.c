@@ -164,7 +164,7 @@ static void user_defined(hid_t file) {
     named(group, "/second");
     OK(H5Gclose(group));
     OK(H5Ldelete(file, "moved", H5P_DEFAULT));
-    EQUAL(notices, 3);
+    EQUAL(notices, 4); /* A move ends in a deletion. */
     OK(H5Lunregister(100));
     FAILS(H5Gopen2(file, "own", H5P_DEFAULT));
 }

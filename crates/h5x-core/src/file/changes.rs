@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use h5x_format::{Address, FormatVersion, HeaderBlock, MessageKind, message_flags};
 use parking_lot::{Mutex, RwLock};
 
@@ -63,6 +63,8 @@ pub(super) enum Occasion {
 struct OpenNodes {
     by_address: HashMap<Address, Weak<Node>>,
     prune_at: usize,
+    /// Where deleted objects were. Their old headers may still be there, and must not be opened.
+    deleted: HashSet<Address>,
 }
 
 impl OpenNodes {
@@ -72,6 +74,12 @@ impl OpenNodes {
             self.prune_at = 2 * self.by_address.len() + 256;
         }
         self.by_address.insert(address, Arc::downgrade(node));
+        self.deleted.remove(&address);
+    }
+
+    fn delete(&mut self, address: Address) {
+        self.by_address.remove(&address);
+        self.deleted.insert(address);
     }
 }
 
@@ -89,7 +97,7 @@ impl Changes {
     /// that lost their links and have no handle.
     fn take_doomed(&self, occasion: Occasion) -> Vec<Arc<Node>> {
         let mut unlinked = std::mem::take(&mut *self.unlinked.lock());
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::default();
         unlinked.retain(|(node, _)| {
             node.state.read().header.link_count == 0 && seen.insert(Arc::as_ptr(node))
         });
@@ -100,7 +108,7 @@ impl Changes {
         };
         let doomed: Vec<_> = unlinked.extract_if(.., is_doomed).map(|(node, _)| node).collect();
         for address in doomed.iter().filter_map(|node| node.address()) {
-            open.by_address.remove(&address);
+            open.delete(address);
         }
         self.unlinked.lock().append(&mut unlinked);
         doomed
@@ -120,6 +128,9 @@ impl OpenFile {
         let mut open = changes.open.lock();
         if let Some(node) = open.by_address.get(&address).and_then(Weak::upgrade) {
             return Ok(node);
+        }
+        if open.deleted.contains(&address) {
+            return Err(Error::corrupt("object header", address, "its object has been deleted"));
         }
         let mut node = Node::load(&self.store, address)?;
         if let Some(node) = Arc::get_mut(&mut node) {
@@ -221,7 +232,7 @@ impl OpenFile {
             drop(open);
             return self.count_links(&node, -1);
         };
-        open.by_address.remove(&address);
+        open.delete(address);
         drop(open);
         node.state.write().header.link_count = 0;
         self.or_give_up(self.delete(&node))

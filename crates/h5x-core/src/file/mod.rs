@@ -185,11 +185,22 @@ impl File {
         Ok(Object::new(self.clone(), node, Default::default()))
     }
 
+    /// Like [`File::object_at`], but an object that has lost its last link and handle is gone.
+    pub fn live_object_at(&self, address: Address) -> Result<Object> {
+        let object = self.object_at(address)?;
+        if object.link_count() > 0 || !self.is_writable() || self.is_swmr() {
+            return Ok(object);
+        }
+        drop(object);
+        self.0.delete_unlinked().map_err(|error| self.0.locate(error))?;
+        self.object_at(address)
+    }
+
     /// The object that a reference read from this file points to, or into.
     pub fn dereference(&self, reference: &Reference) -> Result<Object> {
         match &reference.file {
             Some(name) => self.open_linked(name, LinkedBy::Link)?.object_at(reference.address),
-            None => self.object_at(reference.address),
+            None => self.live_object_at(reference.address),
         }
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn new_node(
     link_count: u32,
 ) -> Result<Arc<Node>> {
     options.check()?;
-    let mut header = options.object.new_header(file, link_count)?;
+    let mut header = options.object.new_dataless_header(file, link_count)?;
     let filtered = !options.filters.filters.is_empty();
     if file.store.format() >= FormatVersion::V18 || options.link_order.is_tracked() || filtered {
         let info = LinkInfo(StorageInfo { order: options.link_order, ..StorageInfo::default() });

@@ -52,7 +52,7 @@ impl File {
         let file = &self.0;
         let create = || {
             let datatype = file.storable_type(datatype, None)?.into_owned();
-            let mut header = options.new_header(file, 0)?;
+            let mut header = options.new_dataless_header(file, 0)?;
             if datatype.needs_checksum() {
                 header.version = 2;
             }

@@ -40,6 +40,20 @@ impl ObjectOptions {
         }
         Ok(header)
     }
+
+    /// The same for a group or datatype. libhdf5 gives their version 1 headers no time, so only a
+    /// copy of one that has it does.
+    pub(crate) fn new_dataless_header(
+        &self,
+        file: &OpenFile,
+        link_count: u32,
+    ) -> Result<ObjectHeader> {
+        let mut header = self.new_header(file, link_count)?;
+        if self.times.is_some_and(|times| times.birth != 0) {
+            header.remove_all(ModificationTime::KIND);
+        }
+        Ok(header)
+    }
 }
 
 pub(crate) fn check_phase_change(phase_change: PhaseChange) -> Result<()> {
