@@ -124,7 +124,10 @@ impl OpenAttribute {
         owner.opening().check_writable()?;
         let open = Self::all_of(owner, name);
         match new_name {
-            Some(new_name) => owner.object().rename_attribute(name, new_name)?,
+            Some(new_name) => {
+                let old = super::by_name(owner, name)?;
+                owner.object().rename_attribute_as(&old, new_name, old.charset())?;
+            }
             None => owner.object().delete_attribute(name)?,
         }
         for (open, last) in open {

@@ -8,6 +8,7 @@ use super::types::H5D_ALLOC_TIME_EARLY;
 use crate::dataspace::Space;
 use crate::datatype::Type;
 use crate::filter;
+use crate::link::create::Lists;
 use crate::object::Location;
 use crate::plist::dataset_create::{self, Storage};
 use crate::plist::filters::PIPELINE;
@@ -36,9 +37,10 @@ impl NewDataset {
 
     /// Creates the dataset at `path` from `start`.
     pub(super) fn create(self, start: hid_t, path: &[u8], link_create: hid_t) -> Result<hid_t> {
-        let link_create = plist::get(link_create, Class::LinkCreate)?;
+        let create = plist::get(link_create, Class::LinkCreate)?;
+        let lists = Lists { create, access: self.access.clone(), object: self.creation.clone() };
         let make = |parent: &Location| self.make(parent);
-        let location = Location::of(start)?.create(path, &link_create, &self.access, make)?;
+        let location = Location::of(start)?.create(path, &lists, make)?;
         self.register(location)
     }
 

@@ -3,6 +3,7 @@
 use h5x_core::{Object, ObjectKind};
 
 use super::{State, Type};
+use crate::link::create::Lists;
 use crate::object::Location;
 use crate::plist::{Class, object_create};
 use crate::prelude::*;
@@ -43,9 +44,8 @@ fn H5Tcommit2(
     access: hid_t,
 ) -> Result<()> {
     let (start, name) = (Location::of(location)?, name.name()?);
-    let link_create = plist::get(link_create, Class::LinkCreate)?;
-    let access = plist::get(access, Class::LinkAccess)?;
-    commit(datatype, create, |make| start.create(name, &link_create, &access, make))
+    let lists = Lists::new(link_create, access)?;
+    commit(datatype, create, |make| start.create(name, &lists, make))
 }
 
 /// Like `H5Tcommit2`, with default lists.

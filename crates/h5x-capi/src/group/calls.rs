@@ -23,10 +23,10 @@ pub(super) fn H5Gcreate2(
     group_create: hid_t,
     group_access: hid_t,
 ) -> Result<hid_t> {
-    let lists = Lists::new(link_create, group_access)?;
-    let list = plist::get(group_create, Class::GroupCreate)?;
-    let make = |parent: &Location| new_group(parent, &list);
-    Location::of(location)?.create(path.name()?, &lists.create, &lists.access, make)?.register()
+    let object = plist::get(group_create, Class::GroupCreate)?;
+    let lists = Lists { object, ..Lists::new(link_create, group_access)? };
+    let make = |parent: &Location| new_group(parent, &lists.object);
+    Location::of(location)?.create(path.name()?, &lists, make)?.register()
 }
 
 /// Creates a group that is lost unless `H5Olink` gives it a path.

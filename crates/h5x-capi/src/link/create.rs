@@ -13,13 +13,19 @@ use crate::prelude::*;
 pub(crate) struct Lists {
     pub create: List,
     pub access: List,
+    /// The creation list whose times and attribute settings any groups on the way get.
+    pub object: List,
 }
 
 impl Lists {
     #[inline]
     pub(crate) fn new(create: hid_t, access: hid_t) -> Result<Self> {
         let create = plist::get(create, Class::LinkCreate)?;
-        Ok(Self { create, access: plist::get(access, Class::LinkAccess)? })
+        Ok(Self {
+            create,
+            access: plist::get(access, Class::LinkAccess)?,
+            object: List::new(Class::ObjectCreate),
+        })
     }
 }
 
@@ -41,7 +47,7 @@ pub(crate) fn link_object(
         ensure!(is_near, LINK, BADVALUE, "interfile hard links are not allowed");
         Ok(object.object().clone())
     };
-    from.create(path, &lists.create, &lists.access, link).map(drop)
+    from.create(path, lists, link).map(drop)
 }
 
 /// Puts a link that is not hard in a free `slot`, and tells its class.
@@ -68,7 +74,7 @@ fn create(
     access: hid_t,
 ) -> Result<()> {
     let (location, lists) = (Location::of(location)?, Lists::new(create, access)?);
-    let slot = location.free_slot(path.name()?, &lists.create, &lists.access)?;
+    let slot = location.free_slot(path.name()?, &lists)?;
     insert(&slot, target, &lists, Event::Created(create))
 }
 

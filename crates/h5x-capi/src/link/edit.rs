@@ -50,7 +50,7 @@ pub(crate) fn H5Lmove(
     let old = from.slot(old_path.name()?, &lists.access)?.ok_or_else(no_link)?;
     let member = old.member()?.ok_or_else(no_link)?;
     old.parent.opening().check_writable()?;
-    let new = to.free_slot(path.name()?, &lists.create, &lists.access)?;
+    let new = to.free_slot(path.name()?, &lists)?;
     let paths = old.path().zip(new.path());
     if let Member::Link(target) = member {
         insert(&new, target, &lists, Event::Moved)?;
@@ -82,12 +82,7 @@ fn H5Lcopy(
         (from.slot(old_path.name()?, &lists.access)?.ok_or_else(no_link)?, path.name()?);
     match old.member()?.ok_or_else(no_link)? {
         Member::Object(object) => link_object(&old.parent.beside(object), &to, path, &lists),
-        Member::Link(target) => insert(
-            &to.free_slot(path, &lists.create, &lists.access)?,
-            target,
-            &lists,
-            Event::Copied,
-        ),
+        Member::Link(target) => insert(&to.free_slot(path, &lists)?, target, &lists, Event::Copied),
     }
 }
 

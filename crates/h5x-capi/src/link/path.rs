@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{GroupOptions, Member, Object, ObjectKind, path_names, printable, split_path};
 
+use super::create::Lists;
 use super::visit::just_met;
 use crate::object::Location;
 use crate::plist::{Class, link_access, link_create, object_create, string_create};
@@ -161,13 +162,12 @@ impl Location {
     pub(crate) fn create(
         &self,
         path: &[u8],
-        link_create: &List,
-        link_access: &List,
+        lists: &Lists,
         make: impl FnOnce(&Self) -> Result<Object>,
     ) -> Result<Self> {
-        let Slot { parent, name } = self.free_slot(path, link_create, link_access)?;
+        let Slot { parent, name } = self.free_slot(path, lists)?;
         let (object, group) = (make(&parent)?, parent.group()?);
-        group.add_hard_link(name, string_create::charset(link_create), &object)?;
+        group.add_hard_link(name, string_create::charset(&lists.create), &object)?;
         parent.touch()?;
         Ok(parent.beside(group.as_member(name, object)))
     }
@@ -182,23 +182,18 @@ impl Location {
         Ok(Some(Slot { parent, name }))
     }
 
-    /// The place for a new link at `path`. Missing groups are created, if `link_create` says so.
-    pub(crate) fn free_slot<'a>(
-        &'a self,
-        path: &'a [u8],
-        link_create: &List,
-        link_access: &List,
-    ) -> Result<Slot<'a>> {
+    /// The place for a new link at `path`. Missing groups are created, if `lists` say so.
+    pub(crate) fn free_slot<'a>(&'a self, path: &'a [u8], lists: &Lists) -> Result<Slot<'a>> {
         let taken = || error!(LINK, EXISTS, "name already exists");
         let (parents, name) = split(path).ok_or_else(taken)?;
-        let (mut walk, mut parent) = (Walk::new(link_access), self.start_of(path)?);
+        let (mut walk, mut parent) = (Walk::new(&lists.access), self.start_of(path)?);
         for name in path_names(parents) {
             parent = Cow::Owned(match walk.step(&parent, name)? {
                 Some(existing) => existing,
-                None if link_create.get(&link_create::INTERMEDIATE_GROUPS) == 0 => {
+                None if lists.create.get(&link_create::INTERMEDIATE_GROUPS) == 0 => {
                     return Err(missing_component());
                 }
-                None => parent.create_intermediate(name, link_create)?,
+                None => parent.create_intermediate(name, lists)?,
             });
         }
         parent.check_holds_links()?;
@@ -210,12 +205,12 @@ impl Location {
     }
 
     /// A group that keeps its links as this one does.
-    fn create_intermediate(&self, name: &[u8], link_create: &List) -> Result<Self> {
+    fn create_intermediate(&self, name: &[u8], lists: &Lists) -> Result<Self> {
         self.opening().check_writable()?;
-        let object = object_create::options(&List::new(Class::GroupCreate));
+        let object = object_create::options(&lists.object);
         let options = GroupOptions { object, ..self.group()?.group_options()? };
         let make = |_: &Self| Ok(self.opening().file().new_group(&options)?.into_object());
-        self.create(name, link_create, &List::new(Class::LinkAccess), make)
+        self.create(name, lists, make)
     }
 
     #[inline]

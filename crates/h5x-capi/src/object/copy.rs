@@ -19,8 +19,7 @@ fn H5Ocopy(
     let options = object_copy::options(&plist::get(object_copy, Class::ObjectCopy)?);
     let (location, lists) = (Location::of(location)?, Lists::new(link_create, H5P_DEFAULT)?);
     let source = Location::by_name(source_location, source_path, H5P_DEFAULT)?;
-    let Slot { parent, name } = match location.free_slot(path.name()?, &lists.create, &lists.access)
-    {
+    let Slot { parent, name } = match location.free_slot(path.name()?, &lists) {
         Err(error) if error.first_cause() == Some(Minor::EXISTS) => {
             bail!(OHDR, EXISTS, "destination object already exists")
         }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use h5x_format::{AttributeMessage, Dataspace, Datatype, MessageBody, MessageKind, NestedMessage};
+use h5x_format::{
+    AttributeMessage, Charset, Dataspace, Datatype, MessageBody, MessageKind, NestedMessage,
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::storage::Attributes;
@@ -55,8 +57,12 @@ impl Object {
 
     /// Gives the attribute called `from` the name `to`, which no other may have.
     pub fn rename_attribute(&self, from: &[u8], to: &[u8]) -> Result<()> {
-        let old = self.attribute(from)?;
-        if from == to {
+        self.rename_attribute_as(&self.attribute(from)?, to, Charset::of(to))
+    }
+
+    /// Like [`Object::rename_attribute`], for a name whose encoding is declared. `old` is current.
+    pub fn rename_attribute_as(&self, old: &Attribute, to: &[u8], charset: Charset) -> Result<()> {
+        if old.name() == to {
             return Ok(());
         }
         // The values are copied, since a shared message may have other users.
@@ -68,6 +74,7 @@ impl Object {
         let committed = old.shared_type()?;
         let spec = AttributeSpec {
             committed_type: committed.as_ref(),
+            charset,
             replace: false,
             ..AttributeSpec::new(to, old.datatype(), old.space())
         };
@@ -76,7 +83,7 @@ impl Object {
             &spec,
             &outward,
             Source::bytes(&values).with_heap(&mut &arena),
-            Some(&old),
+            Some(old),
         )
     }
 
