@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use h5x_core::OpenOptions;
 use h5x_core::storage::Locking;
 
-use super::backend::Request;
+use super::request::Request;
 use super::*;
 use crate::plist::Class;
 use crate::prelude::*;
@@ -27,7 +27,7 @@ fn H5Fcreate(name: Str, flags: c_uint, create: hid_t, access: hid_t) -> Result<h
     let (create, access) =
         (plist::get(create, Class::FileCreate)?, &plist::get(access, Class::FileAccess)?);
     let flags = flags | way | H5F_ACC_RDWR | H5F_ACC_CREAT;
-    Ok(Request { name, flags, access }.fulfil(Some(&create))?.id())
+    Ok(Request::new(name, flags, access).fulfil(Some(&create))?.id())
 }
 
 /// Opens a file. One that is open already is shared.
@@ -36,7 +36,7 @@ fn H5Fopen(name: Str, flags: c_uint, access: hid_t) -> Result<hid_t> {
     let name = file_name(&name)?;
     let swmr = if flags & H5F_ACC_RDWR == 0 { H5F_ACC_SWMR_READ } else { H5F_ACC_SWMR_WRITE };
     ensure!(flags & !(H5F_ACC_RDWR | swmr) == 0, ARGS, BADVALUE, "invalid file open flags");
-    Ok(Request { name, flags, access: &plist::get(access, Class::FileAccess)? }.fulfil(None)?.id())
+    Ok(Request::new(name, flags, &plist::get(access, Class::FileAccess)?).fulfil(None)?.id())
 }
 
 /// A new id of an open file, which is not mounted anywhere.
@@ -80,7 +80,7 @@ fn H5Fclose(file: hid_t) -> Result<()> {
 fn H5Fis_accessible(name: Str, access: hid_t) -> Result<bool> {
     let mut access = plist::get(access, Class::FileAccess)?;
     access.set(&plist::file_access::USES_LOCKS, false);
-    let request = Request { name: file_name(&name)?, flags: H5F_ACC_RDONLY, access: &access };
+    let request = Request::new(file_name(&name)?, H5F_ACC_RDONLY, &access);
     if request.find_open()?.is_some() {
         return Ok(true);
     }

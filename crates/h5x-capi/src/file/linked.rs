@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::os::unix::ffi::OsStringExt;
 
-use super::backend::Request;
+use super::request::Request;
 use super::{H5F_ACC_DEFAULT, Opening, as_path};
 use crate::prelude::*;
 
@@ -29,7 +29,7 @@ impl Opening {
             else {
                 continue;
             };
-            match (Request { name: &name, flags, access }).fulfil(None) {
+            match Request::new(&name, flags, access).fulfil(None) {
                 Ok(opening) => return Ok(opening),
                 Err(error) if is_file.is_some() => failure = failure.or(Some(error)),
                 Err(_) => {}

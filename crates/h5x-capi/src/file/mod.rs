@@ -10,10 +10,11 @@ mod mount;
 mod objects;
 mod open;
 mod opening;
+mod request;
 mod shared;
 mod types;
 
-pub(crate) use self::backend::{access_of, as_path, delete, explain};
 pub(crate) use self::opening::Opening;
+pub(crate) use self::request::{access_of, as_path, delete, explain};
 pub(crate) use self::shared::{close_all, new_number};
 pub(crate) use self::types::*;

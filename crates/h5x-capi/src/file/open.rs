@@ -3,7 +3,7 @@
 use h5x_core::format::{FormatVersion, SpaceStrategy};
 use h5x_core::{ClearOptions, CreateOptions, File, OpenOptions};
 
-use super::backend::Request;
+use super::request::Request;
 use super::shared::{self, Shared};
 use super::*;
 use crate::driver::{Config, Image};
@@ -52,8 +52,12 @@ impl Request<'_> {
         if creation.is_some() {
             // A driver may empty a file as it opens it, which bad settings must not lead to.
             settings()?.check()?;
-        } else if access.get(&file_access::CLEARS_STATUS) {
-            File::clear(self.path(), ClearOptions { status: true, ..ClearOptions::default() })?;
+        } else if flags & H5F_ACC_RDWR != 0 {
+            let status = access.get(&file_access::CLEARS_STATUS);
+            let increment = access.get(&file_access::TAKES_END_AS_FOUND).then_some(0);
+            if status || increment.is_some() {
+                File::clear(self.path(), ClearOptions { status, increment, image: false })?;
+            }
         }
         let (file, backend, identity) = match self.open(&options, &settings) {
             Err(error) if error.first_cause() == Some(Minor::CANTLOCKFILE) => {

@@ -69,11 +69,16 @@ impl OpenFile {
         store.write_in(Some(stage), Address(0), &store.encode(|w| superblock.encode(w)))
     }
 
-    fn close(&self) -> Result<()> {
+    /// Ends one open, or with `all` every one.
+    fn close(&self, all: bool) -> Result<()> {
         let Some(changes) = &self.changes else { return self.store.close() };
-        let _alone = changes.gate.write();
+        let alone = changes.gate.write();
         if self.store.is_closed() {
             return Ok(());
+        }
+        if !all && self.undo_open_again() {
+            drop(alone);
+            return self.commit();
         }
         if !changes.owner.is_this_process() {
             return self.store.close();
@@ -114,7 +119,7 @@ impl Drop for OpenFile {
     fn drop(&mut self) {
         if self.changes.is_some() && !std::thread::panicking() {
             // `File::close` is the way to hear of a failure.
-            let _ = self.close();
+            let _ = self.close(true);
         }
     }
 }
@@ -147,10 +152,7 @@ impl File {
     ///
     /// A file that was opened several times is released by as many closes.
     pub fn close(&self) -> Result<()> {
-        if self.0.undo_open_again() {
-            return self.flush();
-        }
-        self.0.close().map_err(|error| self.0.locate(error))
+        self.0.close(false).map_err(|error| self.0.locate(error))
     }
 
     /// Closes the file, and leaves it as the last commit did.

@@ -21,6 +21,7 @@ impl File {
             options.check()?;
             let &CreateOptions { widths, replace, .. } = options;
             let mode = options.access.mode(Access::Create { replace });
+            let _opening = super::writers::OPENING.read();
             let (storage, regions): (Box<dyn Storage>, _) = match options.set {
                 FileSet::Single => (Box::new(create_local(path, mode)?), options.one_region()),
                 _ => file_set::create(path, &options.set, widths, replace, mode.locking)?,

@@ -93,8 +93,15 @@ impl Opener<'_> {
         {
             return Ok(shared);
         }
-        let opened = match open() {
-            Err(error) if error.kind() == ErrorKind::Locked => writers::share(path).ok_or(error),
+        let opening = (access != Access::Read).then(|| writers::OPENING.read());
+        let opened = open();
+        drop(opening);
+        let opened = match opened {
+            Err(error) if error.kind() == ErrorKind::Locked => {
+                // Another thread may be about to register the file, or may just have closed it.
+                let _settled = writers::OPENING.write();
+                writers::share(path).map_or_else(open, Ok)
+            }
             Err(error) if options.swmr => outwait_writer(error, open),
             opened => opened,
         };

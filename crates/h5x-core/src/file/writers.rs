@@ -5,11 +5,14 @@
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use super::{File, FileId, OpenFile};
 
 static WRITERS: Mutex<Vec<(FileId, Weak<OpenFile>)>> = Mutex::new(Vec::new());
+
+/// Shared by the threads that may hold a file's lock, but have not registered the file yet.
+pub(super) static OPENING: RwLock<()> = RwLock::new(());
 
 pub(super) fn register(file: OpenFile) -> File {
     let file = File(Arc::new(file));

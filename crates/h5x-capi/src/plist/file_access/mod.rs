@@ -54,8 +54,11 @@ properties! { FileAccess {
     READ_ATTEMPTS "metadata_read_attempts": c_uint = 0;
     COLLECTS_REFERENCES "gc_ref": c_uint = 0;
     RELAXED_CHECKS "rfic_flags": u64 = 0;
-    /// h5clear sets this one by its name.
+    // h5clear sets these by their names.
     CLEARS_STATUS "clear_status_flags": bool = false;
+    TAKES_END_AS_FOUND "skip_eof_check": bool = false;
+    /// Taking the end as it is found does this too.
+    FORGETS_FREE_SPACE "null_fsm_addr": bool = false;
 } }
 
 /// What is called after an object has been flushed.
