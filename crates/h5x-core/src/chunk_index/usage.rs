@@ -2,7 +2,7 @@
 
 use h5x_format::{ChunkIndexKind, ChunkKey};
 
-use super::{ChunkIndex, btree1};
+use super::{ChunkIndex, array, btree1};
 use crate::Result;
 use crate::usage::total;
 
@@ -23,10 +23,18 @@ impl ChunkIndex<'_> {
             })?;
             return Ok((index, chunks));
         }
-        self.visit(&mut |_, record| {
-            chunks = chunks.saturating_add(record.size);
-            Ok(())
-        })?;
+        match (self.layout.index, self.layout.address) {
+            (
+                ChunkIndexKind::FixedArray { .. } | ChunkIndexKind::ExtensibleArray { .. },
+                Some(_),
+            ) => {
+                chunks = array::stored_size(self)?;
+            }
+            _ => self.visit(&mut |_, record| {
+                chunks = chunks.saturating_add(record.size);
+                Ok(())
+            })?,
+        }
         Ok((total(|block| self.blocks(block))?, chunks))
     }
 }

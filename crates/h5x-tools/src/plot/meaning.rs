@@ -47,6 +47,9 @@ pub(super) fn label(dataset: &Dataset, name: &str) -> Result<String> {
     let name = first_text(dataset, &["long_name", "standard_name"])?.unwrap_or_else(|| name.into());
     // CF gives the unit 1 to pure numbers.
     let unit = first_text(dataset, &["units", "unit", "Units"])?.filter(|unit| unit != "1");
+    let is_named =
+        |unit: &str| name.contains(&format!("[{unit}]")) || name.contains(&format!("({unit})"));
+    let unit = unit.filter(|unit| !is_named(unit));
     Ok(unit.map_or_else(|| name.clone(), |unit| format!("{name} [{unit}]")))
 }
 

@@ -5,6 +5,7 @@ mod blocks;
 mod extensible;
 mod fixed;
 mod survey;
+mod usage;
 
 use h5x_format::{Address, ArrayElement, ArrayHeader, ChunkIndexKind, Reader};
 use smallvec::SmallVec;
@@ -70,6 +71,10 @@ pub(super) fn visit(index: &ChunkIndex<'_>, visit: Visitor<'_>) -> Result<()> {
 
 pub(super) fn survey(index: &ChunkIndex<'_>, survey: &mut Survey, sink: Sink<'_>) -> Result<()> {
     for_kind!(survey(index, survey, sink))
+}
+
+pub(super) fn stored_size(index: &ChunkIndex<'_>) -> Result<u64> {
+    for_kind!(stored_size(index,))
 }
 
 pub(super) fn apply(
