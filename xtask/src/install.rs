@@ -19,13 +19,16 @@ pub fn run(prefix: &Path, profile: &str) -> Result<()> {
     let target = std::path::absolute(target)?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
     cargo.current_dir(crate::root()).args(["build", "--profile", profile, "--target-dir"]);
-    ensure!(cargo.arg(&target).status()?.success(), "the build failed");
+    execute(cargo.arg(&target))?;
     let built = target.join(if profile == "dev" { "debug" } else { profile });
 
     libraries(&built, prefix)?;
     crate::write(&crate::templates("install")?, prefix)?;
     fs::set_permissions(prefix.join("bin/h5cc"), fs::Permissions::from_mode(0o755))?;
-    for name in ["lib/libhdf5.a", "lib/libhdf5_hl.a", "lib/libh5x_loader.so", "bin/h5x"] {
+    for name in ["libhdf5.a", "libhdf5_hl.a"] {
+        seal(&built.join(name), &prefix.join("lib").join(name))?;
+    }
+    for name in ["lib/libh5x_loader.so", "bin/h5x"] {
         let path = prefix.join(name);
         copy(&built.join(path.file_name().unwrap_or_default()), &path)?;
     }
@@ -44,6 +47,32 @@ pub fn libraries(built: &Path, prefix: &Path) -> Result<()> {
         copy(&built.join(name), &folder.join(&soname))?;
         link(&soname, &folder.join(name))?;
     }
+    Ok(())
+}
+
+/// Copies a static library, hiding all but HDF5's names. Rust's runtime and the codecs in it would
+/// clash with those in the other library, or in the program.
+fn seal(from: &Path, to: &Path) -> Result<()> {
+    let object = to.with_extension("o");
+    let mut join = Command::new("ld");
+    join.args(["--relocatable", "--force-group-allocation", "--whole-archive"]).arg(from);
+    execute(join.arg("-o").arg(&object))?;
+    let mut hide = Command::new("objcopy");
+    hide.args([
+        "--wildcard",
+        "--keep-global-symbol=H5*",
+        "--remove-section=.llvm*",
+        "--strip-debug",
+    ]);
+    execute(hide.arg(&object))?;
+    remove(to)?;
+    execute(Command::new("ar").arg("rcs").arg(to).arg(&object))?;
+    Ok(fs::remove_file(object)?)
+}
+
+fn execute(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?}: {status}");
     Ok(())
 }
 
