@@ -1,7 +1,7 @@
 //! A file behind a client's driver, as a storage for the engine.
 //!
 //! Programs rely on when libhdf5 calls a driver: it writes nothing to create a file, does not read
-//! back the metadata of a small new one, and passes each transfer of elements on at once.
+//! back the metadata that it has just written, and passes each transfer of elements on at once.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
@@ -11,13 +11,11 @@ use h5x_core::storage::{Locking, ReadRange, Storage, Traits};
 use parking_lot::ReentrantMutex;
 
 use super::device::{Device, TRANSFER, with_id};
+use super::kept::{Kept, WHOLE};
 use super::{Config, Driver};
 use crate::file::{H5F_ACC_RDWR, H5FD_MEM_DEFAULT as ANY};
 use crate::plist::file_access;
 use crate::prelude::*;
-
-/// So much of the start of a new file stays in memory.
-const KEPT_SIZE: u64 = 4 << 20;
 
 /// Clones share the file. Drivers are not thread-safe, so calls take turns.
 #[derive(Clone)]
@@ -31,8 +29,8 @@ struct State {
     /// The driver's end of addresses, which no transfer may pass.
     end: Cell<u64>,
     is_locked: Cell<bool>,
-    /// The first bytes of a file that was empty, up to [`KEPT_SIZE`].
-    kept: RefCell<Option<Vec<u8>>>,
+    /// `None` unless the file was empty.
+    kept: RefCell<Option<Kept>>,
     /// Whether `kept` is the whole file, and the driver has none of it yet.
     is_held_back: Cell<bool>,
     /// Keeps the driver's class and settings.
@@ -60,19 +58,20 @@ impl State {
 
     /// Notes the file's size.
     fn resize(&self, size: u64) {
-        self.size.set(size);
+        let old = self.size.replace(size);
         if size == 0 {
-            self.kept.replace(Some(Vec::new()));
+            self.kept.replace(Some(Kept::default()));
             self.is_held_back.set(true);
         } else if let Some(kept) = &mut *self.kept.borrow_mut() {
-            kept.resize(size.min(KEPT_SIZE) as usize, 0);
+            kept.resize(old, size);
         }
     }
 
     /// Gives the driver what was held back. After a failure, it still is.
     fn hand_over(&self, device: Device) -> Result<()> {
         if self.is_held_back.get() && self.size.get() > 0 {
-            let bytes = self.kept.borrow().clone().unwrap_or_default();
+            let mut bytes = vec![0; self.size.get() as usize];
+            self.read(device, 0, &mut bytes)?;
             self.reach(device, self.size.get())?;
             device.write(ANY, TRANSFER, 0, &bytes)?;
         }
@@ -81,9 +80,7 @@ impl State {
     }
 
     fn read(&self, device: Device, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        let range = offset as usize..offset as usize + buffer.len();
-        if let Some(bytes) = self.kept.borrow().as_ref().and_then(|kept| kept.get(range)) {
-            buffer.copy_from_slice(bytes);
+        if self.kept.borrow().as_ref().and_then(|kept| kept.read(offset, buffer)).is_some() {
             return Ok(());
         }
         self.reach(device, self.size.get())?;
@@ -92,7 +89,7 @@ impl State {
 
     fn write(&self, device: Device, offset: u64, bytes: &[u8]) -> Result<()> {
         let end = offset.saturating_add(bytes.len() as u64);
-        if !self.is_held_back.get() || end > KEPT_SIZE {
+        if !self.is_held_back.get() || end > WHOLE {
             self.hand_over(device)?;
             self.reach(device, end)?;
             device.write(ANY, TRANSFER, offset, bytes)?;
@@ -100,11 +97,8 @@ impl State {
         if end > self.size.get() {
             self.resize(end);
         }
-        if let Some(kept) =
-            self.kept.borrow_mut().as_mut().and_then(|it| it.get_mut(offset as usize..))
-        {
-            let count = kept.len().min(bytes.len());
-            kept[..count].copy_from_slice(&bytes[..count]);
+        if let Some(kept) = &mut *self.kept.borrow_mut() {
+            kept.write(offset, bytes);
         }
         Ok(())
     }

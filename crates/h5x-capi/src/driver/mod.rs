@@ -7,6 +7,7 @@ mod client;
 mod config;
 mod device;
 mod image;
+mod kept;
 mod memory;
 mod multi;
 mod types;

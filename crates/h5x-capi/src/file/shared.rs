@@ -136,7 +136,7 @@ impl Drop for Shared {
 /// Commits and closes every open file. A forked child writes only those that it has changed.
 pub(crate) fn close_all() -> Result<()> {
     let (files, unmounted) = (all(), super::mount::forget_all());
-    table().clear();
+    *table() = Table::default();
     let close = |shared: &Arc<Shared>| {
         if shared.file.is_writable() {
             return shared.close();

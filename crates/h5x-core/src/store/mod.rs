@@ -23,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Superblock, Widths, Writer};
-use h5x_storage::{Paged, Storage};
+use h5x_storage::{Paged, Storage, Traits};
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
@@ -144,10 +144,11 @@ impl Store {
         regions: Regions,
     ) -> Self {
         let pending = Some(Box::new(RwLock::new(Pending::new(&regions, geometry.base))));
-        Self {
-            pending,
-            ..Self::read_only(Box::new(Paged::new(storage)), geometry, regions, Bytes::new())
-        }
+        // Memory gains nothing from pages, and a caller's storage may not pass over a failed fetch.
+        let Traits { is_volatile, needs_caller } = storage.traits();
+        let storage =
+            if is_volatile || needs_caller { storage } else { Box::new(Paged::new(storage)) };
+        Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
     }
 
     /// A store over a file that existed before, which may have `trailing` bytes past its end.
