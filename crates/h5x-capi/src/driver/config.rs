@@ -1,6 +1,7 @@
 //! Which driver a file access list names, and with which settings.
 
 use std::ptr;
+use std::sync::LazyLock;
 
 use h5x_core::FileSet;
 
@@ -17,9 +18,8 @@ pub(crate) struct Setting {
 }
 
 /// A driver and its settings.
-#[derive(Clone, PartialEq, Default)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Config {
-    #[default]
     Sec2,
     Stdio,
     Log,
@@ -29,6 +29,30 @@ pub(crate) enum Config {
     Multi(Arc<MultiConfig>),
     Ros3(Arc<RemoteConfig>),
     Client(Arc<ClientConfig>),
+    /// `HDF5_DRIVER` names one that is not built in.
+    Missing,
+}
+
+static DEFAULT: LazyLock<Config> = LazyLock::new(|| {
+    match std::env::var_os("HDF5_DRIVER").unwrap_or_default().as_encoded_bytes() {
+        b"" => Config::Sec2,
+        b"split" => {
+            let [meta, raw] =
+                [".meta", ".raw"].map(|suffix| (suffix.as_bytes(), Members::default()));
+            Config::Multi(Arc::new(MultiConfig::split(meta, raw)))
+        }
+        name => by_name(name)
+            .filter(|&id| id::is_predefined(id))
+            // SAFETY: every driver takes null.
+            .and_then(|id| unsafe { Config::of_driver(id, ptr::null()) }.ok())
+            .unwrap_or(Config::Missing),
+    }
+});
+
+impl Default for Config {
+    fn default() -> Self {
+        DEFAULT.clone()
+    }
 }
 
 // Clients see the next three through `H5Pget_driver_info`, so they have libhdf5's layouts.
@@ -87,7 +111,11 @@ pub(crate) struct Members(List);
 
 impl Members {
     pub(crate) fn of(list: hid_t) -> Result<Self> {
-        plist::get(list, Class::FileAccess).map(Self)
+        if list == H5P_DEFAULT {
+            Ok(Self::default())
+        } else {
+            plist::get(list, Class::FileAccess).map(Self)
+        }
     }
 
     /// A new id of the list.
@@ -109,7 +137,10 @@ impl Members {
 
 impl Default for Members {
     fn default() -> Self {
-        Self(List::new(Class::FileAccess))
+        let mut list = List::new(Class::FileAccess);
+        // The default driver may be the set's own.
+        list.set(&DRIVER, Setting { config: Config::Sec2, text: None });
+        Self(list)
     }
 }
 
@@ -179,7 +210,7 @@ impl PartialEq for ClientConfig {
 impl Config {
     /// That of a file access list.
     pub(crate) fn of(list: &List) -> &Self {
-        list.peek(&DRIVER).map_or(&Self::Sec2, |setting| &setting.config)
+        list.peek(&DRIVER).map_or_else(|| &*DEFAULT, |setting| &setting.config)
     }
 
     /// # Safety
@@ -226,7 +257,7 @@ impl Config {
     /// The driver's id.
     pub(crate) fn driver(&self) -> hid_t {
         built_in(match self {
-            Self::Sec2 => H5_VFD_SEC2,
+            Self::Sec2 | Self::Missing => H5_VFD_SEC2,
             Self::Stdio => H5_VFD_STDIO,
             Self::Log => H5_VFD_LOG,
             Self::Direct(_) => H5_VFD_DIRECT,
@@ -241,7 +272,7 @@ impl Config {
     /// The settings as C sees them, or null.
     pub(crate) fn as_ptr(&self) -> *const c_void {
         match self {
-            Self::Sec2 | Self::Stdio | Self::Log | Self::Multi(_) => ptr::null(),
+            Self::Sec2 | Self::Stdio | Self::Log | Self::Multi(_) | Self::Missing => ptr::null(),
             Self::Direct(config) => ptr::from_ref(config).cast(),
             Self::Core(config) => ptr::from_ref(config).cast(),
             Self::Family(config, _) => ptr::from_ref(config).cast(),
@@ -268,6 +299,9 @@ impl Config {
             Self::Multi(config) => config.set(),
             Self::Ros3(_) => {
                 bail!(VFL, UNSUPPORTED, "h5x cannot open files through the ros3 driver yet")
+            }
+            Self::Missing => {
+                bail!(VFL, UNSUPPORTED, "HDF5_DRIVER names a driver that h5x does not have")
             }
             _ => Ok(FileSet::Single),
         }

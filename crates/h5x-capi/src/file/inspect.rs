@@ -104,13 +104,18 @@ fn H5Fget_vfd_handle(file: hid_t, access: hid_t, handle: Out<*mut c_void>) -> Re
 /// Gives the bytes that the file takes.
 #[api]
 fn H5Fget_filesize(file: hid_t, size: Out<hsize_t>) -> Result<()> {
-    Ok(size.write(id::get::<Opening>(file)?.file().size())?)
+    let opening = id::get::<Opening>(file)?;
+    let file = opening.file();
+    // Closing cuts off what lies past a writable file's end.
+    let stored = if file.is_writable() { 0 } else { file.stored_size()? };
+    Ok(size.write(file.size_with_changes()?.max(stored))?)
 }
 
 /// Gives the end of the addresses in use, counted from the file's first byte.
 #[api]
 fn H5Fget_eoa(file: hid_t, end: Out<haddr_t>) -> Result<()> {
-    id::get::<Opening>(file).map(|opening| end.offer(opening.file().size()))
+    end.offer(id::get::<Opening>(file)?.file().size_with_changes()?);
+    Ok(())
 }
 
 /// Commits the file, copies it without its user block, and returns that size.

@@ -188,6 +188,19 @@ static void format_bounds(void) {
     OK(H5Fclose(file));
 }
 
+static void sizes(void) {
+    hid_t file = create("a.h5", H5P_DEFAULT);
+    hsize_t empty, size;
+    OK(H5Fget_filesize(file, &empty));
+    for (char name[] = "a"; *name <= 'z'; ++*name) OK(H5Gclose(group(file, name)));
+    CHECK(H5Fget_filesize(file, &size) >= 0 && size > empty + 1000);
+    OK(H5Fclose(file));
+    CHECK(truncate("a.h5", 100000) == 0);
+    file = OK(H5Fopen("a.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    CHECK(H5Fget_filesize(file, &size) >= 0 && size == 100000);
+    OK(H5Fclose(file));
+}
+
 int main(void) {
     flags();
     sharing();
@@ -195,6 +208,7 @@ int main(void) {
     mounts();
     settings();
     format_bounds();
+    sizes();
     EQUAL(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
     return 0;
 }

@@ -6,6 +6,13 @@
 
 enum { COUNT = 1 << 19, THREADS = 4 };
 static const char *program;
+static int is_forked;
+
+/* Runs after the library's exit handler. Valgrind would take the memory of the threads that a
+ * forked child lacks for leaks. */
+static void leave(void) {
+    if (is_forked) execlp("true", "true", NULL);
+}
 
 static hid_t add_data(hid_t file, const char *name) {
     int *values = malloc(COUNT * sizeof *values);
@@ -84,7 +91,7 @@ static void forks(void) {
     if (child == 0) {
         verify(file, "data");
         /* libhdf5 would write its parent's file as it exits. */
-        if (on_h5x()) exit(0);
+        if ((is_forked = on_h5x())) exit(0);
         _exit(0);
     }
     await(child);
@@ -128,6 +135,7 @@ static void swmr(void) {
 int main(int count, char **arguments) {
     if (count > 1) return play(arguments[1]);
     program = arguments[0];
+    atexit(leave);
     hid_t file = OK(H5Fcreate("a.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     OK(H5Dclose(add_data(file, "data")));
     OK(H5Fclose(file));

@@ -4,6 +4,7 @@ use h5x_format::free_list::FreeRange;
 use h5x_format::{CacheImageInfo, FileSpaceInfo};
 
 use super::File;
+use super::changes::Occasion;
 use crate::object::Node;
 use crate::store::BlockKind;
 use crate::usage::total;
@@ -41,6 +42,21 @@ impl File {
         let Some(address) = self.0.superblock.extension else { return Ok(None) };
         let find = || self.0.message(&Node::load_header(self.store(), address)?);
         find().map_err(|error| self.0.locate(error))
+    }
+
+    /// Like [`File::size`], after giving changed objects their room, as a commit would.
+    pub fn size_with_changes(&self) -> Result<u64> {
+        let file = &*self.0;
+        if let Some(changes) = file.changes.as_ref().filter(|it| it.owner.is_this_process()) {
+            let encode = || file.or_give_up(file.encode_objects(changes, Occasion::ManyObjects));
+            file.alone(encode).map_err(|error| file.locate(error))?;
+        }
+        Ok(self.size())
+    }
+
+    /// The bytes in the storage, which may go on past the file's end.
+    pub fn stored_size(&self) -> Result<u64> {
+        self.store().storage().size().map_err(|error| self.0.locate(error.into()))
     }
 
     /// Makes the file `size` bytes longer. Nothing will use them.

@@ -29,9 +29,8 @@ properties! { FileAccess {
     HIGH_BOUND "libver_high_bound": H5F_libver_t = H5F_LIBVER_LATEST;
     ALIGNMENT_THRESHOLD "threshold": hsize_t = 1;
     ALIGNMENT "align": hsize_t = 1;
-    USES_LOCKS "use_file_locking": bool = Locking::default().in_force() != Locking::Off;
-    ACCEPTS_NO_LOCKS "ignore_disabled_file_locks": bool =
-        Locking::default().in_force() == Locking::BestEffort;
+    USES_LOCKS "use_file_locking": bool = true;
+    ACCEPTS_NO_LOCKS "ignore_disabled_file_locks": bool = true;
     FLUSH_CALLBACK "object_flush_cb": FlushCallback = FlushCallback::default();
     METADATA_BLOCK_SIZE "meta_block_size": hsize_t = 2048;
     SMALL_DATA_BLOCK_SIZE "sdata_block_size": hsize_t = 2048;
