@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use h5x_core::filters::Codec;
 use h5x_core::format::{
-    AllocationTime, ByteOrder, ChunkIndexKind, Dataspace, Datatype, FormatVersion, Layout,
+    AllocationTime, ByteOrder, ChunkIndexKind, Dataspace, Datatype, FormatVersion, Layout, Points,
     Selection, UNLIMITED,
 };
 use h5x_core::{
@@ -66,5 +66,22 @@ fn every_kind_of_index_becomes_a_version_1_tree_without_waste() {
         assert_eq!(layout.index, ChunkIndexKind::BTree1);
         dataset.read(&Selection::All, &copy(&dataset), Target::bytes(&mut read)).unwrap();
         assert_eq!(read, values());
+    }
+}
+
+#[test]
+fn a_chunk_in_the_place_of_a_deleted_one_is_not_taken_for_it() {
+    let root = File::create_in_memory(&CreateOptions::default()).unwrap().root().unwrap();
+    let spec = DatasetSpec { codecs: vec![Codec::Fletcher32], ..spec([5, 7], [5, 7]) };
+    for value in 0..8 {
+        let (dataset, mut read) = (root.create_dataset(b"d", &spec).unwrap(), [255]);
+        dataset.write(&Selection::All, &copy(&dataset), Source::bytes(&[value; 35])).unwrap();
+        // Points are not read ahead, so this reads a part of the chunk.
+        let point = Selection::Points(Points::new(2, vec![1, 1]).unwrap());
+        dataset.read(&point, &copy(&dataset), Target::bytes(&mut read)).unwrap();
+        assert_eq!(read, [value]);
+        drop(dataset);
+        root.unlink(b"d").unwrap();
+        root.file().flush().unwrap();
     }
 }

@@ -1,4 +1,4 @@
-//! The two ways in which libhdf5's filters accept what h5x's otherwise would not.
+//! The ways in which libhdf5's filters accept what h5x's otherwise would not.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -6,8 +6,9 @@ static IS_ON: AtomicBool = AtomicBool::new(false);
 
 /// From now on this whole process encodes as programs that were written for libhdf5 expect.
 ///
-/// A chunk is stored without an optional filter that is missing, and scale-offset cuts integers to
-/// the number of bits that was asked for, which **loses data** if they need more.
+/// A chunk is stored without an optional filter that is missing, or whose scale-offset options do
+/// not suit its type. Scale-offset cuts integers to the number of bits that was asked for, which
+/// **loses data** if they need more.
 pub fn encode_as_libhdf5() {
     IS_ON.store(true, Ordering::Relaxed);
 }

@@ -13,7 +13,9 @@ use crate::prelude::*;
     asynchronous = H5Dget_space_async
 )]
 fn H5Dget_space(dataset: hid_t) -> Result<hid_t> {
-    Ok(id::register(Space::new(id::get::<OpenDataset>(dataset)?.dataset().space()?)))
+    let open = id::get::<OpenDataset>(dataset)?;
+    open.dataset().remeasure_sources();
+    Ok(id::register(Space::new(open.dataset().space()?)))
 }
 
 /// Changes a dataset's shape, within its maximum.

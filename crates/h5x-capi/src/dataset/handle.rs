@@ -28,6 +28,10 @@ impl Handle for OpenDataset {
         let is_own = |filter: &h5x_core::format::Filter| crate::filter::is_built_in(filter.id);
         let has_clients = !dataset.filters().filters.iter().all(is_own);
         let stored = if has_clients { dataset.store_chunks() } else { Ok(()) };
+        // As in libhdf5, the files of the sources may be changed or replaced from now on.
+        if dataset.layout_kind() == LayoutKind::Virtual {
+            dataset.file().forget_linked();
+        }
         drop(dataset);
         location.close().and(stored.map_err(Error::from))
     }

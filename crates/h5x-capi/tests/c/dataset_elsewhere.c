@@ -98,6 +98,12 @@ static void virtual(hid_t file) {
     OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     CHECK(!memcmp(values, (int[]){0, 12, 12, 0, 0}, sizeof values));
     OK(H5Dclose(dataset));
+    OK(unlink("other/2.h5"));
+    add_source("other/2.h5", source, 22);
+    dataset = OK(H5Dopen1(file, "resized"));
+    OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    EQUAL(values[1], 22);
+    OK(H5Dclose(dataset));
     OK(H5Pclose(copy));
     OK(H5Pclose(list));
     OK(H5Sclose(source));

@@ -74,6 +74,11 @@ impl Dataset {
         self.own_sources = self.data.virtual_data().map(|data| data.with_search(search).into());
     }
 
+    /// Has a virtual dataset with unlimited mappings measure its sources anew.
+    pub fn remeasure_sources(&self) {
+        self.virtual_data().inspect(|data| data.forget_sources());
+    }
+
     /// Lets this dataset's external files lie anywhere, as libhdf5 does. Relative names then count
     /// from `prefix` alone, and that from the working directory. This holds for all its handles.
     pub fn trust_external_files(&self, prefix: &Path) {

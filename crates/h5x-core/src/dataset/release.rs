@@ -31,7 +31,7 @@ impl DatasetNode {
         index.map_or(Ok(()), |index| index.blocks(block))
     }
 
-    /// Lists the blocks of the elements, which have no pending changes.
+    /// Lists the blocks of the elements, which have no pending changes and are about to be freed.
     pub(crate) fn element_blocks(
         &self,
         file: &OpenFile,
@@ -51,6 +51,8 @@ impl DatasetNode {
             return Ok(());
         }
         index.visit(&mut |_, record| {
+            // Another dataset's chunk may get this address.
+            file.cache_user.remove(record.address);
             block(record.address, record.size);
             Ok(())
         })

@@ -17,7 +17,7 @@ impl Dataset {
     /// only the sources of a virtual dataset are measured anew.
     pub fn refresh(&self) -> Result<()> {
         let (file, data) = (&self.file().0, &*self.data);
-        self.virtual_data().inspect(|mappings| mappings.forget_sources());
+        self.remeasure_sources();
         let Some(address) = self.node.address().filter(|_| file.store.is_swmr_reader()) else {
             return Ok(());
         };

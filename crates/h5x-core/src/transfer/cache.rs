@@ -97,7 +97,7 @@ impl CacheUser {
         CHUNKS.insert((self.serial, address), chunk);
     }
 
-    pub(super) fn remove(&self, address: Address) {
+    pub(crate) fn remove(&self, address: Address) {
         if !self.is_empty() {
             CHUNKS.remove(&(self.serial, address));
         }

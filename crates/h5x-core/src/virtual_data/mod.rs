@@ -172,8 +172,8 @@ impl VirtualData {
         Ok(self.resolved.write().insert(resolved).clone())
     }
 
-    /// Has the sources measured anew at their next use.
+    /// Has the sources of unlimited mappings measured anew at their next use.
     pub(crate) fn forget_sources(&self) {
-        *self.resolved.write() = None;
+        self.resolved.write().take_if(|_| self.has_unlimited);
     }
 }

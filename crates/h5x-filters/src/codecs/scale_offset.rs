@@ -44,6 +44,10 @@ pub(crate) fn parameters(options: ScaleOffset, chunk: &ChunkInfo<'_>) -> Result<
     parameters.extend([is_float.into(), size_field(size)?, signed.into(), u32::from(big_endian)]);
     parameters.extend([1, fill as u32, (fill >> 32) as u32]);
     parameters.resize(PARAMETER_COUNT, 0);
+    // libhdf5 accepts options that do not suit the type, and then skips the filter.
+    if lenience::is_on() && matches!((is_float, size), (_, 4 | 8) | (false, 1 | 2)) {
+        return Ok(parameters);
+    }
     Packer::new(&parameters).map(|_| parameters)
 }
 

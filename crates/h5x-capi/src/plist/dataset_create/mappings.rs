@@ -12,8 +12,7 @@ use crate::prelude::*;
 #[derive(Clone, PartialEq)]
 struct Mapping {
     stored: VirtualMapping,
-    /// A file does not keep this.
-    source_shape: Option<Dataspace>,
+    source_shape: Dataspace,
     target_shape: Dataspace,
 }
 
@@ -60,11 +59,12 @@ impl Mappings {
     }
 }
 
-/// What libhdf5 takes for the shape of a source that it has not opened.
-fn enclosing_shape(selection: &Selection) -> Option<Dataspace> {
-    let rank = selection.rank()?;
+/// What libhdf5 takes for the shape of a source, which a file does not keep.
+fn enclosing_shape(selection: &Selection) -> Dataspace {
+    let rank = selection.rank().unwrap_or(0);
     let ends = selection.bounds(&[]).filter(|_| selection.unlimited_dimension().is_none());
-    Dataspace::fixed(&ends.map_or_else(|| Dims::from_elem(0, rank), |(_, ends)| ends)).ok()
+    let shape = ends.map_or_else(|| Dims::from_elem(0, rank), |(_, ends)| ends);
+    Dataspace::fixed(&shape).unwrap_or_else(|_| Dataspace::scalar())
 }
 
 fn mappings(list: hid_t) -> Result<Mappings> {
@@ -104,7 +104,7 @@ fn H5Pset_virtual(
         "virtual and source space selections have different numbers of elements"
     );
     check_mapping(&stored).context(Major::PLIST, Minor::BADVALUE, "invalid mapping selections")?;
-    let (source_shape, target_shape) = (Some(source.extent().clone()), target.extent().clone());
+    let (source_shape, target_shape) = (source.extent().clone(), target.extent().clone());
     let all =
         mappings(list).unwrap_or_default().with(Mapping { stored, source_shape, target_shape });
     plist::write(list, &LAYOUT, Storage::Virtual(all))
@@ -128,8 +128,7 @@ fn H5Pget_virtual_vspace(list: hid_t, index: usize) -> Result<hid_t> {
 #[api]
 fn H5Pget_virtual_srcspace(list: hid_t, index: usize) -> Result<hid_t> {
     let Mapping { stored, source_shape, .. } = mapping(list, index)?;
-    let shape = source_shape.unwrap_or_else(Dataspace::null);
-    Ok(id::register(Space::with_selection(shape, stored.source)))
+    Ok(id::register(Space::with_selection(source_shape, stored.source)))
 }
 
 /// Copies the name of a mapping's file, and returns its length.
