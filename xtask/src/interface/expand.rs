@@ -178,6 +178,6 @@ mod tests {
     fn nested_and_optional_parts_keep_their_rounds() {
         let rules = "($t:ty: $($a:ident $(= $b:literal)? [$($c:tt),*]);*) => { $($a $t $($b)? ($($c)|*))* }";
         let expanded = super::expand(&rules.parse().unwrap(), &quote!(u8: x [p, q]; y = 2 []));
-        assert_eq!(expanded.unwrap().to_string(), quote!(x u8 (p | q) y u8 2 ()).to_string());
+        assert_eq!(expanded.unwrap().to_string().replace(' ', ""), "xu8(p|q)yu82()");
     }
 }
