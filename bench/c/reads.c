@@ -111,7 +111,8 @@ typedef struct {
 } Record;
 
 static void read_records(const Request *request) {
-#define MEMBER(name, type) {#name, offsetof(Record, name), sizeof((Record){0}.name), H5T_NATIVE_##type}
+#define MEMBER(name, type) \
+    {#name, offsetof(Record, name), sizeof((Record){0}.name), H5T_NATIVE_##type}
     const struct {
         const char *name;
         size_t offset, size;

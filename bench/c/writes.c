@@ -220,7 +220,8 @@ static void add(const Request *request) {
         hid_t file = OK(H5Fopen(request->file, H5F_ACC_RDWR, DEFAULT));
         hid_t space = OK(H5Screate_simple(1, (hsize_t[]){1}, NULL));
         const float value = (float)step;
-        OK(H5Dclose(write_new(file, added_name(step).text, H5T_NATIVE_FLOAT, space, DEFAULT, &value)));
+        const Name name = added_name(step);
+        OK(H5Dclose(write_new(file, name.text, H5T_NATIVE_FLOAT, space, DEFAULT, &value)));
         OK(H5Sclose(space) | H5Fclose(file));
     }
     stop_clock();

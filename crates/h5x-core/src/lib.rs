@@ -69,7 +69,7 @@ pub use recover::Recovery;
 pub use shared_messages::SharedIndexOptions;
 pub use store::Alignment;
 pub use transfer::cache::set_chunk_cache_budget;
-pub use transfer::{Source, Target};
+pub use transfer::{Source, Target, fill_with};
 pub use usage::{DatasetUsage, FileUsage, HeaderUsage, IndexUsage};
 pub use value::Value;
 pub use virtual_data::{SourceSearch, VirtualView, check_mapping};

@@ -191,7 +191,7 @@ fn H5Dread(
     Request { dataset, datatype, memory_space, file_space }.read(&Settings::of(transfer)?, buffer)
 }
 
-/// Writes the elements selected in a buffer, which are of `datatype`, to those selected in a dataset.
+/// Writes the elements of `datatype` that are selected in a buffer to those selected in a dataset.
 #[api(wrap(DATASET, WRITEERROR, "can't synchronously write data"), asynchronous = H5Dwrite_async)]
 fn H5Dwrite(
     dataset: hid_t,

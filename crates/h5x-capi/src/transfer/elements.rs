@@ -1,5 +1,6 @@
 //! The calls that work on the selected elements of a buffer, without any file.
 
+use h5x_core::fill_with;
 use h5x_core::format::{Datatype, Dims};
 
 use super::heap::reclaim_with;
@@ -61,14 +62,15 @@ fn H5Dfill(
         let value = unsafe { value.slice(from.size) }?.to_vec();
         let convert = || super::convert(from, to, &value);
         let convert = || convert().context(Major::DATASET, Minor::CANTENCODE, "filling failed");
+        if !to.is_indirect() {
+            let converted = convert()?;
+            layout.runs().for_each(|run| fill_with(&mut view[run], Some(&converted)));
+            return Ok(());
+        }
         // Each element gets strings and sequences of its own.
-        let shared = (!to.is_indirect()).then(convert).transpose()?;
         for run in layout.runs() {
             for element in view[run].chunks_exact_mut(to.size) {
-                match &shared {
-                    Some(shared) => element.copy_from_slice(shared),
-                    None => element.copy_from_slice(&convert()?),
-                }
+                element.copy_from_slice(&convert()?);
             }
         }
         Ok(())

@@ -55,7 +55,7 @@ pub(crate) fn store_element(
     Ok(place.element.into_inner())
 }
 
-/// The stored `element` as the type `to` in a client's memory. [`super::reclaim`] frees its content.
+/// The stored `element` as the type `to` in memory. [`super::reclaim`] frees its content.
 pub(crate) fn load_element(
     opening: &Arc<Opening>,
     stored: &Datatype,

@@ -72,7 +72,7 @@ pub(crate) fn forget_converters() {
     change(|_| true, |registry| registry.soft.clear());
 }
 
-/// Registers a function that converts one pair of types, or any pair of their classes that it accepts.
+/// Registers a function that converts one pair of types, or the pairs of their classes it accepts.
 #[api]
 fn H5Tregister(
     persistence: H5T_pers_t,

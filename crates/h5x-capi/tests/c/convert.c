@@ -90,8 +90,8 @@ static void in_place(void) {
     free(wide);
 }
 
-static H5T_conv_ret_t name_exception(H5T_conv_except_t exception, hid_t from, hid_t to, void *source,
-                                     void *target, void *reply) {
+static H5T_conv_ret_t name_exception(H5T_conv_except_t exception, hid_t from, hid_t to,
+                                     void *source, void *target, void *reply) {
     (void)from, (void)source;
     memset(target, 100 + exception, *(int *)reply == H5T_CONV_HANDLED ? H5Tget_size(to) : 0);
     return *(int *)reply;
@@ -157,7 +157,8 @@ static herr_t give(const void **elements, size_t *size, void *text) {
 static void elements(void) {
     char grid[13] = "............", packed[4], taken[16] = "";
     hid_t space = OK(H5Screate_simple(2, (hsize_t[]){3, 4}, NULL)), type = H5T_NATIVE_CHAR;
-    OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){1, 1}, NULL, (hsize_t[]){2, 3}, NULL));
+    OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){1, 1}, NULL, (hsize_t[]){2, 3},
+                           NULL));
     OK(H5Dfill(&(double){'#'}, H5T_NATIVE_DOUBLE, grid, type, space));
     TEXT(grid, ".....###.###");
     EQUAL(H5Diterate(grid, type, space, visit, "k"), 5);

@@ -109,7 +109,8 @@ static void compounds_and_content(void) {
     OK(H5Treclaim(whole, space, list, found));
     EQUAL(live, 0);
 
-    hid_t shorts = OK(H5Tvlen_create(H5T_NATIVE_SHORT)), reals = OK(H5Tvlen_create(H5T_NATIVE_DOUBLE));
+    hid_t shorts = OK(H5Tvlen_create(H5T_NATIVE_SHORT));
+    hid_t reals = OK(H5Tvlen_create(H5T_NATIVE_DOUBLE));
     hvl_t sequences[3] = {{2, (short[]){4, -5}}, {0, NULL}, {1, (short[]){6}}}, back[3];
     hid_t ragged = create("ragged", shorts, 3, H5P_DEFAULT);
     OK(write_all(ragged, shorts, H5P_DEFAULT, sequences));
@@ -119,7 +120,8 @@ static void compounds_and_content(void) {
     OK(read_all(ragged, reals, H5P_DEFAULT, back));
     CHECK(back[0].len == 2 && ((double *)back[0].p)[1] == -5 && back[1].len == 0 && !back[1].p);
     OK(H5Treclaim(reals, space, H5P_DEFAULT, back));
-    OK(H5Aclose(attribute) | H5Dclose(dataset) | H5Dclose(ragged) | H5Pclose(list) | H5Sclose(space));
+    OK(H5Aclose(attribute) | H5Dclose(dataset) | H5Dclose(ragged));
+    OK(H5Pclose(list) | H5Sclose(space));
     OK(H5Tclose(text) | H5Tclose(whole) | H5Tclose(part) | H5Tclose(shorts) | H5Tclose(reals));
 }
 

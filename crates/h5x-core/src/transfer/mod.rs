@@ -107,8 +107,8 @@ impl Request<'_> {
     }
 }
 
-/// Sets `elements` to copies of `value`, or to zeros.
-pub(crate) fn fill_with(elements: &mut [u8], value: Option<&[u8]>) {
+/// Sets `elements` to copies of `value`, of which they must hold a whole number, or to zeros.
+pub fn fill_with(elements: &mut [u8], value: Option<&[u8]>) {
     let Some(value) = value.filter(|_| !elements.is_empty()) else { return elements.fill(0) };
     elements[..value.len()].copy_from_slice(value);
     let mut filled = value.len();

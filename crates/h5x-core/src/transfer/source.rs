@@ -265,6 +265,15 @@ impl Fetcher<'_> {
             return Ok(());
         };
         let (from, to) = (conversion.from().size, conversion.to().size);
+        if let (Memory::Bytes(bytes), Some(map), true) = (memory, map, conversion.is_identity()) {
+            let mut done = 0;
+            map.runs_at(index, (out.len() / to) as u64, |position, count| {
+                let run = &bytes[position as usize * from..][..count as usize * from];
+                out[done..][..run.len()].copy_from_slice(run);
+                done += run.len();
+            });
+            return Ok(());
+        }
         let mut file_heap = FileHeap::writer(&file.store, &file.changes()?.heap);
         let longest = match memory {
             Memory::Bytes(_) => usize::MAX,

@@ -390,6 +390,16 @@ impl<'w> Worker<'w> {
     fn convert(&mut self, index: u64, elements: &[u8]) -> Result<()> {
         let Binding { memory, map, store, conversion, .. } = self.binding;
         let (from, to) = (self.element_size, conversion.to().size);
+        if let (Memory::Bytes(bytes), Some(map), true) = (memory, map, conversion.is_identity()) {
+            let mut rest = elements;
+            map.runs_at(index, (elements.len() / from) as u64, |position, count| {
+                let run;
+                (run, rest) = rest.split_at(count as usize * to);
+                // SAFETY: no other task has these indexes, or with that these places.
+                unsafe { bytes.part(position as usize * to, run.len()) }.copy_from_slice(run);
+            });
+            return Ok(());
+        }
         let mut file_heap = FileHeap::reader(store);
         let longest = match memory {
             Memory::Bytes(_) => usize::MAX,
