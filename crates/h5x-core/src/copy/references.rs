@@ -121,6 +121,10 @@ impl<'a> Copies<'a> {
 
     /// Where a reference to `address` in `file` points in the copy, unless it becomes null.
     fn translate(&mut self, file: &File, address: Address) -> Result<Option<Address>> {
+        // Some writers store the undefined address for a null reference.
+        if address == Address::NOWHERE {
+            return Ok(Some(address));
+        }
         let key = (file.id(), address);
         let reserved = || Some(self.reserved.get(&key.0)?.1.get(&address)?.address);
         if let Some(known) = self.finished_at(key).or_else(reserved) {

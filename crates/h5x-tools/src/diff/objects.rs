@@ -1,6 +1,6 @@
 //! Compares two objects and their attributes.
 
-use h5x_core::format::{Datatype, LinkTarget};
+use h5x_core::format::{Datatype, Layout, LinkTarget};
 use h5x_core::{Arena, Attribute, Error, Object, Order, Result, describe, printable};
 
 use super::pairs::{Node, Pair, Pairs, earlier};
@@ -99,6 +99,8 @@ impl<'a> Context<'a> {
                 if is_large && size == Size::Small {
                     return Ok(None);
                 }
+                comparison.has_virtual =
+                    datasets.iter().any(|dataset| matches!(dataset.layout(), Layout::Virtual(_)));
                 self.values(datasets.map(Data::Dataset), pair.is_operand, comparison)?
             }
             Kind::Datatype => {
@@ -177,7 +179,15 @@ impl<'a> Context<'a> {
 
 fn blank(pair: &Pair, attribute: Option<Vec<u8>>, kind: Kind) -> Comparison {
     let (paths, notes) = (pair.paths.clone(), Vec::new());
-    Comparison { paths, attribute, kind, outcome: Outcome::Equal, notes, values: None }
+    Comparison {
+        paths,
+        attribute,
+        kind,
+        outcome: Outcome::Equal,
+        notes,
+        has_virtual: false,
+        values: None,
+    }
 }
 
 /// The width of a file's addresses is no part of a type.

@@ -93,6 +93,8 @@ pub struct Comparison {
     pub outcome: Outcome,
     /// How the two are stored differently.
     pub notes: Vec<Note>,
+    /// Whether either is a virtual dataset.
+    pub(super) has_virtual: bool,
     /// The means to list every differing value.
     pub(super) values: Option<Box<Values>>,
 }

@@ -118,7 +118,7 @@ impl Printer<'_> {
     }
 
     fn attribute_table(&mut self, attributes: &[Comparison]) -> io::Result<()> {
-        let is_listed = self.style.verbose >= Some(2);
+        let is_listed = self.style.verbose == Some(2);
         if is_listed {
             writeln!(self.out, "   obj1   obj2\n {:-<38}", "")?;
         }
@@ -142,8 +142,7 @@ impl Printer<'_> {
     fn comparison(&mut self, found: &Comparison) -> Result<(), Failure> {
         let (verbose, is_attribute) = (self.style.verbose, found.kind == Kind::Attribute);
         let is_always_shown = match found.kind {
-            Kind::Attribute => self.style.values && verbose < Some(1),
-            Kind::Dataset => self.style.values,
+            Kind::Attribute | Kind::Dataset => self.style.values,
             _ => verbose.is_some(),
         };
         let has_notes = !found.notes.is_empty()
@@ -160,7 +159,8 @@ impl Printer<'_> {
             Outcome::Unreadable(_) => return Ok(()),
             &Outcome::OnlyIn(side) => {
                 self.has_strays = true;
-                if verbose < Some(if is_attribute { 2 } else { 0 }) {
+                let is_in_table = if is_attribute { verbose == Some(2) } else { verbose.is_some() };
+                if !is_in_table {
                     let (kind, name) = (found.kind.name(), &names[side as usize - 1]);
                     writeln!(self.out, "only in file{}: {kind} <{name}>", side as u8)?;
                 }
@@ -195,6 +195,9 @@ impl Printer<'_> {
             writeln!(self.out)?;
         }
         writeln!(self.out, "{:7}: <{a}> and <{b}>", found.kind.name())?;
+        if found.has_virtual && verbose.is_some() {
+            writeln!(self.out, "Warning: <{a}> or <{b}> is a virtual dataset")?;
+        }
         if !is_attribute && has_notes {
             self.notes(found)?;
         }
@@ -248,7 +251,9 @@ impl Printer<'_> {
                 None => name.rsplit('/').next().unwrap_or(name),
             });
             let with_ratio = self.context.options.relative.is_some();
-            let (last, rule) = if with_ratio {
+            let starts_with_number =
+                differences.examples.first().is_some_and(|first| first.distance(DIGITS).is_some());
+            let (last, rule) = if with_ratio && starts_with_number {
                 ("difference      relative       ", 72)
             } else {
                 ("difference          ", 60)
@@ -379,10 +384,19 @@ fn row(out: &mut dyn Write, mismatch: &Mismatch, with_ratio: bool) -> io::Result
         };
     };
     write!(out, "{at}          {a:15} {b:15} {distance:15}")?;
-    match (mismatch.gap.filter(|_| with_ratio), &mismatch.values[0]) {
-        (None, _) => writeln!(out),
-        (_, first) if first.as_f64() == Some(0.0) => writeln!(out, " not comparable"),
-        (Some(gap), Value::Integer(_)) => writeln!(out, " {:<14.6}", gap.relative),
+    let ratio = |a: f64, b: f64| if a == b { 0.0 } else { ((a - b) / a).abs() };
+    match (mismatch.gap, &mismatch.values) {
+        _ if !with_ratio => writeln!(out),
+        (_, [first, _]) if first.as_f64() == Some(0.0) => writeln!(out, " not comparable"),
+        (_, &[Value::Complex(a, b), Value::Complex(c, d)]) => {
+            let [real, imaginary] = [ratio(a, c), ratio(b, d)].map(|x| with_digits(x, digits));
+            writeln!(out, " ({real:14},{imaginary:>14})")
+        }
+        (gap, &[Value::Integer(a), Value::Integer(b)]) => {
+            writeln!(out, " {:<14.6}", gap.map_or(ratio(a as f64, b as f64), |gap| gap.relative))
+        }
+        (Some(gap), [Value::Integer(_), _]) => writeln!(out, " {:<14.6}", gap.relative),
         (Some(gap), _) => writeln!(out, " {:14}", with_digits(gap.relative, digits)),
+        (None, _) => writeln!(out),
     }
 }

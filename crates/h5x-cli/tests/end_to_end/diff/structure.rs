@@ -117,6 +117,9 @@ fn a_reference_that_leads_nowhere_equals_only_another() {
     let files = pointing([Some(3), Some(1 << 40)]);
     assert_eq!(files.expect("", 0).h5x("repack a.h5 b.h5").0, 0);
     files.expect("", 0);
+    let undefined = pointing([Some(u64::MAX), None]);
+    assert_eq!(undefined.expect("", 0).h5x("repack a.h5 b.h5").0, 0);
+    undefined.expect("", 0);
     pointing([None, Some(3)]).expect("", 1);
     assert!(pointing([Some(3), Some(0)]).expect("", 1).text("-r").contains("leads nowhere"));
 

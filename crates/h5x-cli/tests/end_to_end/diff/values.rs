@@ -1,7 +1,9 @@
 //! Shapes, types, values and tolerances. `h5diff` exits with 0 in many of these cases.
 
 use h5x_core::filters::Codec;
-use h5x_core::format::{Charset, Class, Fill, Float, StringPadding, UNLIMITED, Variant};
+use h5x_core::format::{
+    Charset, Class, Fill, Filter, Float, StringPadding, UNLIMITED, Variant, VirtualMapping,
+};
 use h5x_core::{DatasetSpec, LayoutSpec};
 use h5x_tools::diff::{Extreme, Outcome};
 
@@ -247,6 +249,60 @@ fn what_cannot_be_read_is_an_error() {
     });
     files.expect("", 2).expect("-q", 2).expect("--json", 2).expect("--html", 2).expect("/none", 2);
     assert_eq!(files.h5x("diff a.h5 none.h5").0, 2);
+}
+
+#[test]
+fn a_missing_filter_is_an_error_even_for_equal_bytes() {
+    let filter = Filter { id: 40_000, name: None, optional: true, parameters: Vec::new() };
+    let files = Files::new(|root, _| {
+        let unknown = |spec: &mut DatasetSpec| spec.codecs = vec![Codec::Stored(filter.clone())];
+        let dataset = unwritten(&[4]).with(chunked(&[4])).with(unknown).store(root, "d");
+        dataset.write_chunk(&[0], &[1; 9], 0).unwrap();
+    });
+    assert!(files.expect("", 2).expect("-v", 2).h5x("diff a.h5 b.h5").2.contains("filter 40000"));
+}
+
+#[test]
+fn what_is_not_comparable_hides_no_other_difference() {
+    let files = Files::new(|root, side| {
+        array(I32, 0..2 + side as i32).store(root, "a");
+        array(I32, [side as i32]).store(root, "b");
+    });
+    let text = files.expect("", 1).text("");
+    assert!(text.starts_with("Not comparable: </a>") && text.contains("</b>\n1 diff"), "{text}");
+}
+
+#[test]
+fn virtual_datasets_are_compared_by_their_values() {
+    let files = Files::new(|root, side| {
+        array(I32, [1, side as i32]).store(root, "source");
+        let (file, dataset) = (VirtualMapping::SAME_FILE.into(), b"source".into());
+        let mapping =
+            VirtualMapping { file, dataset, source: Selection::All, target: Selection::All };
+        unwritten(&[2])
+            .with(|spec| spec.layout = LayoutSpec::Virtual(vec![mapping]))
+            .store(root, "v");
+    });
+    let text = files.expect("v", 1).text("-v v");
+    assert!(text.contains("\nWarning: </v> or </v> is a virtual dataset\n"), "{text}");
+}
+
+/// The expected lines are those of h5diff 2.2.0.
+#[test]
+fn verbose_levels_and_ratios_have_the_stock_layout() {
+    let files = Files::new(|root, side| {
+        array(I32, [1]).attach(root, "same");
+        array(TEXT, [["a", "z"][side]]).store(root, "text");
+        let value = [Value::Complex(1.0, 2.0), Value::Complex(0.0, 0.0)][side].clone();
+        array(Datatype::complex(F32), [value]).store(root, "z");
+    });
+    for (flags, has_table) in [("-v1", false), ("-v2", true), ("-v3", false)] {
+        let text = files.text(flags);
+        assert!(text.contains("attribute: <same of </>> and <same of </>>\n0 diff"), "{text}");
+        assert_eq!(text.contains("   obj1   obj2\n"), has_table, "{text}");
+    }
+    assert!(files.text("-r -p 0.1 text").contains(" difference          \n"));
+    assert!(files.text("-r -p 0.1 z").contains(" (1             ,             1)\n"));
 }
 
 #[test]
