@@ -38,7 +38,9 @@ def run_once(tool: Tool, name: str) -> tuple[float, int]:
         command = [stock_tool(f"h5{tool.command}")]
     else:
         command = [build("h5x-cli", "h5x", PROJECT), tool.command]
-    command += [*tool.arguments, tool.file, *([output] if tool.writes_file else [])]
+    command += [*tool.arguments, tool.file]
+    if tool.writes_file:
+        command += ["-o", output] if tool.command == "copy" else [output]
     environment = os.environ | LIBRARIES[name].environment
     with open(os.devnull if tool.writes_file else output, "wb") as stdout:
         start = time.perf_counter()
@@ -59,6 +61,17 @@ def stock_output(tool: Tool) -> Path:
     return output
 
 
+def check_written(tool: Tool, output: Path) -> None:
+    if tool.command != "copy":
+        read_back(output, "read", tool.file)
+    elif output != stock_output(tool):
+        # `h5diff` exits with 0 for what it cannot compare, so it must also say nothing.
+        command = [stock_tool("h5diff"), stock_output(tool), output]
+        compared = subprocess.run(command, capture_output=True)
+        if compared.returncode or compared.stdout:
+            raise Failure("other content")
+
+
 def measure_one(tool: Tool, name: str, repeat: int) -> Result:
     measurement = Measurement([], 0)
     output = output_of(tool, name)
@@ -69,7 +82,7 @@ def measure_one(tool: Tool, name: str, repeat: int) -> Result:
             measurement.peak_bytes = max(measurement.peak_bytes, peak_bytes)
         if tool.writes_file:
             measurement.file_bytes = output.stat().st_size
-            read_back(output, "read", tool.file)
+            check_written(tool, output)
         elif not filecmp.cmp(output, stock_output(tool), shallow=False):
             raise Failure("other output")
     except Failure as failure:

@@ -132,5 +132,16 @@ TOOLS = (
     Tool("diff-strings", "`diff`, 1M variable-length strings",
          ("strings.h5",), "strings-copy.h5", over_stock=6),
     Tool("diff-objects", "`diff`, 50,000 objects", ("objects.h5",), "objects-copy.h5"),
+    *(Tool(f"copy-{name}", f"`copy`, {title}", ("-s", source, "-d", "/data", "-i"), file,
+           writes_file=True, over_stock=4) for name, title, file, source in (
+        ("contiguous", "the field, contiguous", "contiguous.h5", "/data"),
+        ("compressed", "the hard field", "hard.h5", "/data"),
+        ("chunks", "100,000 chunks of 8x8", "small-chunks.h5", "/data"),
+        ("strings", "1M variable-length strings", "strings.h5", "/data"),
+        ("objects", "50,000 objects", "objects.h5", "/"),
+    )),
+    Tool("stat-compressed", "`stat`, the hard field", (), "hard.h5", over_stock=4),
+    Tool("stat-chunks", "`stat`, 100,000 chunks of 8x8", (), "small-chunks.h5", over_stock=4),
+    Tool("stat-objects", "`stat`, 50,000 objects", (), "objects.h5", over_stock=4),
 )
 # fmt: on
