@@ -316,6 +316,35 @@ fn elements_survive_any_change_of_layout() {
 }
 
 #[test]
+fn stored_bytes_arrive_whatever_their_size_and_order() {
+    const COUNT: u64 = 1_700_000;
+    let bytes: Vec<u8> = (0..2 * COUNT).map(|n| (n.wrapping_mul(n) >> 9) as u8).collect();
+    let source = new_root(FormatVersion::V18);
+    let create = |name: &str, layout| {
+        let spec = DatasetSpec::new(U16, Dataspace::fixed(&[COUNT]).unwrap());
+        source.create_dataset(name.as_bytes(), &DatasetSpec { layout, ..spec }).unwrap()
+    };
+    write(&create("block", LayoutSpec::Contiguous), &Selection::All, &bytes);
+    write(&create("large", LayoutSpec::chunked(&[700_001])), &Selection::All, &bytes);
+    // These take turns in the file, and the second fills from its end.
+    let small = ["up", "down", "up too"].map(|name| create(name, LayoutSpec::chunked(&[500])));
+    for start in (0..COUNT).step_by(500) {
+        for (dataset, start) in small.iter().zip([start, COUNT - 500 - start, start]) {
+            dataset.write_chunk(&[start], &bytes[2 * start as usize..][..1000], 0).unwrap();
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = File::create(folder.path().join("copy.h5"), &CreateOptions::default()).unwrap();
+    reopened(&source).copy_contents_to(&file.root().unwrap(), WHOLE, &mut ()).unwrap();
+    file.close().unwrap();
+    let copy = File::open(folder.path().join("copy.h5")).unwrap().root().unwrap();
+    for name in names(&copy) {
+        assert!(read_all(&copy.dataset(name.as_bytes()).unwrap()) == bytes, "{name}");
+    }
+    assert_eq!(names(&copy).len(), 5);
+}
+
+#[test]
 fn a_huge_sparse_dataset_costs_only_what_it_stores() {
     let root = new_root(FormatVersion::V18);
     let space = Dataspace::new(&[1 << 30, 1 << 30], &[UNLIMITED; 2]).unwrap();

@@ -68,6 +68,9 @@ pub trait Storage: Debug + Send + Sync {
     /// Writes all of `bytes`. Any gap between the old end and `offset` reads as zeros.
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()>;
 
+    /// A hint that `size` bytes from `offset` on are about to be written. It changes no content.
+    fn expect_writes(&self, _offset: u64, _size: u64) {}
+
     /// Cuts the storage to `size` bytes, or extends it with zeros.
     fn set_size(&self, size: u64) -> io::Result<()>;
 

@@ -105,6 +105,18 @@ impl Storage for LocalFile {
         self.file.write_all_at(bytes, offset)
     }
 
+    /// ext4 takes bytes a third faster into space that it has found already. Other file systems
+    /// may suffer from that: Btrfs stops compressing.
+    #[cfg(target_os = "linux")]
+    fn expect_writes(&self, offset: u64, size: u64) {
+        use rustix::fs::{FallocateFlags, fallocate, fstatfs};
+        const EXT4: rustix::fs::FsWord = 0xef53;
+        if fstatfs(&self.file).is_ok_and(|system| system.f_type == EXT4) {
+            // If there is no room, the writes will say so.
+            let _ = fallocate(&self.file, FallocateFlags::KEEP_SIZE, offset, size);
+        }
+    }
+
     fn set_size(&self, size: u64) -> io::Result<()> {
         self.file.set_len(size)
     }

@@ -93,6 +93,10 @@ impl Storage for Paged {
         written
     }
 
+    fn expect_writes(&self, offset: u64, size: u64) {
+        self.inner.expect_writes(offset, size);
+    }
+
     fn set_size(&self, size: u64) -> io::Result<()> {
         let resized = self.inner.set_size(size);
         self.forget(size, u64::MAX);

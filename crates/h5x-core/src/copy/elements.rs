@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use h5x_format::{ChunkedLayout, Class, Dims, Filter, Layout, Selection};
+use h5x_format::{Address, ChunkedLayout, Class, Dims, Filter, Layout, Selection};
 
-use super::Copier;
 use super::tiling::{CellSet, Tiling};
+use super::{Bulk, Copier};
 use crate::file_heap::FileHeap;
 use crate::transfer::StoredChunk;
 use crate::{
@@ -81,9 +81,34 @@ impl Copier<'_> {
             {
                 self.copy_chunks(source, copy, from, to)?
             }
+            (&Layout::Contiguous { address: Some(address), .. }, Layout::Contiguous { .. })
+                if same_bytes && !is_elsewhere(source, &from) =>
+            {
+                self.copy_contiguous(source, copy, address)?
+            }
             _ => self.copy_blocks(source, copy)?,
         };
         copy.end_import(written)
+    }
+
+    /// Copies the block at `from` as it is stored, if it is large and whole.
+    fn copy_contiguous(&mut self, source: &Dataset, copy: &Dataset, from: Address) -> Result<bool> {
+        const STRUCTURE: &str = "block of elements";
+        let size = copy.space()?.element_count().saturating_mul(copy.datatype().size as u64);
+        let (old, new) = (source.file().store(), copy.file().store());
+        let suits = size > PLAIN_STEP
+            && source.storage_size()? == size
+            && old.check(from, size, STRUCTURE).is_ok();
+        let Some(to) = suits.then(|| copy.import_block()).transpose()?.flatten() else {
+            return self.copy_blocks(source, copy);
+        };
+        for offset in (0..size).step_by(FILTERED_STEP as usize) {
+            let (mut bulk, step) = (Bulk::default(), FILTERED_STEP.min(size - offset));
+            bulk.add(from.plus(offset), to.plus(offset), step);
+            bulk.run(old, new, STRUCTURE)?;
+            self.hooks.advanced(step);
+        }
+        Ok(true)
     }
 
     /// Copies chunk by chunk, and says whether there were any.

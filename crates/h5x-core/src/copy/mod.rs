@@ -4,6 +4,7 @@
 //! on the way down and the address of each copy. A reference to an object that has no copy yet
 //! reserves that copy's header, and what is still reserved at the end is copied without a link.
 
+mod bulk;
 mod elements;
 mod objects;
 mod reach;
@@ -14,6 +15,7 @@ mod walk;
 
 use h5x_format::{Charset, Datatype, Link};
 
+pub(crate) use self::bulk::Bulk;
 use self::reach::TypeCatalog;
 use self::references::Copies;
 pub use self::salvage::LOST_ELEMENTS;

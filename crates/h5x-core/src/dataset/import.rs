@@ -1,6 +1,6 @@
 //! The steps by which a copy fills a new dataset.
 
-use h5x_format::{AllocationTime, ChunkIndexKind, Layout, Selection};
+use h5x_format::{Address, AllocationTime, ChunkIndexKind, Layout, Selection};
 
 use super::Dataset;
 use super::raw_chunks::not_chunked;
@@ -38,6 +38,17 @@ impl Dataset {
             } else {
                 writer.copy_stored(source, chunks)
             }
+        })
+    }
+
+    /// Allocates the block of a contiguous dataset, unfilled, for the caller to write.
+    pub(crate) fn import_block(&self) -> Result<Option<Address>> {
+        self.change(|state| {
+            self.data.allocate(&self.file().0, state, true)?;
+            Ok(match state.layout {
+                Layout::Contiguous { address, .. } => address,
+                _ => None,
+            })
         })
     }
 

@@ -197,6 +197,13 @@ impl Store {
         self.write_in(None, address, bytes)
     }
 
+    /// Tells the storage that all of these allocated bytes are about to be written.
+    pub(crate) fn expect_writes(&self, address: Address, size: u64) -> Result<()> {
+        self.changes()?.cut_trailing(self)?;
+        self.storage.expect_writes(self.geometry.base + address.0, size);
+        Ok(())
+    }
+
     /// Like [`Store::write`], in a stage of the commit other than the current one.
     pub(crate) fn write_in(
         &self,
