@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::store::Store;
 use crate::{Result, buffer, parallel};
 
-/// Writes end at multiples of this, since the system then fills its largest pages whole.
-const PIECE: u64 = 1 << 20;
+/// Pieces end at multiples of this in the target, and stay in the processor's cache.
+const PIECE: u64 = 512 << 10;
 /// Copying this many bytes costs about as much as another read.
 const NEAR: u64 = 4 << 10;
 const PARTS_PER_READ: usize = 64;
@@ -20,7 +20,7 @@ struct Part {
     size: u64,
 }
 
-/// Bytes that are to be moved, gathered into pieces of one write each.
+/// Bytes that are to be moved, gathered into pieces that are contiguous in the target.
 #[derive(Default)]
 pub(crate) struct Bulk {
     pieces: Vec<SmallVec<[Part; 2]>>,
@@ -53,7 +53,7 @@ impl Bulk {
     /// Moves them. Writes take turns, so a second thread reads meanwhile.
     pub(crate) fn run(self, source: &Store, target: &Store, structure: &'static str) -> Result<()> {
         let size_of = |piece: &[Part]| piece.iter().map(|part| part.size).sum::<u64>();
-        let is_large = self.size > 2 * PIECE;
+        let is_large = self.size > 4 * PIECE;
         if is_large {
             let adjoin = |a: &SmallVec<[Part; 2]>, b: &SmallVec<[Part; 2]>| {
                 a[0].to.plus(size_of(a)) == b[0].to
@@ -66,7 +66,7 @@ impl Bulk {
             let (piece, [whole, spare]) = (&self.pieces[index], memory);
             let bytes = buffer::reuse(whole, size_of(piece))?;
             gather(source, piece, bytes, spare, structure)?;
-            target.write(piece[0].to, bytes)
+            target.write_bulk(piece[0].to, bytes)
         })
     }
 }

@@ -13,6 +13,9 @@ use crate::{Error, ErrorKind, Result};
 const WINDOW_SIZE: usize = 256 << 10;
 /// The widest gap of unwritten bytes that the window bridges.
 const MAX_GAP: u64 = 4096;
+/// Aligned writes of this size are as fast as larger ones. Those make the system take its largest
+/// pages, which cost several times as much on a virtual machine that has given them back.
+const BULK_STEP: usize = 128 << 10;
 
 /// What has changed since the last commit.
 #[derive(Default)]
@@ -195,6 +198,22 @@ impl Store {
     /// changes in the storage only with the next commit.
     pub(crate) fn write(&self, address: Address, bytes: &[u8]) -> Result<()> {
         self.write_in(None, address, bytes)
+    }
+
+    /// Like [`Store::write`], for a part of many megabytes that nobody is about to read.
+    pub(crate) fn write_bulk(&self, address: Address, bytes: &[u8]) -> Result<()> {
+        if bytes.len() < WINDOW_SIZE || self.is_committed(address) {
+            return self.write(address, bytes);
+        }
+        self.check(address, bytes.len() as u64, "written block")?;
+        self.forget(address);
+        let pending = &mut *self.changes()?;
+        copy_overlap(address.0, bytes, pending.window_start, &mut pending.window);
+        let (head, rest) = bytes.split_at(BULK_STEP - (address.0 % BULK_STEP as u64) as usize);
+        std::iter::once(head).chain(rest.chunks(BULK_STEP)).try_fold(address.0, |at, part| {
+            pending.write_through(self, at, part).map(|()| at + part.len() as u64)
+        })?;
+        Ok(())
     }
 
     /// Tells the storage that all of these allocated bytes are about to be written.
