@@ -126,8 +126,7 @@ const FLAGS: &[Flag] = &[
     ("", "vol-info", Value),
     ("K", "page-buffer-size", Value),
     ("E", "enable-error-stack", Optional),
-    ("x", "x", Nothing),
-    ("", "xml", Nothing),
+    ("x", "xml", Nothing),
     ("u", "use-dtd", Nothing),
     ("D", "xml-dtd", Value),
     ("X", "xml-ns", Value),
@@ -312,8 +311,7 @@ impl Parser {
                 options.sorting.descending =
                     choice(flag, value, &[("ascending", false), ("descending", true)])?;
             }
-            "xml" => return Err(format!("{}; use -x", stock::unsupported(flag))),
-            "x" => (self.xml.uses_dtd, options.width) = (Some(false), None),
+            "xml" => (self.xml.uses_dtd, options.width) = (Some(false), None),
             "use-dtd" => {
                 (self.xml.uses_dtd, options.width) = (Some(true), None);
                 self.xml.prefix = Some(String::new());

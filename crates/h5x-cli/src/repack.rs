@@ -225,7 +225,6 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
                 let orders = [("ascending", false), ("descending", true)];
                 options.links_descending = stock::choice(flag, value, &orders)?;
             }
-            "dst-vfd-name" if value == "core" => return Err(stock::unsupported(flag).into()),
             "dst-vfd-info" => driver_info = Some(value.clone()),
             "verbose" => verbose = true,
             "help" => return Err(Stop::Help),

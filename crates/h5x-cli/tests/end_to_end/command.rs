@@ -21,7 +21,7 @@ fn help_and_version_succeed_and_mistakes_fail() {
         ("frob", 1, "no command \"frob\""),
         ("tree", 1, "no file"),
         ("repack one.h5", 1, "IN and OUT"),
-        ("repack --dst-vfd-name=core a b", 1, "--dst-vfd-name is not supported"),
+        ("repack --dst-vfd-name=onion a b", 1, "\"onion\" is not supported"),
     ] {
         let (actual, out, err) = run(folder.path(), line);
         let (said, silent) = if code == 0 { (out, err) } else { (err, out) };

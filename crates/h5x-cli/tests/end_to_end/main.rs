@@ -86,7 +86,6 @@ fn mistakes_are_named() {
     let folder = tempdir().unwrap();
     write_samples(folder.path());
     for (line, complaint) in [
-        ("dump --xml sample.h5", "--xml is not supported"),
         ("ls --vol-name=x sample.h5", "--vol-name is not supported"),
         ("dump -f onion sample.h5", "\"onion\" is not supported"),
         ("dump --head sample.h5", "there is no flag --head"),
