@@ -6,7 +6,7 @@ use h5x_core::format::{ByteOrder, Class, Link, LinkTarget, Span};
 use h5x_core::{Attribute, Dataset, ErrorKind, Group, Links, NamedDatatype, Object, ObjectKind};
 
 use super::Dumper;
-use crate::text::native::{as_opened, native};
+use crate::text::native::native;
 use crate::text::{BitRange, Holder, Outcome, ddl, key, put, text};
 
 /// A part of the output that is still to come.
@@ -181,7 +181,7 @@ impl Dumper<'_, '_> {
             return Ok(());
         }
         let mut line = Vec::new();
-        ddl::datatype(&mut self.flow, out, &mut line, &as_opened(named.datatype()));
+        ddl::datatype(&mut self.flow, out, &mut line, &named.datatype().for_c());
         if !matches!(named.datatype().class, Class::Compound(_)) {
             put!(&mut line, ";");
         }

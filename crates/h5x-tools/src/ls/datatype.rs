@@ -5,9 +5,7 @@ use h5x_core::format::{
     StringPadding, Text,
 };
 
-use crate::text::native::{
-    KnownFloat, is_standard, known_float, long_double, size_and_order, variant_text,
-};
+use crate::text::native::{KnownFloat, is_standard, known_float, size_and_order, variant_text};
 use crate::text::{Bare, Joined, Piece, Quotable, Spaces, put, text};
 
 /// A number and its unit, which is made plural as needed.
@@ -176,7 +174,7 @@ fn c_name(datatype: &Datatype) -> Option<String> {
             sign.to_owned() + ["char", "short", "int", "long"][size.ilog2() as usize]
         }
         Class::Bitfield(bits) if fits(bits) => format!("{}-bit field", 8 * size),
-        Class::Complex(part) if **part == long_double(ByteOrder::Little) => {
+        Class::Complex(part) if **part == Datatype::f80(ByteOrder::Little) => {
             "long double _Complex".to_owned()
         }
         Class::Complex(part) => c_name(part)? + " _Complex",

@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 
 use super::Lister;
 use super::datatype::{Counted, Description};
-use crate::text::native::{as_opened, filter_name, logical_size};
+use crate::text::native::{filter_name, logical_size};
 use crate::text::{
     Bare, Flow, Holder, Joined, Label, LineStyle, Outcome, Piece, Quotable, Sorting, Spaces,
     is_byte, put, text,
@@ -77,7 +77,7 @@ impl Lister<'_, '_> {
         }
         put!(
             out,
-            Description { datatype: &as_opened(stored), indent: 15, c_names: !self.options.simple },
+            Description { datatype: &stored.for_c(), indent: 15, c_names: !self.options.simple },
             "\n"
         );
     }

@@ -5,8 +5,6 @@ use std::collections::HashMap;
 use h5x_core::format::{Charset, Class, Datatype, Member};
 use h5x_core::{Dataset, Result};
 
-use crate::text::native::as_opened;
-
 /// What `H5Tencode` puts before a datatype's message.
 const ENCODING_PREFIX: u64 = 2;
 
@@ -41,7 +39,7 @@ impl Types {
     }
 
     fn place(&mut self, dataset: &Dataset) -> Result<usize> {
-        let datatype = as_opened(dataset.datatype());
+        let datatype = dataset.datatype().for_c();
         let position = *self.by_canonical.entry(canonical(&datatype)).or_insert(self.uses.len());
         if position == self.uses.len() {
             let description_size = ENCODING_PREFIX + dataset.datatype_usage()?;

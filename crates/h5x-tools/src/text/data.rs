@@ -6,7 +6,7 @@ use h5x_core::format::{ByteOrder, Class, Datatype, Dims, Selection, Span, Spans,
 use h5x_core::{Arena, Blocks, Dataset, ErrorKind};
 
 use super::flow::push_mark;
-use super::native::{as_opened, native};
+use super::native::native;
 use super::read::{Block, Reader};
 use super::value::{Form, Renderer, push_binary};
 use super::{
@@ -70,9 +70,7 @@ impl<'a> Printer<'a> {
             .and_then(|address| self.catalogs.type_name(holder.file(), address))
         {
             Some(name) => put!(&mut line, "\"", name, "\""),
-            None => {
-                ddl::datatype(flow, self.console.out(), &mut line, &as_opened(holder.datatype()))
-            }
+            None => ddl::datatype(flow, self.console.out(), &mut line, &holder.datatype().for_c()),
         }
         flow.level -= deeper;
         flow.append(self.console.out(), line);
@@ -173,7 +171,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         let in_c = match self.binary {
-            Some(BinaryForm::File) => as_opened(stored),
+            Some(BinaryForm::File) => stored.for_c(),
             Some(BinaryForm::Memory(order)) => native(stored, order),
             None => native(stored, ByteOrder::Little),
         };
@@ -181,7 +179,7 @@ impl<'a> Printer<'a> {
         let mut reader = Reader::new(holder, &memory)?;
         let style = self.style.clone();
         let form = if style.colons {
-            Form::Colons(as_opened(stored).size - 1)
+            Form::Colons(stored.for_c().size - 1)
         } else {
             Form::new(&memory, &style)
         };

@@ -6,9 +6,7 @@ use h5x_core::format::{
 };
 use h5x_core::{Error, ErrorKind, Result};
 
-use super::native::{
-    KnownFloat, is_standard, known_float, long_double, size_and_order, variant_text,
-};
+use super::native::{KnownFloat, is_standard, known_float, size_and_order, variant_text};
 use super::{Flow, Joined, Piece, SOFT_BREAK, Spaces, put, text};
 
 /// The most blocks or points of one selection that are listed; the list is held whole.
@@ -126,7 +124,7 @@ impl Describer<'_> {
                 (Class::Float(float), Some(KnownFloat::Ieee)) => {
                     put!(self.line, "H5T_COMPLEX_IEEE_F", 8 * part.size, order(&float.bits));
                 }
-                _ if **part == long_double(ByteOrder::Little) => {
+                _ if **part == Datatype::f80(ByteOrder::Little) => {
                     put!(self.line, "H5T_NATIVE_LDOUBLE_COMPLEX");
                 }
                 _ => self.wrapper("H5T_COMPLEX { ", part),

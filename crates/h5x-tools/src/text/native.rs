@@ -2,123 +2,18 @@
 //!
 //! Sizes and offsets in the output, and some line ends, follow from these and not from the file.
 
-use std::sync::Arc;
-
 use h5x_core::filters::id;
-use h5x_core::format::{
-    Bits, ByteOrder, Class, Datatype, Enumeration, Filter, Float, Member, Normalization,
-    ReferenceKind, Variant,
-};
-
-/// The type with C's pointers in place of the file's heap addresses.
-pub(crate) fn as_opened(stored: &Datatype) -> Datatype {
-    stored.resize_indirect(&|class| match class {
-        Class::VarString(_) | Class::Reference(ReferenceKind::Object) => 8,
-        Class::Reference(ReferenceKind::Region) => 12,
-        Class::Reference(ReferenceKind::Revised) => 64,
-        _ => 16,
-    })
-}
-
-/// C's `long double`, the x87's extended precision.
-pub(crate) fn long_double(order: ByteOrder) -> Datatype {
-    let float = Float { normalization: Normalization::None, ..Float::ieee(15, 64, order) };
-    Datatype { size: 16, class: Class::Float(float) }
-}
+use h5x_core::format::{Bits, ByteOrder, Class, Datatype, Enumeration, Filter, Float, Variant};
 
 /// The C type in which values of this type are read, in the byte order given.
 pub(crate) fn native(stored: &Datatype, order: ByteOrder) -> Datatype {
-    aligned(&as_opened(stored), order).0
-}
-
-/// A C type and its alignment.
-fn aligned(opened: &Datatype, order: ByteOrder) -> (Datatype, usize) {
-    let size_for = |bits: &Bits| usize::from(bits.precision).div_ceil(8).next_power_of_two().min(8);
-    let number = |datatype: Datatype| (datatype.clone(), datatype.size);
-    match &opened.class {
-        Class::Integer(integer) => {
-            number(Datatype::integer(size_for(&integer.bits), integer.signed, order))
-        }
-        Class::Bitfield(bits) => {
-            let size = size_for(bits);
-            number(Datatype { size, class: Class::Bitfield(Bits::whole(size, order)) })
-        }
-        Class::Float(_) => number(match opened.size {
-            ..=4 => Datatype::f32(order),
-            5..=8 => Datatype::f64(order),
-            _ => long_double(order),
-        }),
-        Class::Complex(part) => {
-            let (part, alignment) = aligned(part, order);
-            (Datatype::complex(part), alignment)
-        }
-        Class::Enum(enumeration) => {
-            let (base, _) = aligned(&enumeration.base, order);
-            if base == enumeration.base {
-                return number(opened.clone());
-            }
-            let variants = enumeration.variants.iter().map(|variant| {
-                let bytes = variant_value(enumeration, variant).to_le_bytes();
-                let mut value = bytes[..base.size].to_vec();
-                if order == ByteOrder::Big {
-                    value.reverse();
-                }
-                Variant { name: variant.name.clone(), value }
-            });
-            let variants = variants.collect();
-            number(Datatype::enumeration(base, variants))
-        }
-        Class::Array(array) => {
-            let (base, alignment) = aligned(&array.base, order);
-            (Datatype::array(base, &array.shape), alignment)
-        }
-        Class::Sequence(base) => {
-            let class = Class::Sequence(Arc::new(aligned(base, order).0));
-            (Datatype { class, ..*opened }, 8)
-        }
-        Class::Compound(members) => aligned_record(members, order),
-        Class::Reference(ReferenceKind::Region) => (opened.clone(), 1),
-        Class::VarString(_) | Class::Reference(_) => (opened.clone(), 8),
-        Class::String(_) | Class::Opaque(_) | Class::Time(_) => (opened.clone(), 1),
-    }
-}
-
-fn aligned_record(members: &[Member], order: ByteOrder) -> (Datatype, usize) {
-    let round_up = |end: usize, to| end.checked_next_multiple_of(to).unwrap_or(usize::MAX);
-    let (mut end, mut widest) = (0, 1);
-    let members = members.iter().map(|member| {
-        let (datatype, alignment) = aligned(&member.datatype, order);
-        let offset = round_up(end, alignment);
-        end = offset.saturating_add(datatype.size);
-        widest = widest.max(alignment);
-        Member { name: member.name.clone(), offset, datatype }
-    });
-    let members: Vec<_> = members.collect();
-    (Datatype::compound(round_up(end, widest).max(1), members), widest)
-}
-
-/// The number that a variant stands for, if it is within 127 bits.
-fn variant_value(enumeration: &Enumeration, variant: &Variant) -> i128 {
-    let Class::Integer(integer) = enumeration.base.class else { return 0 };
-    let mut bytes = variant.value.clone();
-    if integer.bits.order == ByteOrder::Big {
-        bytes.reverse();
-    }
-    bytes.resize(16, 0);
-    let word = u128::from_le_bytes(bytes.first_chunk().copied().unwrap_or_default());
-    let unused = 128u32.saturating_sub(integer.bits.precision.into());
-    let top = word.unbounded_shr(integer.bits.offset.into()).unbounded_shl(unused);
-    if integer.signed {
-        top.cast_signed().unbounded_shr(unused)
-    } else {
-        top.unbounded_shr(unused).cast_signed()
-    }
+    stored.for_c().native(order, &Datatype::f80(order))
 }
 
 /// A variant's value as a type's description shows it.
 pub(crate) fn variant_text(enumeration: &Enumeration, variant: &Variant) -> String {
     if variant.value.len() <= 8 {
-        return variant_value(enumeration, variant).to_string();
+        return enumeration.number(variant).to_string();
     }
     variant.value.iter().fold("0x".to_owned(), |text, byte| text + &format!("{byte:02x}"))
 }
@@ -169,7 +64,7 @@ pub(crate) fn size_and_order(size: usize, bits: &Bits) -> String {
 
 /// The bytes that `count` opened elements take. Like libhdf5's, the product wraps.
 pub(crate) fn logical_size(stored: &Datatype, count: u64) -> u64 {
-    count.wrapping_mul(as_opened(stored).size as u64)
+    count.wrapping_mul(stored.for_c().size as u64)
 }
 
 /// The name that libhdf5 gives a filter, which it cuts to 255 bytes.
