@@ -17,7 +17,7 @@ use crate::heap::local::LocalHeap;
 use crate::store::Store;
 use crate::transfer::Purpose;
 use crate::transfer::contiguous::Extent;
-use crate::{Error, ErrorKind, File, Result, printable};
+use crate::{Error, ErrorKind, File, FileId, Result, printable};
 
 /// How many external files stay open for their next use.
 const FILES_KEPT: usize = 16;
@@ -99,15 +99,15 @@ impl ExternalData {
     /// The dataset's bytes. Past a file's end they are zeros. Writing creates files as needed.
     pub(crate) fn extent<'a>(&'a self, file: &'a OpenFile, purpose: Purpose) -> impl Extent + 'a {
         let trusted_prefix = self.trusted_prefix.lock().clone();
-        ExternalExtent { data: self, file, purpose, trusted_prefix, own_files: OnceLock::new() }
+        ExternalExtent { data: self, file, purpose, trusted_prefix, last: Mutex::default() }
     }
 
     /// Cuts `size` bytes at `offset` into a file's name, an offset there, and a range of the bytes.
-    fn for_parts(
-        &self,
+    fn for_parts<'a>(
+        &'a self,
         offset: u64,
         size: usize,
-        mut visit: impl FnMut(&[u8], u64, Range<usize>) -> Result<()>,
+        mut visit: impl FnMut(&'a [u8], u64, Range<usize>) -> Result<()>,
     ) -> Result<()> {
         let damaged = |detail| Error::corrupt("external file list", None, detail);
         let mut done = 0;
@@ -136,25 +136,25 @@ struct ExternalExtent<'a> {
     file: &'a OpenFile,
     purpose: Purpose,
     trusted_prefix: Option<PathBuf>,
-    /// Trusted names follow the working directory, so their files stay open for one transfer only.
-    own_files: OnceLock<Box<FilesByName>>,
+    /// Trusted names follow the working directory, so only this transfer keeps their last file.
+    last: Mutex<Option<(&'a [u8], Arc<fs::File>)>>,
 }
 
-impl ExternalExtent<'_> {
-    fn open(&self, name: &[u8]) -> Result<Arc<fs::File>> {
-        let (file, prefix) = (self.file, self.trusted_prefix.as_deref());
-        let kept = if prefix.is_some() { &self.own_files } else { &file.raw_files.open };
-        let kept = kept.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
-        kept.get_or_insert_with(&(self.purpose, name.to_vec()), || {
-            let path = match prefix {
-                Some(prefix) => {
-                    let path = std::path::absolute(prefix.join(as_path(name)))?;
-                    path.canonicalize().unwrap_or(path)
-                }
-                None => locate(file, name)?,
-            };
-            file.raw_files.open(file, path, self.purpose == Purpose::Write)
-        })
+impl<'a> ExternalExtent<'a> {
+    fn open(&self, name: &'a [u8]) -> Result<Arc<fs::File>> {
+        let (file, writes) = (self.file, self.purpose == Purpose::Write);
+        let Some(prefix) = &self.trusted_prefix else {
+            let kept = file.raw_files.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
+            let open = || file.raw_files.open(file, &locate(file, name)?, writes);
+            return kept.get_or_insert_with(&(self.purpose, name.to_vec()), open);
+        };
+        match &mut *self.last.lock() {
+            Some((last_name, raw)) if *last_name == name => Ok(raw.clone()),
+            last => {
+                let raw = file.raw_files.open(file, &prefix.join(as_path(name)), writes)?;
+                Ok(last.insert((name, raw)).1.clone())
+            }
+        }
     }
 }
 
@@ -250,14 +250,15 @@ pub(crate) struct RawFiles {
 }
 
 impl RawFiles {
-    fn open(&self, file: &OpenFile, path: PathBuf, writes: bool) -> Result<Arc<fs::File>> {
-        let own = file.absolute_path().and_then(|own| own.canonicalize().ok());
-        if writes && own.as_ref() == Some(&path) {
+    fn open(&self, file: &OpenFile, path: &Path, writes: bool) -> Result<Arc<fs::File>> {
+        let is_this =
+            |own: &Path| FileId::of(own).is_ok_and(|own| FileId::of(path).ok() == Some(own));
+        if writes && file.absolute_path().is_some_and(is_this) {
             return Err(Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself"));
         }
-        let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(&path)?;
+        let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(path)?;
         if writes {
-            self.written.lock().insert(path);
+            self.written.lock().insert(std::path::absolute(path)?);
         }
         Ok(Arc::new(raw))
     }

@@ -71,7 +71,8 @@ impl Dataset {
     /// Has this handle and its clones find the sources of a virtual dataset anew, in another way
     /// than the file's options say.
     pub fn search_sources(&mut self, search: SourceSearch) {
-        self.own_sources = self.data.virtual_data().map(|data| data.with_search(search).into());
+        let data = self.data.virtual_data().filter(|data| data.depends_on(&search));
+        self.own_sources = data.map(|data| data.with_search(search).into());
     }
 
     /// Has a virtual dataset with unlimited mappings measure its sources anew.

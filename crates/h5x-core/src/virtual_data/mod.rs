@@ -72,6 +72,11 @@ impl VirtualData {
         Self { mappings: mappings.into(), has_unlimited, search: None, resolved: RwLock::default() }
     }
 
+    /// Whether `search` could find anything but what the file's options find.
+    pub(crate) fn depends_on(&self, search: &SourceSearch) -> bool {
+        self.has_unlimited || search.prefix.is_some()
+    }
+
     /// The same mappings, with sources that are yet to be found by `search`.
     pub(crate) fn with_search(&self, search: SourceSearch) -> Self {
         let (mappings, search) = (self.mappings.clone(), Some(search));
