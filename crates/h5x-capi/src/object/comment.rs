@@ -25,7 +25,7 @@ pub(crate) fn H5Oset_comment_by_name(
     location.touch()
 }
 
-/// Gives an object's comment, and returns its length.
+/// Gives an object's comment, with a NUL if that fits too, and returns its length.
 #[api]
 fn H5Oget_comment(object: hid_t, comment: Out<c_char>, size: usize) -> Result<isize> {
     H5Oget_comment_by_name(object, HERE, comment, size, H5P_DEFAULT)
@@ -40,7 +40,11 @@ pub(crate) fn H5Oget_comment_by_name(
     size: usize,
     link_access: hid_t,
 ) -> Result<isize> {
-    let text = Location::by_name(location, path, link_access)?.object().comment();
+    let mut text =
+        Location::by_name(location, path, link_access)?.object().comment().unwrap_or_default();
+    // Unlike a name, it may fill the buffer without a NUL. h5dump and h5ls rely on that.
+    text.push(0);
     // SAFETY: the caller gives the buffer's size.
-    Ok(unsafe { copy_name(&text.unwrap_or_default(), comment, size) })
+    unsafe { comment.offer_all(bytemuck::cast_slice(&text[..size.min(text.len())])) };
+    Ok(text.len().cast_signed() - 1)
 }

@@ -1,10 +1,30 @@
 //! Copies objects.
 
+use h5x_core::{CopyHooks, Object, ObjectKind};
+
 use super::Location;
 use crate::link::Slot;
 use crate::link::create::Lists;
 use crate::plist::{Class, object_copy};
 use crate::prelude::*;
+
+/// The copies that only references lead to, which libhdf5 links to the root.
+struct Strays<'a> {
+    top: &'a Object,
+    found: Vec<Object>,
+}
+
+impl CopyHooks for Strays<'_> {
+    fn copied(&mut self, source: &Object, copy: &Object) {
+        // A committed type is also reached without a path by its users.
+        if source.path().is_empty()
+            && source.kind() != ObjectKind::Datatype
+            && !source.is_same(self.top)
+        {
+            self.found.push(copy.clone());
+        }
+    }
+}
 
 /// Copies an object and all below it to a new path, in the same file or another.
 #[api(wrap(OHDR, CANTCOPY, "unable to synchronously copy object"), asynchronous = H5Ocopy_async)]
@@ -25,6 +45,13 @@ fn H5Ocopy(
         }
         slot => slot?,
     };
-    source.named_object().copy_to(&parent.group()?, name, options, &mut ())?;
+    let mut strays = Strays { top: source.object(), found: Vec::new() };
+    source.named_object().copy_to(&parent.group()?, name, options, &mut strays)?;
+    for stray in strays.found {
+        let name = format!("~obj_pointed_by_{}", stray.address()?.0);
+        stray.file().root()?.link_object(name.as_bytes(), &stray)?;
+        // The copy counted a link that it did not make.
+        stray.release()?;
+    }
     parent.touch()
 }

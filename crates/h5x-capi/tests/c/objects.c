@@ -51,9 +51,23 @@ static void copies(hid_t file) {
     visited(other, "whole", ".:0:2 data:1:2 sub:0:1 ");
     EQUAL(H5Oget_comment_by_name(other, "whole/data", comment, sizeof comment, H5P_DEFAULT), 8);
     TEXT(comment, "a remark");
+    EQUAL(H5Oget_comment_by_name(other, "whole/data", comment, 8, H5P_DEFAULT), 8);
+    TEXT(comment, "a remark");
     OK(H5Pset_copy_object(list, H5O_COPY_SHALLOW_HIERARCHY_FLAG));
     OK(H5Ocopy(file, "top", other, "shallow", list, H5P_DEFAULT));
     visited(other, "shallow", ".:0:1 data:1:1 sub:0:1 ");
+
+    hobj_ref_t reference;
+    hid_t space = OK(H5Screate(H5S_SCALAR));
+    hid_t pointer = OK(H5Dcreate2(file, "pointer", H5T_STD_REF_OBJ, space, H5P_DEFAULT, DEFAULTS));
+    OK(H5Rcreate(&reference, file, "top/data", H5R_OBJECT, H5I_INVALID_HID));
+    OK(H5Dwrite(pointer, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, &reference));
+    OK(H5Pset_copy_object(list, H5O_COPY_EXPAND_REFERENCE_FLAG));
+    OK(H5Ocopy(file, "pointer", other, "pointer", list, H5P_DEFAULT));
+    OK(H5Lget_name_by_idx(other, ".", H5_INDEX_NAME, H5_ITER_DEC, 0, comment, 16, H5P_DEFAULT));
+    TEXT(comment, "~obj_pointed_by");
+    OK(H5Dclose(pointer));
+    OK(H5Sclose(space));
     OK(H5Pclose(list));
     OK(H5Fclose(other));
 }

@@ -44,6 +44,8 @@ impl Object {
         self.file().0.attribute_tables.get(owner, order, || {
             let mut names = self.attribute_names(order)?;
             if is_dense && order == Order::Stored {
+                // Equal hashes go by name.
+                names.sort_unstable();
                 names.sort_by_cached_key(|name| lookup3(name, 0));
             }
             Ok(AttributeTable(names.into()))

@@ -75,7 +75,7 @@ impl Group {
     /// Every link in libhdf5's native order: as stored, but by the hash of its name if dense.
     pub fn iter_links_natively(&self) -> Result<Links> {
         let storage = self.link_summary()?.storage;
-        let order = if storage == LinkStorage::SymbolTable { Order::Name } else { Order::Stored };
+        let order = if storage == LinkStorage::Compact { Order::Stored } else { Order::Name };
         let mut links = self.iter_links(order)?;
         if storage == LinkStorage::Dense {
             let Links { names, entries, .. } = &mut links;
