@@ -114,3 +114,17 @@ fn a_deleted_object_is_not_counted_and_cannot_be_opened() -> Result<()> {
     assert!(addresses.iter().all(|&address| file.live_object_at(address).is_err()));
     Ok(())
 }
+
+#[test]
+fn a_fresh_link_counts_when_it_is_removed() -> Result<()> {
+    let file = new_file(FormatVersion::V18)?;
+    let (root, original) = (file.root()?, file.new_group(&GroupOptions::default())?);
+    root.link_object(b"linked", &original)?;
+    let copy = original.copy_to(&root, b"copied", Default::default(), &mut ())?;
+    let addresses = [original.address()?, copy.address()?];
+    drop((original, copy));
+    root.unlink(b"linked")?;
+    root.unlink(b"copied")?;
+    assert!(addresses.iter().all(|&address| file.live_object_at(address).is_err()));
+    Ok(())
+}

@@ -5,7 +5,7 @@ use h5x_core::{CopyHooks, Object, ObjectKind};
 use super::Location;
 use crate::link::Slot;
 use crate::link::create::Lists;
-use crate::plist::{Class, object_copy};
+use crate::plist::{Class, object_copy, string_create};
 use crate::prelude::*;
 
 /// The copies that only references lead to, which libhdf5 links to the root.
@@ -46,7 +46,8 @@ fn H5Ocopy(
         slot => slot?,
     };
     let mut strays = Strays { top: source.object(), found: Vec::new() };
-    source.named_object().copy_to(&parent.group()?, name, options, &mut strays)?;
+    let charset = string_create::charset(&lists.create);
+    source.named_object().copy_as(&parent.group()?, name, charset, options, &mut strays)?;
     for stray in strays.found {
         let name = format!("~obj_pointed_by_{}", stray.address()?.0);
         stray.file().root()?.link_object(name.as_bytes(), &stray)?;

@@ -130,7 +130,19 @@ impl Object {
         hooks: &mut dyn CopyHooks,
     ) -> Result<Object> {
         let (parent, name) = parent.parent_for(path)?;
-        if parent.link(name)?.is_some() {
+        self.copy_as(&parent, name, Charset::of(name), options, hooks)
+    }
+
+    /// Like [`Object::copy_to`], to a `name` in `parent` whose encoding is declared.
+    pub fn copy_as(
+        &self,
+        parent: &Group,
+        name: &[u8],
+        charset: Charset,
+        options: CopyOptions,
+        hooks: &mut dyn CopyHooks,
+    ) -> Result<Object> {
+        if parent.has_link(name)? {
             let message = format!("\"{}\" exists already", crate::printable(name));
             return Err(parent.locate(Error::new(ErrorKind::AlreadyExists, message)));
         }
@@ -138,7 +150,7 @@ impl Object {
         let copy = copier.create(self, 1)?;
         let address = copier.fill_tree(self.clone(), copy)?;
         copier.copy_referenced()?;
-        parent.add_counted_link(name, Charset::of(name), address)?;
+        parent.add_counted_link(name, charset, address)?;
         parent.open(name)
     }
 }

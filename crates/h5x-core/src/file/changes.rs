@@ -98,9 +98,12 @@ impl Changes {
     fn take_doomed(&self, occasion: Occasion) -> Vec<Arc<Node>> {
         let mut unlinked = std::mem::take(&mut *self.unlinked.lock());
         let mut seen = HashSet::default();
+        // An object that was created without a link, got one and lost it is listed twice.
+        unlinked.reverse();
         unlinked.retain(|(node, _)| {
             node.state.read().header.link_count == 0 && seen.insert(Arc::as_ptr(node))
         });
+        unlinked.reverse();
         let mut open = self.open.lock();
         let is_doomed = |(node, was_linked): &mut (Arc<Node>, bool)| {
             let in_lists = 1 + usize::from(node.changed.load(Ordering::Relaxed));

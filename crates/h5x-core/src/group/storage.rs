@@ -121,16 +121,17 @@ pub(super) fn destination(
     name: &[u8],
 ) -> Result<Option<Destination>> {
     let state = node.state.read();
-    match state.links.get(name) {
-        Some(pending) => Ok(pending.as_ref().map(|link| link.destination.clone())),
-        None => Ok(find_stored(file, &state, name)?.map(|link| match link.target {
-            // While the group is locked, no other thread can delete the object.
-            LinkTarget::Hard(address) if file.store.is_writable() => {
-                file.node(address).map_or(Destination::Stored(link.target), Destination::Node)
-            }
-            target => Destination::Stored(target),
-        })),
-    }
+    let found = match state.links.get(name) {
+        Some(pending) => pending.as_ref().map(|link| link.destination.clone()),
+        None => find_stored(file, &state, name)?.map(|link| Destination::Stored(link.target)),
+    };
+    Ok(found.map(|destination| match destination {
+        // While the group is locked, no other thread can delete the object.
+        Destination::Stored(LinkTarget::Hard(address)) if file.store.is_writable() => {
+            file.node(address).map_or(destination, Destination::Node)
+        }
+        other => other,
+    }))
 }
 
 /// A pending link without its target, which is found once no lock is held.
