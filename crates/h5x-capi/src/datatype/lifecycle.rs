@@ -115,9 +115,7 @@ pub(super) fn is_empty(class: &Class) -> bool {
 /// Stores a type as bytes. If `buffer` is null or too small, `size` is set to what it takes.
 #[api]
 fn H5Tencode(datatype: hid_t, buffer: Out<u8>, size: Out<usize>) -> Result<()> {
-    let mut bytes = PREFIX.to_vec();
-    let mut writer = Writer::new(&mut bytes, Widths::default(), FormatVersion::Earliest);
-    id::get::<Type>(datatype)?.datatype.encode(&mut writer);
+    let bytes = encode(&id::get::<Type>(datatype)?.datatype);
     // SAFETY: the caller's `size` is that of the buffer.
     unsafe { encoded::deliver(&bytes, buffer, size) }
 }
@@ -126,20 +124,26 @@ fn H5Tencode(datatype: hid_t, buffer: Out<u8>, size: Out<usize>) -> Result<()> {
 #[api]
 fn H5Tdecode2(buffer: In<u8>, size: usize) -> Result<hid_t> {
     // SAFETY: the caller's `size` is that of the buffer.
-    decode(unsafe { buffer.slice(size) }?)
+    decode(unsafe { buffer.slice(size) }?).map(register)
 }
 
 /// Like `H5Tdecode2`, trusting that the buffer is whole.
 #[api(alias = H5Tdecode)]
 fn H5Tdecode1(buffer: In<u8>) -> Result<hid_t> {
     // SAFETY: the caller passes a whole encoding, and decoding stops at its end.
-    decode(unsafe { encoded::of_unknown_size(&buffer) }?)
+    decode(unsafe { encoded::of_unknown_size(&buffer) }?).map(register)
 }
 
-fn decode(bytes: &[u8]) -> Result<hid_t> {
+pub(crate) fn encode(datatype: &Datatype) -> Vec<u8> {
+    let mut bytes = PREFIX.to_vec();
+    datatype.encode(&mut Writer::new(&mut bytes, Widths::default(), FormatVersion::Earliest));
+    bytes
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Datatype> {
     let Some(message) = bytes.strip_prefix(&PREFIX) else {
         bail!(DATATYPE, CANTDECODE, "not an encoded datatype")
     };
     let decoded = Datatype::decode(&mut Reader::new(message, Widths::default(), "datatype"));
-    Ok(register(to_memory(&decoded.map_err(|why| error!(DATATYPE, CANTDECODE, "{why}"))?)))
+    Ok(to_memory(&decoded.map_err(|why| error!(DATATYPE, CANTDECODE, "{why}"))?))
 }

@@ -16,6 +16,7 @@ pub(crate) mod types;
 use h5x_core::NamedDatatype;
 use h5x_core::format::{Address, Datatype};
 
+pub(crate) use self::lifecycle::{decode, encode};
 use self::member_index::MemberIndex;
 pub(crate) use self::predefined::predefine;
 use crate::object::Location;

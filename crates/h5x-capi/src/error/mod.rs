@@ -115,6 +115,13 @@ impl From<BadPointer> for Error {
     }
 }
 
+impl From<h5x_core::format::Error> for Error {
+    #[track_caller]
+    fn from(error: h5x_core::format::Error) -> Self {
+        h5x_core::Error::from(error).into()
+    }
+}
+
 impl From<h5x_core::Error> for Error {
     #[track_caller]
     fn from(error: h5x_core::Error) -> Self {

@@ -8,7 +8,7 @@ use super::properties;
 use crate::prelude::*;
 
 /// How many links a group is expected to have, and how long their names.
-const USUAL_ESTIMATES: (u16, u16) = (4, 8);
+pub(super) const USUAL_ESTIMATES: (u16, u16) = (4, 8);
 
 properties! {
     GroupCreate {

@@ -26,14 +26,8 @@ impl PartialEq for Traversal {
 }
 
 /// A list that is a value in another.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Nested(pub Arc<List>);
-
-impl PartialEq for Nested {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 properties! {
     LinkAccess {

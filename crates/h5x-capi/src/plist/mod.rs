@@ -4,6 +4,7 @@ mod by_name;
 mod class;
 mod client_class;
 mod client_property;
+mod encoding;
 mod lifecycle;
 mod list;
 mod property;
@@ -23,6 +24,7 @@ pub(crate) mod object_create;
 pub(crate) mod string_create;
 
 pub(crate) use self::class::Class;
+pub(crate) use self::encoding::Wire;
 pub(crate) use self::list::List;
 pub(crate) use self::property::{AnyProperty, Property, Value, properties};
 use crate::prelude::*;

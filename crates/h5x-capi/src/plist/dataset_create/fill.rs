@@ -9,8 +9,10 @@ use crate::dataset::types::*;
 use crate::datatype::{self, Type};
 use crate::object::Location;
 use crate::plist::Class;
+use crate::plist::Wire;
 use crate::prelude::*;
 use crate::transfer;
+use h5x_core::format::{Reader, Writer};
 
 /// An element in a client's memory form, which owns its strings, sequences and references.
 struct Element {
@@ -48,6 +50,50 @@ pub(crate) struct FillSettings {
 impl Default for FillSettings {
     fn default() -> Self {
         Self { value: FillValue::Zero, allocation_time: H5D_ALLOC_TIME_LATE, time: FillTime::IfSet }
+    }
+}
+
+fn fill_time(time: H5D_fill_time_t) -> Result<FillTime> {
+    Ok(match time {
+        H5D_FILL_TIME_ALLOC => FillTime::OnAllocation,
+        H5D_FILL_TIME_NEVER => FillTime::Never,
+        H5D_FILL_TIME_IFSET => FillTime::IfSet,
+        _ => bail!(ARGS, BADVALUE, "invalid fill time setting"),
+    })
+}
+
+impl Wire for FillSettings {
+    fn encode(&self, w: &mut Writer<'_>) {
+        self.allocation_time.encode(w);
+        (self.time as H5D_fill_time_t).encode(w);
+        match &self.value {
+            FillValue::Undefined => w.u64(u64::MAX),
+            FillValue::Element(element) if !element.datatype.is_indirect() => {
+                w.u64(element.bytes.len() as u64);
+                w.bytes(&element.bytes);
+                let datatype = datatype::encode(&element.datatype);
+                datatype.len().encode(w);
+                w.bytes(&datatype);
+            }
+            // Pointers would mean nothing to the reader.
+            FillValue::Zero | FillValue::Element(_) => w.u64(0),
+        }
+    }
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
+        let (allocation_time, time) = (c_int::decode(r)?, fill_time(c_int::decode(r)?)?);
+        let value = match r.u64()? {
+            u64::MAX => FillValue::Undefined,
+            0 => FillValue::Zero,
+            size => {
+                let (bytes, type_size) = (r.bytes(size as usize)?.to_vec(), usize::decode(r)?);
+                let datatype = datatype::decode(r.bytes(type_size)?)?;
+                let fits = datatype.size == bytes.len() && !datatype.is_indirect();
+                r.require(fits, "its fill value is not an element of a type of fixed size")?;
+                FillValue::Element(Element { datatype, bytes }.into())
+            }
+        };
+        Ok(Self { value, allocation_time, time })
     }
 }
 
@@ -140,12 +186,7 @@ fn H5Pfill_value_defined(list: hid_t, status: Out<H5D_fill_value_t>) -> Result<(
 /// Sets when new storage gets the fill value.
 #[api]
 fn H5Pset_fill_time(list: hid_t, time: H5D_fill_time_t) -> Result<()> {
-    let time = match time {
-        H5D_FILL_TIME_ALLOC => FillTime::OnAllocation,
-        H5D_FILL_TIME_NEVER => FillTime::Never,
-        H5D_FILL_TIME_IFSET => FillTime::IfSet,
-        _ => bail!(ARGS, BADVALUE, "invalid fill time setting"),
-    };
+    let time = fill_time(time)?;
     plist::write(list, &FILL, FillSettings { time, ..plist::read(list, &FILL)? })
 }
 

@@ -5,7 +5,9 @@ use h5x_core::format::{Dims, MAX_RANK};
 use super::{ALLOCATION_FOLLOWS, LAYOUT, Mappings, fill};
 use crate::dataset::types::*;
 use crate::plist::Class;
+use crate::plist::Wire;
 use crate::prelude::*;
+use h5x_core::format::{Reader, Writer};
 
 /// Where a new dataset's elements are to go.
 #[derive(Clone, PartialEq)]
@@ -28,6 +30,41 @@ impl Storage {
             Self::Contiguous => H5D_ALLOC_TIME_LATE,
             Self::Chunked { .. } | Self::Virtual(_) => H5D_ALLOC_TIME_INCR,
         }
+    }
+}
+
+impl Wire for Storage {
+    fn encode(&self, w: &mut Writer<'_>) {
+        match self {
+            Self::Compact => H5D_COMPACT.encode(w),
+            Self::Contiguous => H5D_CONTIGUOUS.encode(w),
+            Self::Chunked { shape, .. } => {
+                H5D_CHUNKED.encode(w);
+                w.u8(shape.len() as u8);
+                shape.iter().for_each(|&size| w.u32(size.try_into().unwrap_or(u32::MAX)));
+            }
+            Self::Virtual(mappings) => {
+                H5D_VIRTUAL.encode(w);
+                mappings.encode(w);
+            }
+        }
+    }
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
+        Ok(match c_int::decode(r)? {
+            H5D_COMPACT => Self::Compact,
+            H5D_CONTIGUOUS => Self::Contiguous,
+            H5D_CHUNKED => {
+                let shape: Dims = (0..r.u8()?).map(|_| r.uint(4)).collect::<Result<_, _>>()?;
+                r.require(
+                    shape.len() <= MAX_RANK && !shape.contains(&0),
+                    "its chunks are invalid",
+                )?;
+                Self::Chunked { shape, unfiltered_edges: false }
+            }
+            H5D_VIRTUAL => Self::Virtual(Mappings::decode(r)?),
+            _ => bail!(PLIST, BADVALUE, "bad layout type"),
+        })
     }
 }
 

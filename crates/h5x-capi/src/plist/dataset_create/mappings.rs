@@ -6,7 +6,9 @@ use parking_lot::RwLock;
 
 use super::{LAYOUT, Storage};
 use crate::dataspace::Space;
+use crate::plist::Wire;
 use crate::prelude::*;
+use h5x_core::format::{Reader, Writer};
 
 /// A mapping, and the shapes that its selections were made in.
 #[derive(Clone, PartialEq)]
@@ -14,6 +16,31 @@ struct Mapping {
     stored: VirtualMapping,
     source_shape: Dataspace,
     target_shape: Dataspace,
+}
+
+impl Mapping {
+    fn new(file: &[u8], dataset: &[u8], source: &Space, target: &Space) -> Result<Self> {
+        let stored = VirtualMapping {
+            file: file.into(),
+            dataset: dataset.into(),
+            source: source.selection().into_owned(),
+            target: target.selection().into_owned(),
+        };
+        let is_unlimited = stored.target.unlimited_dimension().is_some();
+        ensure!(
+            is_unlimited || source.count() == target.count(),
+            PLIST,
+            BADVALUE,
+            "virtual and source space selections have different numbers of elements"
+        );
+        check_mapping(&stored).context(
+            Major::PLIST,
+            Minor::BADVALUE,
+            "invalid mapping selections",
+        )?;
+        let (source_shape, target_shape) = (source.extent().clone(), target.extent().clone());
+        Ok(Self { stored, source_shape, target_shape })
+    }
 }
 
 /// The start of a list that copies share and that only grows, so that adding one is cheap.
@@ -59,6 +86,27 @@ impl Mappings {
     }
 }
 
+impl Wire for Mappings {
+    fn encode(&self, w: &mut Writer<'_>) {
+        w.u64(self.count as u64);
+        for Mapping { stored, source_shape, target_shape } in &self.shared.read()[..self.count] {
+            w.c_string(&stored.file);
+            w.c_string(&stored.dataset);
+            Space::with_selection(source_shape.clone(), stored.source.clone()).encode(w);
+            Space::with_selection(target_shape.clone(), stored.target.clone()).encode(w);
+        }
+    }
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
+        let count = r.u64()?;
+        let mut mapping = || {
+            let (file, dataset) = (r.c_string()?, r.c_string()?);
+            Mapping::new(file, dataset, &Space::decode(r)?, &Space::decode(r)?)
+        };
+        (0..count).map(|_| mapping()).collect::<Result<_>>().map(Self::new)
+    }
+}
+
 /// What libhdf5 takes for the shape of a source, which a file does not keep.
 fn enclosing_shape(selection: &Selection) -> Dataspace {
     let rank = selection.rank().unwrap_or(0);
@@ -90,23 +138,8 @@ fn H5Pset_virtual(
     source: hid_t,
 ) -> Result<()> {
     let (target, source) = (id::get::<Space>(target)?, id::get::<Space>(source)?);
-    let stored = VirtualMapping {
-        file: file.bytes()?.into(),
-        dataset: dataset.bytes()?.into(),
-        source: source.selection().into_owned(),
-        target: target.selection().into_owned(),
-    };
-    let is_unlimited = stored.target.unlimited_dimension().is_some();
-    ensure!(
-        is_unlimited || source.count() == target.count(),
-        PLIST,
-        BADVALUE,
-        "virtual and source space selections have different numbers of elements"
-    );
-    check_mapping(&stored).context(Major::PLIST, Minor::BADVALUE, "invalid mapping selections")?;
-    let (source_shape, target_shape) = (source.extent().clone(), target.extent().clone());
-    let all =
-        mappings(list).unwrap_or_default().with(Mapping { stored, source_shape, target_shape });
+    let mapping = Mapping::new(file.bytes()?, dataset.bytes()?, &source, &target)?;
+    let all = mappings(list).unwrap_or_default().with(mapping);
     plist::write(list, &LAYOUT, Storage::Virtual(all))
 }
 
