@@ -9,7 +9,6 @@
 
 #![allow(unsafe_code, reason = "every call here is made by C")]
 #![allow(non_camel_case_types, non_upper_case_globals, reason = "these are C's names")]
-#![allow(dead_code, unused_imports, unused_macros, reason = "families are being added")]
 
 mod attribute;
 mod dataset;

@@ -15,9 +15,7 @@ mod types;
 use std::ffi::{CStr, CString, c_ulong};
 
 pub(crate) use self::client::ClientFile;
-pub(crate) use self::config::{
-    ClientConfig, Config, CoreConfig, DirectConfig, FamilyConfig, Members, Setting,
-};
+pub(crate) use self::config::{Config, CoreConfig, DirectConfig, FamilyConfig, Members, Setting};
 pub(crate) use self::image::Image;
 pub(crate) use self::memory::MemoryFile;
 pub(crate) use self::multi::MultiConfig;
