@@ -177,8 +177,7 @@ herr_t H5Dvlen_get_buf_size(hid_t dataset, hid_t datatype, hid_t file_space, hsi
 /* The older name of H5Treclaim. */
 herr_t H5Dvlen_reclaim(hid_t datatype, hid_t space, hid_t transfer, void *buffer);
 
-/* Writes the elements selected in a buffer, which are of datatype, to those selected in a dataset.
- * */
+/* Writes the elements of datatype that are selected in a buffer to those selected in a dataset. */
 herr_t H5Dwrite(hid_t dataset, hid_t datatype, hid_t memory_space, hid_t file_space, hid_t transfer,
         const void *buffer);
 herr_t H5Dwrite_async(const char *app_file, const char *app_func, unsigned app_line, hid_t dataset,

@@ -96,7 +96,7 @@ herr_t H5Oflush_async(const char *app_file, const char *app_func, unsigned app_l
 #define H5Oflush_async(...) H5Oflush_async(H5_CALL_SITE_, __VA_ARGS__)
 #define H5Oflush_async_wrap H5_NO_EXPAND(H5Oflush_async)
 
-/* Gives an object's comment, and returns its length. */
+/* Gives an object's comment, with a NUL if that fits too, and returns its length. */
 ssize_t H5Oget_comment(hid_t object, char *comment, size_t size);
 
 /* Like H5Oget_comment, for the object at a path. */

@@ -125,6 +125,16 @@ hid_t H5Pcreate_class(hid_t parent, const char *name, H5P_cls_create_func_t crea
         void *create_data, H5P_cls_copy_func_t copy, void *copy_data, H5P_cls_close_func_t close,
         void *close_data);
 
+/* The list that H5Pencode2 stored in buffer. */
+hid_t H5Pdecode(const void *buffer);
+
+/* Like H5Pencode2, with the default access list. Deprecated. */
+herr_t H5Pencode1(hid_t list, void *buffer, size_t *size);
+
+/* Stores a list as bytes, without its callbacks, its driver and clients' properties. If buffer is
+ * null or too small, size is set to what it takes. */
+herr_t H5Pencode2(hid_t list, void *buffer, size_t *size, hid_t access);
+
 /* Whether two lists, or two classes, are alike. */
 htri_t H5Pequal(hid_t first, hid_t second);
 

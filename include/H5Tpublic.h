@@ -416,8 +416,8 @@ herr_t H5Treclaim(hid_t datatype, hid_t space, hid_t transfer, void *buffer);
 /* A committed type never changes, so there is nothing to read again. (No effect.) */
 herr_t H5Trefresh(hid_t datatype);
 
-/* Registers a function that converts one pair of types, or any pair of their classes that it
- * accepts. */
+/* Registers a function that converts one pair of types, or the pairs of their classes it accepts.
+ * */
 herr_t H5Tregister(H5T_pers_t persistence, const char *name, hid_t from, hid_t to,
         H5T_conv_t function);
 
