@@ -19,13 +19,10 @@ fn H5Sselect_elements(
         ensure!(count > 0, ARGS, BADVALUE, "elements not specified");
         // SAFETY: the caller passes one coordinate per dimension for each element.
         let coordinates = unsafe { coordinates.slice(count.saturating_mul(rank)) }?;
-        let mut new = Points::new(rank, coordinates.to_vec()).map_err(bad_selection)?;
+        let new = Points::new(rank, coordinates.to_vec()).map_err(bad_selection)?;
         match (&mut space.selection, operator) {
             (Selection::Points(old), H5S_SELECT_APPEND) => old.append(&new),
-            (Selection::Points(old), H5S_SELECT_PREPEND) => {
-                new.append(old);
-                *old = new;
-            }
+            (Selection::Points(old), H5S_SELECT_PREPEND) => old.prepend(&new),
             (old, H5S_SELECT_SET | H5S_SELECT_APPEND | H5S_SELECT_PREPEND) => {
                 *old = Selection::Points(new);
             }

@@ -12,6 +12,8 @@ static hid_t creation_list(hid_t space) {
     hid_t own = is_usable ? H5Pcopy(shared) : H5Pcreate(H5P_DATASET_CREATE);
     /* Otherwise libhdf5 reads what happened to lie where nothing was written. */
     H5Pset_fill_time(own, H5D_FILL_TIME_ALLOC);
+    /* Without dimensions, libhdf5 lists the filters that it ignores. */
+    if (rank <= 0) H5Premove_filter(own, H5Z_FILTER_ALL);
     if (rank <= 0 || chance(25)) return own;
     for (int i = 0; i < rank; i++) chunk[i] = number(1, shape[i] ? shape[i] : 1);
     H5Pset_chunk(own, rank, chunk);
@@ -19,13 +21,13 @@ static hid_t creation_list(hid_t space) {
 }
 
 static void create(void) {
-    hid_t type = storable_type(0), space = new_space(), named = live(H5I_DATATYPE);
-    hid_t used = chance(30) && H5Tcommitted(named) > 0 ? named : type;
+    hid_t type = storable_type(0), space = new_space(), start = place();
+    hid_t used = committed_or(type, start);
     hid_t creation = creation_list(space);
     if (chance(25))
-        KEEP(H5Dcreate_anon(place(), spoiled(used), spoiled(space), creation, H5P_DEFAULT));
-    else
-        KEEP(H5Dcreate2(place(), path(), spoiled(used), spoiled(space), list(H5P_LINK_CREATE),
+        KEEP(H5Dcreate_anon(start, spoiled(type), spoiled(space), creation, H5P_DEFAULT));
+    else /* No groups are made on the way, which libhdf5 would keep after a failure. */
+        KEEP(H5Dcreate2(start, path(), spoiled(used), spoiled(space), H5P_DEFAULT,
                         spoiled(creation), list(H5P_DATASET_ACCESS)));
     release(creation);
     release(type);

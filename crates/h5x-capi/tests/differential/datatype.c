@@ -23,7 +23,8 @@ static void describe_number(hid_t type) {
     VALUE(H5Tget_offset(type));
     VALUE(H5Tget_sign(type));
     if (STATUS(H5Tget_pad(type, &low, &high))) show("pads", low * 10 + high);
-    if (!STATUS(H5Tget_fields(type, fields, fields + 1, fields + 2, fields + 3, fields + 4))) return;
+    if (!STATUS(H5Tget_fields(type, fields, fields + 1, fields + 2, fields + 3, fields + 4)))
+        return;
     for (int i = 0; i < 5; i++) show("field", fields[i]);
     VALUE(H5Tget_ebias(type));
     VALUE(H5Tget_norm(type));
@@ -163,6 +164,15 @@ static void inspect(hid_t type) {
     case 6: VALUE(H5Tcommitted(type)); break;
     default: describe_type(type);
     }
+}
+
+/* Sometimes a committed type. libhdf5 shares one only within the opening that it came from. */
+hid_t committed_or(hid_t type, hid_t place) {
+    if (chance(60)) return type;
+    hid_t named = live(H5I_DATATYPE), files[] = {H5Iget_file_id(named), H5Iget_file_id(place)};
+    release(files[0]);
+    release(files[1]);
+    return files[0] >= 0 && files[0] == files[1] ? named : type;
 }
 
 static void store(void) {

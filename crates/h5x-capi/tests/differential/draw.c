@@ -34,7 +34,7 @@ const char *name(void) {
 
 const char *path(void) {
     static const char *const plain[] = {"a", "b", "c", "d", "/a", "/b", "/c", ".", "a/b", "b/a"};
-    static const char *const odd[] = {"/", "./a", "a/", "//b", "a//c", "/a/b/c", "a/.", ".."};
+    static const char *const odd[] = {"/", "./a", "a/", "//b", "a//c", "/a/b/c", "a/./b",  ".."};
     return chance(90) ? one_of(plain, COUNT(plain)) : one_of(odd, COUNT(odd));
 }
 

@@ -41,7 +41,11 @@ hid_t storable_type(unsigned depth) {
     case 8:
     case 9:
         base = storable_type(depth + 1);
-        type = chance(50) ? H5Tvlen_create(base) : H5Tarray_create2(base, 1, (hsize_t[]){2});
+        /* libhdf5 can crash when it overwrites a sequence that holds others. */
+        if (H5Tdetect_class(base, H5T_VLEN) || H5Tdetect_class(base, H5T_STRING) || chance(40))
+            type = H5Tarray_create2(base, 1, (hsize_t[]){2});
+        else
+            type = H5Tvlen_create(base);
         H5Tclose(base);
         return type;
     default: return number_type();
@@ -50,11 +54,13 @@ hid_t storable_type(unsigned depth) {
 
 /* A type to transfer elements of `stored` in: mostly its native form. */
 hid_t memory_type(hid_t stored) {
-    const hid_t numbers[] = {H5T_NATIVE_SCHAR, H5T_NATIVE_USHORT, H5T_NATIVE_INT, H5T_NATIVE_DOUBLE};
+    const hid_t numbers[] =
+        {H5T_NATIVE_SCHAR, H5T_NATIVE_USHORT, H5T_NATIVE_INT, H5T_NATIVE_DOUBLE};
     hid_t other = numbers[number(0, COUNT(numbers) - 1)];
     H5T_class_t class = H5Tget_class(stored);
     /* Between integers of one size and two byte orders, libhdf5 overlooks the sign. */
-    bool is_swapped = H5Tget_size(other) == H5Tget_size(stored) && H5Tget_order(stored) == H5T_ORDER_BE;
+    bool is_swapped =
+        H5Tget_size(other) == H5Tget_size(stored) && H5Tget_order(stored) == H5T_ORDER_BE;
     if (class <= H5T_FLOAT && !is_swapped && (class < 0 || chance(50))) return H5Tcopy(other);
     hid_t native = H5Tget_native_type(stored, H5T_DIR_DEFAULT);
     return native >= 0 ? native : H5Tcopy(other);
@@ -87,7 +93,8 @@ static void fill(hid_t type, char *element, size_t count) {
     size_t size = H5Tget_size(type);
     for (; count > 0; count--, element += size) {
         hvl_t *sequence = (hvl_t *)element;
-        double real = below(2000) / 4.0 - 200;
+        /* Between -1 and 0, libhdf5 can convert a float to the least integer. */
+        double real = chance(70) ? below(1200) / 4.0 : -1 - below(800) / 4.0;
         hid_t base;
         switch (H5Tget_class(type)) {
         case H5T_INTEGER:

@@ -12,8 +12,25 @@ static void describe_file(hid_t file) {
     NAMED(H5Fget_name(file, name_buffer, name_room()));
     VALUE(H5Fget_obj_count(file, number(0, H5F_OBJ_ALL) | AMONG(0, H5F_OBJ_LOCAL)));
     hid_t list = OPEN(H5Fget_create_plist(file));
-    describe_list(list);
+    /* libhdf5 forgets the root group's settings once the file is closed. */
+    describe_file_list(list);
     release(list);
+}
+
+static herr_t list_object(hid_t root, const char *name, const H5O_info2_t *info, void *unused) {
+    (void)root, (void)unused;
+    printf("'%s' %d, ", name, info->type);
+    return 0;
+}
+
+/* It is not kept, since after some refused changes libhdf5 cannot close a read-only file. */
+static void open_for_reading(void) {
+    hid_t file = OPEN(H5Fopen(file_name(), H5F_ACC_RDONLY, list(H5P_FILE_ACCESS)));
+    if (file < 0) return;
+    describe_file(file);
+    VALUE(H5Ovisit3(file, H5_INDEX_NAME, H5_ITER_INC, list_object, NULL, H5O_INFO_BASIC));
+    release(OPEN(H5Gcreate2(file, "new", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+    STATUS(H5Fclose(file));
 }
 
 void file_step(void) {
@@ -23,10 +40,9 @@ void file_step(void) {
         KEEP(H5Fcreate(file_name(), AMONG(0, H5F_ACC_EXCL, H5F_ACC_TRUNC, H5F_ACC_TRUNC, 1, 6),
                        list(H5P_FILE_CREATE), list(H5P_FILE_ACCESS)));
         break;
-    case 2:
+    case 2: open_for_reading(); break;
     case 3:
-        KEEP(H5Fopen(file_name(), AMONG(H5F_ACC_RDONLY, H5F_ACC_RDWR, H5F_ACC_RDWR, H5F_ACC_TRUNC),
-                     list(H5P_FILE_ACCESS)));
+        KEEP(H5Fopen(file_name(), RARELY(H5F_ACC_TRUNC, H5F_ACC_RDWR), list(H5P_FILE_ACCESS)));
         break;
     case 4: KEEP(H5Freopen(pick(H5I_FILE))); break;
     case 5: STATUS(H5Fflush(place(), AMONG(H5F_SCOPE_LOCAL, H5F_SCOPE_GLOBAL))); break;
@@ -34,7 +50,7 @@ void file_step(void) {
     case 7: close_one(H5I_FILE); break;
     case 8:
         close_all();
-        if (chance(30)) KEEP(H5Fopen(file_name(), H5F_ACC_RDONLY, H5P_DEFAULT));
+        if (chance(50)) open_for_reading();
         break;
     default: describe_file(pick(H5I_FILE));
     }

@@ -41,12 +41,16 @@ void show_bytes(const void *bytes, size_t count);
 extern char name_buffer[256];
 size_t name_room(void);
 void named(long long length);
+void file_named(long long length);
 #define STATUS(call) (begin(#call), status(call))
 #define VALUE(call) (begin(#call), value(call))
 /* For a call that allocates a string. */
 #define TEXT(call) (begin(#call), text(call))
 /* For a call that fills `name_buffer`, whose size is `name_room()`. */
 #define NAMED(call) (begin(#call), named(call))
+
+/* For a call that fills `name_buffer` with the name of a file, which may be in any folder. */
+#define FILE_NAMED(call) (begin(#call), file_named(call))
 
 /* pool.c: the open ids. */
 hid_t keep(hid_t id);
@@ -56,6 +60,7 @@ hid_t spoiled(hid_t id);
 hid_t pick(H5I_type_t kind);
 hid_t place(void);
 void close_one(H5I_type_t kind);
+void close_kind(H5I_type_t kind);
 void close_all(void);
 /* For a call that gives an id, which later steps use. */
 #define KEEP(call) (begin(#call), keep(call))
@@ -73,7 +78,10 @@ void free_elements(hid_t type, void *elements, size_t count);
 /* What the families share. */
 void describe_type(hid_t type);
 void describe_space(hid_t space);
+void describe_file_list(hid_t list);
 void describe_list(hid_t list);
+bool is_unlinked(hid_t object);
+hid_t committed_or(hid_t type, hid_t place);
 hid_t new_space(void);
 void select_within(hid_t space);
 hid_t list(hid_t class);
@@ -85,6 +93,7 @@ void attribute_step(void);
 void dataset_step(void);
 void dataspace_step(void);
 void datatype_step(void);
+void encoded_list_step(void);
 void file_step(void);
 void group_step(void);
 void id_step(void);

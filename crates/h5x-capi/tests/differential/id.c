@@ -12,6 +12,6 @@ void id_step(void) {
     if (VALUE(H5Iinc_ref(id)) > 0) VALUE(H5Idec_ref(id));
     hid_t file = OPEN(H5Iget_file_id(id));
     if (file < 0) return;
-    NAMED(H5Fget_name(file, name_buffer, name_room()));
+    FILE_NAMED(H5Fget_name(file, name_buffer, sizeof name_buffer));
     STATUS(H5Fclose(file));
 }

@@ -20,19 +20,43 @@ static herr_t visit(hid_t group, const char *name, const H5L_info2_t *info, void
     return --*(int *)left > 0 ? 0 : (herr_t)AMONG(-1, 1, 7);
 }
 
+/* libhdf5 moves a group into itself, and so loses it. Groups are therefore only renamed. */
+static void move(hid_t start, const char *from) {
+    H5O_info2_t info;
+    if (H5Oget_info_by_name3(start, from, &info, H5O_INFO_BASIC, H5P_DEFAULT) < 0 ||
+        info.type != H5O_TYPE_GROUP)
+        STATUS(H5Lmove(start, from, chance(50) ? place() : H5L_SAME_LOC, path(), LISTS));
+    else
+        STATUS(H5Lmove(start, name(), H5L_SAME_LOC, name(), LISTS));
+}
+
+/* What an open object counts and is called once it is deleted is each library's own affair. */
+static void unlink_one(void) {
+    const H5I_type_t kinds[] = {H5I_ATTR, H5I_DATASET, H5I_DATATYPE, H5I_GROUP};
+    for (size_t i = 0; i < COUNT(kinds); i++) close_kind(kinds[i]);
+    if (chance(30))
+        STATUS(H5Ldelete_by_idx(GROUP, INDEX(), ORDER(), number(0, 2), H5P_DEFAULT));
+    else
+        STATUS(H5Ldelete(place(), path(), list(H5P_LINK_ACCESS)));
+}
+
 static void change(void) {
-    switch (below(10)) {
+    hid_t start;
+    switch (below(9)) {
     case 0:
-    case 1: STATUS(H5Lcreate_hard(place(), path(), place(), path(), LISTS)); break;
+    /* libhdf5 takes two openings of one file for two files here. */
+    case 1:
+        start = place();
+        STATUS(H5Lcreate_hard(start, path(), chance(50) ? start : H5L_SAME_LOC, path(), LISTS));
+        break;
     case 2:
     case 3: STATUS(H5Lcreate_soft(path(), place(), path(), LISTS)); break;
-    case 4: STATUS(H5Lcreate_external("two.h5", path(), place(), path(), LISTS)); break;
-    case 5: STATUS(H5Lmove(place(), path(), chance(50) ? place() : H5L_SAME_LOC, path(), LISTS)); break;
-    case 6: STATUS(H5Lcopy(place(), path(), chance(50) ? place() : H5L_SAME_LOC, path(), LISTS)); break;
-    case 7:
-        STATUS(H5Ldelete_by_idx(GROUP, INDEX(), ORDER(), number(0, 2), H5P_DEFAULT));
+    case 4: STATUS(H5Lcreate_external("two.h5", path(), place(), path(), 0, 0)); break;
+    case 5: move(place(), path()); break;
+    case 6:
+        STATUS(H5Lcopy(pick(H5I_FILE), path(), chance(50) ? place() : H5L_SAME_LOC, path(), LISTS));
         break;
-    default: STATUS(H5Ldelete(place(), path(), list(H5P_LINK_ACCESS)));
+    default: unlink_one();
     }
 }
 

@@ -54,7 +54,8 @@ void close_lists(void) {
 #define GET_TWO(call, type)                                                                        \
     do {                                                                                           \
         type first = 0, second = 0;                                                                \
-        if (STATUS(call(list, &first, &second))) show_all("values", (hsize_t[]){first, second}, 2); \
+        if (STATUS(call(list, &first, &second)))                                                   \
+            show_all("values", (hsize_t[]){first, second}, 2);                                     \
     } while (0)
 
 static void describe_storage(hid_t list) {
@@ -75,14 +76,18 @@ static void describe_storage(hid_t list) {
     }
 }
 
-void describe_list(hid_t list) {
-    describe_storage(list);
+void describe_file_list(hid_t list) {
     GET(H5Pget_userblock, hsize_t);
     GET(H5Pget_istore_k, unsigned);
     GET_TWO(H5Pget_sym_k, unsigned);
     GET_TWO(H5Pget_sizes, size_t);
     GET_TWO(H5Pget_libver_bounds, H5F_libver_t);
     GET_TWO(H5Pget_alignment, hsize_t);
+}
+
+void describe_list(hid_t list) {
+    describe_storage(list);
+    describe_file_list(list);
     GET(H5Pget_link_creation_order, unsigned);
     GET_TWO(H5Pget_link_phase_change, unsigned);
     GET_TWO(H5Pget_est_link_info, unsigned);
@@ -133,8 +138,15 @@ static hid_t change_for_datasets(void) {
     case 2: STATUS(H5Pset_fill_time(list, number(-1, 3))); break;
     case 3: STATUS(H5Pset_fill_value(list, H5T_NATIVE_INT, &(int){number(0, 300)})); break;
     case 4: STATUS(H5Pset_deflate(list, number(0, 10))); break;
-    case 5: STATUS(chance(50) ? H5Pset_shuffle(list) : H5Pset_fletcher32(list)); break;
-    case 6: STATUS(H5Premove_filter(list, number(0, 3))); break;
+    /* Shuffling comes first, and so once: libhdf5 gives a second one no parameter. */
+    case 5:
+        if (H5Pget_nfilters(list) <= 0 && chance(70))
+            STATUS(H5Pset_shuffle(list));
+        else
+            STATUS(H5Pset_fletcher32(list));
+        break;
+    /* libhdf5 damages the filters that follow one that is removed. */
+    case 6: STATUS(H5Premove_filter(list, H5Pget_nfilters(list) > 1 ? 0 : number(0, 3))); break;
     default: STATUS(H5Pset_chunk(list, AMONG(0, 1, 1, 2, 2, 3, 33), or_null(chunk)));
     }
     return list;
@@ -161,7 +173,8 @@ static hid_t change_for_calls(void) {
 
 static void copy_and_compare(void) {
     hid_t original = spoiled(list_at(below(CLASSES))), copy = OPEN(H5Pcopy(original));
-    if (original != H5P_ROOT) VALUE(H5Pequal(original, copy));
+    /* libhdf5 finds a class, and some layouts and fill values, to differ from their copies. */
+    if (H5Pisa_class(copy, H5P_DATASET_CREATE) == 0) VALUE(H5Pequal(original, copy));
     VALUE(H5Pisa_class(copy, class_at(number(0, CLASSES - 1))));
     hid_t class = OPEN(H5Pget_class(copy));
     TEXT(H5Pget_class_name(class));
@@ -169,7 +182,7 @@ static void copy_and_compare(void) {
     STATUS(H5Pclose(copy));
 }
 
-static void encode(void) {
+void encoded_list_step(void) {
     hid_t original = spoiled(list_at(below(CLASSES)));
     size_t size = 0;
     if (!STATUS(H5Pencode2(original, NULL, &size, H5P_DEFAULT))) return;
@@ -188,6 +201,5 @@ void list_step(void) {
     else if (draw < 60) describe_list(change_for_datasets());
     else if (draw < 75) describe_list(change_for_calls());
     else if (draw < 80) copy_and_compare();
-    else if (draw < 85) encode();
     else if (STATUS(H5Pclose(list_at(index)))) lists[index] = 0;
 }

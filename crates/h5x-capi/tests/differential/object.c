@@ -19,13 +19,21 @@ static void reopen_by_token(hid_t object) {
     H5O_info2_t info;
     if (!STATUS(H5Oget_info3(object, &info, FIELDS))) return;
     describe_object(&info);
-    if (info.rc > 0) KEEP(H5Oopen_by_token(object, info.token));
+    /* It is not kept, since libhdf5 crashes when it moves a link while a nameless object is
+     * open. */
+    hid_t again = OPEN(H5Oopen_by_token(object, info.token));
+    if (STATUS(H5Oget_info3(again, &info, FIELDS))) describe_object(&info);
+    release(again);
+}
+
+/* Whether `object` is valid, and no link leads to it. */
+bool is_unlinked(hid_t object) {
+    H5O_info2_t info;
+    return H5Iis_valid(object) > 0 && (H5Oget_info3(object, &info, FIELDS) < 0 || info.rc == 0);
 }
 
 static void count_up_and_down(hid_t object) {
-    H5O_info2_t info;
-    if (H5Oget_info3(object, &info, FIELDS) >= 0 && info.rc == 0) return;
-    if (STATUS(H5Oincr_refcount(object))) STATUS(H5Odecr_refcount(object));
+    if (!is_unlinked(object) && STATUS(H5Oincr_refcount(object))) STATUS(H5Odecr_refcount(object));
 }
 
 void object_step(void) {
@@ -33,9 +41,11 @@ void object_step(void) {
     int left = chance(70) ? 99 : number(1, 3);
     switch (below(12)) {
     case 0: KEEP(H5Oopen(place(), path(), list(H5P_LINK_ACCESS))); break;
-    case 1: KEEP(H5Oopen_by_idx(place(), path(), INDEX(), ORDER(), number(0, 2), H5P_DEFAULT)); break;
+    case 1:
+        KEEP(H5Oopen_by_idx(place(), path(), INDEX(), ORDER(), number(0, 2), H5P_DEFAULT));
+        break;
     case 2: reopen_by_token(place()); break;
-    case 3: VALUE(H5Oexists_by_name(place(), path(), H5P_DEFAULT)); break;
+    case 3: VALUE(H5Oexists_by_name(place(), chance(80) ? name() : "a/b", H5P_DEFAULT)); break;
     case 4:
         if (STATUS(H5Oget_info_by_name3(place(), path(), or_null(&info), FIELDS, H5P_DEFAULT)))
             describe_object(&info);
@@ -45,12 +55,13 @@ void object_step(void) {
         STATUS(H5Olink(pick(AMONG(H5I_GROUP, H5I_DATASET, H5I_DATATYPE)), place(), path(),
                        list(H5P_LINK_CREATE), H5P_DEFAULT));
         break;
-    case 7: STATUS(H5Oset_comment(place(), name())); break;
+    case 7: STATUS(H5Oset_comment(place(), chance(50) ? "one" : "another")); break;
     /* libhdf5 leaves a comment that was cut short without its NUL. */
     case 8: NAMED(H5Oget_comment(place(), name_buffer, sizeof name_buffer)); break;
     case 9: count_up_and_down(place()); break;
+    /* libhdf5 copies neither through a soft link nor to a path from a dataset. */
     default:
-        STATUS(H5Ocopy(place(), path(), place(), path(), list(H5P_OBJECT_COPY),
-                       list(H5P_LINK_CREATE)));
+        STATUS(H5Ocopy(place(), path(), pick(AMONG(H5I_FILE, H5I_GROUP)), name(),
+                       list(H5P_OBJECT_COPY), list(H5P_LINK_CREATE)));
     }
 }

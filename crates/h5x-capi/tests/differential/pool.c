@@ -3,7 +3,8 @@
 
 enum { KINDS = H5I_ATTR + 1, SLOTS = 4 };
 
-static const char *const nouns[KINDS] = {"", "file", "group", "type", "space", "dataset", "", "attr"};
+static const char *const nouns[KINDS] =
+    {"", "file", "group", "type", "space", "dataset", "", "attr"};
 static herr_t (*const closers[KINDS])(hid_t) = {NULL,     H5Fclose, H5Gclose, H5Tclose,
                                                 H5Sclose, H5Dclose, NULL,     H5Aclose};
 static hid_t slots[KINDS][SLOTS], stale[KINDS];
@@ -78,9 +79,12 @@ void close_one(H5I_type_t kind) {
     }
 }
 
+void close_kind(H5I_type_t kind) {
+    for (unsigned slot = 0; slot < SLOTS; slot++) close_slot(kind, slot);
+}
+
 void close_all(void) {
-    for (int kind = KINDS - 1; kind > 0; kind--)
-        for (unsigned slot = 0; slot < SLOTS; slot++) close_slot(kind, slot);
+    for (int kind = KINDS - 1; kind > 0; kind--) close_kind(kind);
 }
 
 /* Makes sure that the other families have a file to work in. */

@@ -10,6 +10,8 @@ static bool pass_through(hid_t owner, hid_t type, const void *reference, void *c
     bool is_read = STATUS(H5Awrite(attribute, type, reference)) &&
                    STATUS(H5Aread(attribute, type, copy));
     release(attribute);
+    /* libhdf5 can lose track of the other open attributes. */
+    close_kind(H5I_ATTR);
     STATUS(H5Adelete(owner, "reference"));
     return is_read;
 }
@@ -27,14 +29,26 @@ static void describe_region(hid_t space) {
     release(space);
 }
 
+/* An object may have several paths, so only that of one with a single link is shown. */
+static void describe_path(hid_t object, ssize_t length) {
+    H5O_info2_t info;
+    if (!status(length) || H5Oget_info3(object, &info, H5O_INFO_BASIC) < 0 || info.rc > 1) return;
+    name_buffer[length] = 0;
+    const char *slash = strrchr(name_buffer, '/');
+    printf("  last name: '%s'\n", slash ? slash + 1 : name_buffer);
+}
+
 static void describe_revised(H5R_ref_t *reference) {
     H5O_type_t kind;
     VALUE(H5Rget_type(reference));
-    if (STATUS(H5Rget_obj_type3(reference, H5P_DEFAULT, &kind))) show("kind", kind);
-    NAMED(H5Rget_file_name(reference, name_buffer, name_room()));
-    NAMED(H5Rget_obj_name(reference, H5P_DEFAULT, name_buffer, name_room()));
+    if (!STATUS(H5Rget_obj_type3(reference, H5P_DEFAULT, &kind))) return;
+    show("kind", kind);
+    FILE_NAMED(H5Rget_file_name(reference, name_buffer, sizeof name_buffer));
     NAMED(H5Rget_attr_name(reference, name_buffer, name_room()));
-    release(OPEN(H5Ropen_object(reference, H5P_DEFAULT, H5P_DEFAULT)));
+    hid_t object = OPEN(H5Ropen_object(reference, H5P_DEFAULT, H5P_DEFAULT));
+    begin("H5Rget_obj_name");
+    describe_path(object, H5Rget_obj_name(reference, H5P_DEFAULT, name_buffer, sizeof name_buffer));
+    release(object);
     release(OPEN(H5Ropen_attr(reference, H5P_DEFAULT, H5P_DEFAULT)));
     describe_region(OPEN(H5Ropen_region(reference, H5P_DEFAULT, H5P_DEFAULT)));
 }
@@ -73,9 +87,11 @@ static void original(hid_t start, const char *target) {
     hid_t type = class == H5R_OBJECT ? H5T_STD_REF_OBJ : H5T_STD_REF_DSETREG;
     if (!is_made || !pass_through(start, type, reference, copy)) return;
     if (STATUS(H5Rget_obj_type2(spoiled(start), class, copy, &kind))) show("kind", kind);
-    NAMED(H5Rget_name(start, class, copy, name_buffer, name_room()));
     describe_region(OPEN(H5Rget_region(start, class, copy)));
-    KEEP(H5Rdereference2(start, H5P_DEFAULT, class, or_null(copy)));
+    hid_t object = OPEN(H5Rdereference2(start, H5P_DEFAULT, class, or_null(copy)));
+    begin("H5Rget_name");
+    describe_path(object, H5Rget_name(start, class, copy, name_buffer, sizeof name_buffer));
+    release(object);
 }
 
 /* Whether `target` leads into another file, where libhdf5 makes a reference to the wrong object. */

@@ -47,3 +47,11 @@ void named(long long length) {
     else
         printf(") = %lld '%s'\n", length, name_buffer);
 }
+
+void file_named(long long length) {
+    const char *slash = strrchr(name_buffer, '/');
+    if (length < 0)
+        status(length);
+    else
+        printf(") = '%s'\n", slash ? slash + 1 : name_buffer);
+}

@@ -4,6 +4,7 @@
 //! stock library, which so judges what the tests expect, on ours, and on ours under valgrind. The
 //! two sets of headers are compared too.
 
+mod differential;
 mod headers;
 
 use std::path::{Path, PathBuf};
@@ -101,6 +102,7 @@ fn main() -> Result<ExitCode> {
         modes.push(("drop_in", stock.clone(), ours.clone(), &[]));
         modes.push(("valgrind", stock.clone(), ours.clone(), VALGRIND));
         trials.extend(headers::comparisons(&ours, &stock));
+        trials.extend(differential::trials(&ours, &stock));
     }
     for entry in fs::read_dir(format!("{TESTS}/c"))? {
         let (source, file) = entry.map(|entry| (entry.path(), entry.file_name()))?;

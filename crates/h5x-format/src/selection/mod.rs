@@ -3,6 +3,7 @@
 mod algebra;
 mod blocks;
 mod encoding;
+mod points;
 mod relation;
 mod runs;
 mod span;
@@ -10,14 +11,13 @@ mod span;
 mod tests;
 mod tree;
 
-use std::sync::Arc;
-
 pub use blocks::{BlockIter, Blocks};
+pub use points::Points;
 pub use runs::{RunMap, Runs};
 pub use span::{Span, Spans};
 pub use tree::Operation;
 
-use crate::{Dims, MAX_RANK, checked_product};
+use crate::{Dims, checked_product};
 
 /// Some of an array's elements, in an order: that of the list for points, otherwise row-major.
 ///
@@ -36,65 +36,6 @@ pub enum Selection {
     Blocks(Blocks),
     /// Single elements, in any order and perhaps repeated.
     Points(Points),
-}
-
-/// A list of elements, each given by its coordinates.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Points {
-    rank: usize,
-    coordinates: Arc<Vec<u64>>,
-}
-
-impl Points {
-    /// The points whose coordinates follow one another, `rank` for each.
-    ///
-    /// # Errors
-    /// The rank is not from 1 to 32, or the last point is incomplete.
-    pub fn new(rank: usize, coordinates: Vec<u64>) -> Result<Self, String> {
-        if !(1..=MAX_RANK).contains(&rank) {
-            return Err(format!("points have 1 to 32 coordinates, not {rank}"));
-        }
-        if !coordinates.len().is_multiple_of(rank) {
-            return Err(format!("each point must have {rank} coordinates"));
-        }
-        Ok(Self { rank, coordinates: Arc::new(coordinates) })
-    }
-
-    /// Adds the points of `other`, which has the same rank, after these.
-    pub fn append(&mut self, other: &Self) {
-        debug_assert_eq!(self.rank, other.rank);
-        Arc::make_mut(&mut self.coordinates).extend_from_slice(&other.coordinates);
-    }
-
-    /// The number of coordinates that each point has.
-    #[inline]
-    pub fn rank(&self) -> usize {
-        self.rank
-    }
-
-    /// The number of points.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.coordinates.len() / self.rank
-    }
-
-    /// Whether there is no point.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.coordinates.is_empty()
-    }
-
-    /// All coordinates, point after point.
-    #[inline]
-    pub fn coordinates(&self) -> &[u64] {
-        &self.coordinates
-    }
-
-    /// Each point's coordinates.
-    #[inline]
-    pub fn iter(&self) -> std::slice::ChunksExact<'_, u64> {
-        self.coordinates.chunks_exact(self.rank)
-    }
 }
 
 impl Selection {
@@ -165,7 +106,7 @@ impl Selection {
     pub fn bounds(&self, shape: &[u64]) -> Option<(Dims, Dims)> {
         match self {
             Self::Blocks(blocks) => Some((blocks.bounds().0.clone(), blocks.bounds().1.clone())),
-            Self::Points(points) => (0..points.rank)
+            Self::Points(points) => (0..points.rank())
                 .map(|dim| {
                     let along = || points.iter().map(|point| point[dim]);
                     Some((along().min()?, along().max()?.saturating_add(1)))
@@ -214,10 +155,9 @@ impl Selection {
                 corners.try_for_each(|corner| moved(corner).map(drop))?;
                 Self::Blocks(Blocks::new(blocks.root().shifted(by), blocks.rank()))
             }
-            Self::Points(Points { rank, coordinates }) => {
-                let coordinates = coordinates.iter().zip(by.iter().cycle()).map(moved);
-                let coordinates = Arc::new(coordinates.collect::<Option<_>>()?);
-                Self::Points(Points { rank: *rank, coordinates })
+            Self::Points(points) => {
+                let coordinates = points.coordinates().iter().zip(by.iter().cycle()).map(moved);
+                Self::Points(Points::new(points.rank(), coordinates.collect::<Option<_>>()?).ok()?)
             }
         })
     }
