@@ -251,6 +251,9 @@ impl From<io::Error> for Error {
             io::ErrorKind::UnexpectedEof => {
                 Self::new(ErrorKind::Truncated, "the file ends too soon")
             }
+            io::ErrorKind::WouldBlock if error.get_ref().is_some() => {
+                Self::new(ErrorKind::Locked, error.to_string())
+            }
             io::ErrorKind::WouldBlock => {
                 Self::new(ErrorKind::Locked, "the file is locked by another program or handle")
             }

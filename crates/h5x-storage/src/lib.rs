@@ -71,6 +71,18 @@ pub trait Storage: Debug + Send + Sync {
     /// A hint that `size` bytes from `offset` on are about to be written. It changes no content.
     fn expect_writes(&self, _offset: u64, _size: u64) {}
 
+    /// Makes the writes, each an offset and bytes, so that a killed process leaves a prefix of them.
+    fn write_in_order(&self, writes: &[(u64, &[u8])]) -> io::Result<()> {
+        writes.iter().try_for_each(|(offset, bytes)| self.write_at(*offset, bytes))
+    }
+
+    /// Returns once all earlier writes would survive this process.
+    ///
+    /// Until then a storage that writes in the background may lose any of them, in any order.
+    fn settle(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Cuts the storage to `size` bytes, or extends it with zeros.
     fn set_size(&self, size: u64) -> io::Result<()>;
 

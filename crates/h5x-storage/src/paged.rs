@@ -97,6 +97,18 @@ impl Storage for Paged {
         self.inner.expect_writes(offset, size);
     }
 
+    fn write_in_order(&self, writes: &[(u64, &[u8])]) -> io::Result<()> {
+        let written = self.inner.write_in_order(writes);
+        for (offset, bytes) in writes {
+            self.forget(*offset, offset.saturating_add(bytes.len() as u64));
+        }
+        written
+    }
+
+    fn settle(&self) -> io::Result<()> {
+        self.inner.settle()
+    }
+
     fn set_size(&self, size: u64) -> io::Result<()> {
         let resized = self.inner.set_size(size);
         self.forget(size, u64::MAX);

@@ -85,6 +85,8 @@ impl Pending {
 
         if std::mem::take(&mut self.overwritten) && record.0.is_empty() {
             store.guard(self.barrier(storage))?;
+        } else if record.0.is_empty() {
+            store.guard(storage.settle())?;
         }
         if storage.traits().is_volatile {
             store.guard(apply(storage, &record))?;
@@ -122,7 +124,7 @@ impl Pending {
     }
 
     pub(super) fn barrier(&self, storage: &dyn Storage) -> io::Result<()> {
-        if self.durable { storage.sync() } else { Ok(()) }
+        if self.durable { storage.sync() } else { storage.settle() }
     }
 }
 
@@ -152,7 +154,8 @@ fn trim(Patch { offset, old, new }: Patch<'_>) -> Option<Patch<'_>> {
 }
 
 fn apply(storage: &dyn Storage, record: &RedoRecord<'_>) -> io::Result<()> {
-    record.0.iter().try_for_each(|patch| storage.write_at(patch.offset, patch.new))
+    let writes: Vec<_> = record.0.iter().map(|patch| (patch.offset, patch.new)).collect();
+    storage.write_in_order(&writes)
 }
 
 /// The new bytes of `patches`, of which a later one wins.
