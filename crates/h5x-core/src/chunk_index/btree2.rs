@@ -82,6 +82,22 @@ pub(super) fn visit(index: &ChunkIndex<'_>, address: Address, visit: Visitor<'_>
     })
 }
 
+/// The bytes of all chunks. If they are not filtered, their number is enough.
+pub(super) fn stored_size(index: &ChunkIndex<'_>, address: Address) -> Result<u64> {
+    let (chunks, tree) = ChunkTree::open(index, address)?;
+    if !index.filtered {
+        return Ok(tree.count().saturating_mul(chunks.chunk_size));
+    }
+    let mut total = 0u64;
+    tree.visit(&mut |records| {
+        for record in records.chunks_exact(tree.record_size()) {
+            total = total.saturating_add(chunks.decode(record)?.map_or(0, |chunk| chunk.size));
+        }
+        Ok(())
+    })?;
+    Ok(total)
+}
+
 pub(super) fn survey(
     index: &ChunkIndex<'_>,
     address: Address,

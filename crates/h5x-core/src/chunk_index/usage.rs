@@ -2,7 +2,7 @@
 
 use h5x_format::{ChunkIndexKind, ChunkKey};
 
-use super::{ChunkIndex, array, btree1};
+use super::{ChunkIndex, array, btree1, btree2};
 use crate::Result;
 use crate::usage::total;
 
@@ -29,6 +29,9 @@ impl ChunkIndex<'_> {
                 Some(_),
             ) => {
                 chunks = array::stored_size(self)?;
+            }
+            (ChunkIndexKind::BTree2 { .. }, Some(root)) => {
+                chunks = btree2::stored_size(self, root)?
             }
             _ => self.visit(&mut |_, record| {
                 chunks = chunks.saturating_add(record.size);
