@@ -11,7 +11,8 @@ mod registry;
 use std::any::Any;
 
 pub(crate) use self::registry::{
-    acquire, all, contains, count, define, discard, hold_across_forks, release, update_in_place,
+    acquire, all, contains, count, define, discard, hold_across_forks, inspect, release,
+    update_in_place,
 };
 use crate::prelude::*;
 

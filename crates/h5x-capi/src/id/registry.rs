@@ -4,11 +4,14 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::fast::FixedState;
 
-use super::{FIRST_SERIAL, H5I_NTYPES, H5I_type_t, SERIAL_BITS, is_predefined, kind, wrong};
+use super::{
+    FIRST_SERIAL, H5I_DATATYPE, H5I_NTYPES, H5I_type_t, SERIAL_BITS, is_predefined, kind,
+    predefined, wrong,
+};
 use crate::prelude::*;
 
 /// A [`Handle`] of any type.
@@ -49,6 +52,9 @@ const SHARD_COUNT: usize = (H5I_NTYPES as usize + 1) * SHARDS_PER_KIND;
 
 static SHARDS: [Shard; SHARD_COUNT] =
     [const { Shard(Mutex::new(HashMap::with_hasher(FixedState::with_seed(0)))) }; SHARD_COUNT];
+/// The predefined datatypes never change, so [`inspect`] finds them without a lock.
+static FIXED_TYPES: [OnceLock<Arc<dyn Held>>; FIRST_SERIAL] =
+    [const { OnceLock::new() }; FIRST_SERIAL];
 static NEXT_SERIAL: AtomicI64 = AtomicI64::new(FIRST_SERIAL as i64);
 
 impl Shard {
@@ -76,7 +82,35 @@ pub(super) fn insert(kind: H5I_type_t, value: Arc<dyn Held>) -> hid_t {
 
 /// Gives a predefined id its value. It needs no reference to last.
 pub(crate) fn define<T: Handle>(id: hid_t, value: impl Into<Arc<T>>) {
-    entries(id).insert(id, Entry { value: value.into(), references: 0 });
+    let value: Arc<dyn Held> = value.into();
+    if let Some(slot) = fixed_slot(id) {
+        slot.get_or_init(|| value.clone());
+    }
+    entries(id).insert(id, Entry { value, references: 0 });
+}
+
+#[inline]
+fn fixed_slot(id: hid_t) -> Option<&'static OnceLock<Arc<dyn Held>>> {
+    FIXED_TYPES.get(usize::try_from(id.wrapping_sub(predefined(H5I_DATATYPE, 0))).ok()?)
+}
+
+/// Something about what `id` names, for half the cost of [`super::get`].
+///
+/// `look` runs under a lock, so it must be quick, and must not use any id.
+#[inline]
+#[track_caller]
+pub(crate) fn inspect<T: Handle, R>(id: hid_t, look: impl FnOnce(&T) -> R) -> Result<R> {
+    let shard;
+    let held = if let Some(slot) = fixed_slot(id) {
+        slot.get()
+    } else {
+        shard = entries(id);
+        shard.get(&id).map(|entry| &entry.value)
+    };
+    match held.and_then(|held| (&**held as &dyn Any).downcast_ref()) {
+        Some(value) => Ok(look(value)),
+        None => Err(wrong::<T>()),
+    }
 }
 
 #[inline]

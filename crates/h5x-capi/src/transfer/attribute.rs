@@ -40,7 +40,7 @@ fn resolve(
     transfer: impl FnOnce(&OpenAttribute, Memory<'_>) -> Result<()>,
 ) -> Result<()> {
     let attribute = &*id::get::<OpenAttribute>(attribute)?;
-    let datatype = &id::get::<Type>(datatype)?.datatype;
+    let datatype = &id::inspect(datatype, |given: &Type| given.datatype.clone())?;
     ensure!(!buffer.is_null(), ARGS, BADVALUE, "buf parameter can't be NULL");
     let layout = &Layout::packed(attribute.space().element_count(), datatype.size)?;
     if layout.count == 0 {

@@ -90,7 +90,7 @@ impl Request {
         transfer: impl FnOnce(&Part<'_>, Memory<'_>) -> Result<T>,
     ) -> Result<T> {
         let dataset = &*id::get::<OpenDataset>(self.dataset)?;
-        let datatype = &id::get::<Type>(self.datatype)?.datatype;
+        let datatype = &id::inspect(self.datatype, |given: &Type| given.datatype.clone())?;
         let (file_space, own_extent);
         let (extent, selection) = match self.file_space {
             H5S_ALL => {
@@ -114,6 +114,9 @@ impl Request {
         let layout = &match self.memory_space {
             H5S_ALL => Layout::new(extent, &selection, datatype.size)?,
             H5S_BLOCK => Layout::packed(count, datatype.size)?,
+            id if let Some(count) = id::inspect(id, count_if_whole)? => {
+                Layout::packed(count, datatype.size)?
+            }
             id => {
                 memory_space = space(id)?;
                 memory_selection = memory_space.selection();
@@ -163,6 +166,12 @@ impl Request {
 fn space(id: hid_t) -> Result<Arc<Space>> {
     let space = id::get::<Space>(id)?;
     space.check_extent().map(|()| space)
+}
+
+#[inline]
+fn count_if_whole(space: &Space) -> Option<u64> {
+    let is_whole = matches!(space.stored_selection(), Selection::All);
+    (is_whole && space.check_extent().is_ok()).then(|| space.count())
 }
 
 /// All of the dataspace `given`, within a dataset that may have been resized since.
