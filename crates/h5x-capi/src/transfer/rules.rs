@@ -92,7 +92,9 @@ fn is_built_in(from: &Datatype, to: &Datatype) -> bool {
     match (&from.class, &to.class) {
         (Class::String(from), Class::String(to)) => from.charset == to.charset,
         (Array(from), Array(to)) => from.shape == to.shape,
-        (Complex(_), Compound(_)) | (Compound(_), Complex(_)) => from.size == to.size,
+        (Complex(part), Compound(members)) | (Compound(members), Complex(part)) => {
+            from.size == to.size && members.iter().all(|member| same(&member.datatype, part))
+        }
         (Integer(_) | Float(_) | Complex(_), Integer(_) | Float(_) | Complex(_))
         | (Enum(_), Integer(_) | Float(_) | Enum(_))
         | (VarString(_) | Sequence(_), VarString(_) | Sequence(_))

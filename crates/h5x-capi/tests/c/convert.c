@@ -138,6 +138,16 @@ static void enumerations(void) {
     OK(H5Tclose(wide) | H5Tclose(narrow));
 }
 
+static void complex_numbers(void) {
+    hid_t pair = OK(H5Tcreate(H5T_COMPOUND, 16));
+    OK(H5Tinsert(pair, "r", 0, H5T_IEEE_F64BE) | H5Tinsert(pair, "i", 8, H5T_IEEE_F64BE));
+    double number[2] = {1, 2}, old[2];
+    FAILS(H5Tconvert(H5T_COMPLEX_IEEE_F64LE, pair, 1, number, old, H5P_DEFAULT));
+    OK(H5Tconvert(H5T_COMPLEX_IEEE_F64BE, pair, 1, number, old, H5P_DEFAULT));
+    CHECK(number[0] == 1 && number[1] == 2);
+    OK(H5Tclose(pair));
+}
+
 static herr_t visit(void *element, hid_t type, unsigned rank, const hsize_t *point, void *last) {
     CHECK(H5Tget_size(type) == 1 && rank == 2);
     *(char *)element = (char)('a' + point[0] * 4 + point[1]);
@@ -179,6 +189,7 @@ int main(void) {
     in_place();
     exceptions();
     enumerations();
+    complex_numbers();
     elements();
     return 0;
 }
