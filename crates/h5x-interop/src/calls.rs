@@ -65,7 +65,6 @@ calls! {
     H5Adelete(object: &Id, name: &str) -> ();
     H5Arename(object: &Id, name: &str, new_name: &str) -> ();
     H5Aget_space(attribute: &Id) -> Id;
-    H5Aget_storage_size(attribute: &Id) -> u64;
     H5Aget_type(attribute: &Id) -> Id;
     [unsafe] H5Aread(attribute: &Id, datatype: &Id, buffer: *mut c_void) -> ();
     [unsafe] H5Awrite(attribute: &Id, datatype: &Id, buffer: *const c_void) -> ();

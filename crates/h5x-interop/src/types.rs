@@ -22,8 +22,6 @@ pub const SCALAR: c_int = 0;
 pub const COMPOUND: c_int = 6;
 /// `H5T_CSET_UTF8`.
 pub const UTF8: c_int = 1;
-/// `H5T_STR_NULLPAD`.
-pub const NULL_PADDED: c_int = 1;
 /// `H5_INDEX_NAME`.
 pub const BY_NAME: c_int = 0;
 /// `H5_INDEX_CRT_ORDER`.
