@@ -50,7 +50,19 @@ impl Space {
         request: &Request,
     ) -> Result<()> {
         let new = request.selection(self.array_rank()?)?;
-        self.selection = if operator == H5S_SELECT_SET { new } else { self.with(operator, new)? };
+        let is_limited_hyperslab = |selection: &Selection| {
+            matches!(selection, Selection::Hyperslab(_) | Selection::Blocks(_))
+                && selection.unlimited_dimension().is_none()
+        };
+        match operator {
+            H5S_SELECT_SET => self.selection = new,
+            H5S_SELECT_OR
+                if is_limited_hyperslab(&self.selection) && is_limited_hyperslab(&new) =>
+            {
+                self.selection.include(&new).map_err(bad_selection)?;
+            }
+            _ => self.selection = self.with(operator, new)?,
+        }
         Ok(())
     }
 

@@ -83,11 +83,41 @@ impl Selection {
         if *self == Self::All || *other == Self::All {
             return Err("only an array says what all of its elements are".into());
         }
-        let widest =
-            &[u64::MAX; MAX_RANK][..self.rank().or(other.rank()).unwrap_or(1).min(MAX_RANK)];
+        let widest = widest_shape(self.rank().or(other.rank()));
         self.check_coordinates(widest)?;
         other.check_coordinates(widest)?;
         self.combine_checked(other, widest, operation)
+    }
+
+    /// Becomes the union with `other`. Adding hyperslabs one by one is cheapest this way.
+    ///
+    /// # Errors
+    /// Those of [`combine_unbounded`](Self::combine_unbounded), which leave the selection as it is.
+    pub fn include(&mut self, other: &Self) -> Result<(), String> {
+        let (Self::Hyperslab(_) | Self::Blocks(_), Self::Hyperslab(_)) = (&*self, other) else {
+            *self = self.combine_unbounded(other, Operation::Union)?;
+            return Ok(());
+        };
+        let widest = widest_shape(self.rank());
+        self.check_coordinates(widest)?;
+        other.check_coordinates(widest)?;
+        let Some(new) = &other.joined_spans(widest) else { return Ok(()) };
+        if let Self::Hyperslab(_) = self {
+            *self = match &self.joined_spans(widest) {
+                None => Self::Hyperslab(new.clone()),
+                Some(old) => combine_regular(old, new, Operation::Union)
+                    .unwrap_or_else(|| Self::Blocks(Blocks::new(Level::of_spans(old), old.len()))),
+            };
+        }
+        if let Self::Blocks(blocks) = self {
+            let added = new.iter().map(|span| span.count).fold(1, u64::saturating_mul);
+            let eager = blocks.weight().max(added) <= EAGER_UNION_BLOCKS;
+            blocks.add(new, eager);
+            if eager && let Some(spans) = blocks.root().as_spans() {
+                *self = Self::Hyperslab(spans);
+            }
+        }
+        Ok(())
     }
 
     fn combine_checked(
@@ -158,6 +188,10 @@ impl Selection {
         }
         root.as_spans().map_or_else(|| Self::Blocks(Blocks::new(root, rank)), Self::Hyperslab)
     }
+}
+
+fn widest_shape(rank: Option<usize>) -> &'static [u64] {
+    &[u64::MAX; MAX_RANK][..rank.unwrap_or(1).min(MAX_RANK)]
 }
 
 /// The result for two regular hyperslabs, where it can be had without listing their blocks.

@@ -12,7 +12,7 @@ use crate::Dims;
 #[derive(Clone, Debug)]
 pub struct Blocks(Arc<Union>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Union {
     parts: Parts,
     merged: OnceLock<Arc<Level>>,
@@ -23,12 +23,13 @@ struct Union {
 /// Sets whose union is wanted, each much smaller than the one before. Merging only sets of like
 /// size makes adding n blocks one by one cost O(n log n).
 #[derive(Clone, Debug, Default)]
-pub(super) struct Parts(Vec<Arc<Level>>);
+pub(super) struct Parts(SmallVec<[Arc<Level>; 2]>);
 
 impl Parts {
     pub(super) fn add(&mut self, mut part: Arc<Level>, combiner: &mut Combiner) {
-        while let Some(last) = self.0.pop_if(|last| last.blocks / 2 <= part.blocks) {
-            part = combiner.combine(&last, &part);
+        while let Some(last) = self.0.last().filter(|last| last.blocks / 2 <= part.blocks) {
+            part = combiner.combine(last, &part);
+            self.0.pop();
         }
         self.0.push(part);
     }
@@ -43,7 +44,7 @@ impl Blocks {
     pub(super) fn new(root: Arc<Level>, rank: usize) -> Self {
         let (mut start, mut end): (Dims, Dims) = (smallvec![u64::MAX; rank], smallvec![0; rank]);
         root.widen_bounds(&mut start, &mut end);
-        Self(Arc::new(Union { parts: Parts(vec![root]), merged: OnceLock::new(), start, end }))
+        Self(Arc::new(Union { parts: Parts(smallvec![root]), merged: OnceLock::new(), start, end }))
     }
 
     /// The union with `other`, which is worked out when it is first needed.
@@ -56,13 +57,36 @@ impl Blocks {
         Self(Arc::new(Union { parts, merged: OnceLock::new(), start, end }))
     }
 
+    /// Adds a hyperslab of joined spans that is not empty. Unless that is `eager` or costs no more
+    /// than the hyperslab itself, the union is worked out when it is first needed.
+    pub(super) fn add(&mut self, spans: &[Span], eager: bool) {
+        let Union { parts, merged, start, end } = Arc::make_mut(&mut self.0);
+        merged.take();
+        for ((start, end), span) in start.iter_mut().zip(end).zip(spans) {
+            (*start, *end) = (span.start.min(*start), span.end().max(*end));
+        }
+        let Some(largest) = parts.0.first_mut() else { return };
+        if !Level::append(largest, spans) {
+            let (part, mut combiner) = (Level::of_spans(spans), Combiner::new(Operation::Union));
+            if eager {
+                *largest = combiner.combine(largest, &part);
+            } else {
+                parts.add(part, &mut combiner);
+            }
+        }
+    }
+
     /// Roughly how many blocks there are, without working out a pending union.
     pub(super) fn weight(&self) -> u64 {
         self.0.parts.0.first().map_or(0, |largest| largest.blocks)
     }
 
     pub(super) fn root(&self) -> &Arc<Level> {
-        self.0.merged.get_or_init(|| self.0.parts.merge(&mut Combiner::new(Operation::Union)))
+        let Union { parts, merged, .. } = &*self.0;
+        match parts.0.as_slice() {
+            [only] => only,
+            _ => merged.get_or_init(|| parts.merge(&mut Combiner::new(Operation::Union))),
+        }
     }
 
     pub(super) fn bounds(&self) -> (&Dims, &Dims) {

@@ -176,6 +176,23 @@ proptest! {
     }
 
     #[test]
+    fn including_gives_the_union((shape, (a, _), (b, _)) in cases(), piecemeal: bool) {
+        let pieces = b.blocks(&shape).map(|(start, size)| Selection::slab(&start, &size));
+        let parts = if piecemeal || b == Selection::All { pieces.collect() } else { vec![b.clone()] };
+        for first in [Selection::None, a.union(&Selection::None, &shape).unwrap()] {
+            let (mut grown, mut wanted) = (first.clone(), first.clone());
+            let before = expand(first.runs(&shape));
+            for part in &parts {
+                grown.include(part).unwrap();
+                wanted = wanted.union(part, &shape).unwrap();
+                assert_matches(&grown, &shape, &expand(wanted.runs(&shape)));
+            }
+            assert_eq!(grown.blocks(&shape).count(), wanted.blocks(&shape).count());
+            assert_matches(&first, &shape, &before);
+        }
+    }
+
+    #[test]
     fn spans_that_avoid_each_other_are_disjoint(a in span(12), b in span(12)) {
         let coordinates = |s: Span| BTreeSet::from_iter((0..s.len()).map(|n| s.coordinate(n)));
         prop_assert!(!a.avoids(b) || coordinates(a).is_disjoint(&coordinates(b)));
@@ -235,6 +252,25 @@ fn a_long_chain_of_unions_equals_one_list() {
     assert_eq!(chained.count(&shape), n / 2 * 3);
     assert_eq!(chained, Selection::from_blocks(blocks()).unwrap());
     assert_eq!(decoded(&encoded(&chained, FormatVersion::V18)), Ok(chained));
+}
+
+#[test]
+fn including_blocks_in_any_order_equals_one_list() {
+    let n = 5000;
+    for (step, across) in [(1, false), (1, true), (7919, false), (n - 1, true)] {
+        let blocks = (0..n).map(|i| i * step % n).map(|i| match across {
+            true => ([2, 3 * i + i % 2], [5, 1 + i % 3]),
+            false => ([i + i / 3, i / 4 % 7], [1, 1 + i / 8 % 2]),
+        });
+        let mut grown = Selection::None;
+        for (start, size) in blocks.clone() {
+            grown.include(&Selection::slab(&start, &size)).unwrap();
+        }
+        let listed = Selection::from_blocks(blocks).unwrap();
+        assert_eq!(grown.bounds(&[]), listed.bounds(&[]));
+        assert!(grown.include(&Selection::slab(&[0], &[1])).is_err());
+        assert_eq!(grown, listed);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Irregular sets of elements, held as one level of sorted bands per dimension.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{Span, Spans};
@@ -41,15 +41,52 @@ impl Level {
     /// The tree of a regular hyperslab that is not empty.
     pub(super) fn of_spans(spans: &[Span]) -> Arc<Self> {
         let root = spans.iter().rev().fold(None, |below: Below, span| {
-            let (span, mut level) = (span.joined(), Self::default());
-            for start in (0..span.count).map(|index| span.block_start(index)) {
-                level.push(start, start.saturating_add(span.block), below.clone());
-            }
+            let mut level = Self::default();
+            level.push_span(span.joined(), below);
             Some(Arc::new(level))
         });
         root.unwrap_or_default()
     }
 
+    /// Adds a hyperslab of joined spans in place, if it follows all of `tree` and nothing shares that.
+    pub(super) fn append(tree: &mut Arc<Self>, spans: &[Span]) -> bool {
+        let (Some(level), [span, later @ ..]) = (Arc::get_mut(tree), spans) else { return false };
+        match level.bands.as_mut_slice() {
+            [.., last] if last.end <= span.start => {
+                let below = last.below.as_ref().map(|below| {
+                    if below.is_block(later) { below.clone() } else { Self::of_spans(later) }
+                });
+                level.push_span(*span, below);
+                true
+            }
+            [Band { start, end, below: Some(below), .. }]
+                if *span == Span::range(*start, *end - *start) =>
+            {
+                let appended = Self::append(below, later);
+                level.elements = below.elements.saturating_mul(span.block);
+                level.blocks = below.blocks;
+                appended
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether this is the one block that `spans` describe.
+    fn is_block(&self, spans: &[Span]) -> bool {
+        let ([band], [span, later @ ..]) = (self.bands.as_slice(), spans) else { return false };
+        *span == Span::range(band.start, band.end - band.start)
+            && band.below.as_ref().is_none_or(|below| below.is_block(later))
+    }
+
+    #[inline]
+    fn push_span(&mut self, span: Span, below: Below) {
+        for (index, below) in std::iter::repeat_n(below, span.count as usize).enumerate() {
+            let start = span.block_start(index as u64);
+            self.push(start, start.saturating_add(span.block), below);
+        }
+    }
+
+    #[inline]
     fn push(&mut self, start: u64, end: u64, mut below: Below) {
         let (row_elements, blocks) = below.as_ref().map_or((1, 1), |l| (l.elements, l.blocks));
         let before = self.elements;
@@ -146,7 +183,7 @@ pub(super) struct Combiner {
 }
 
 /// Results for the pairs of levels already met, since many bands share what is below them.
-type Memo = HashMap<(*const Level, *const Level), Arc<Level>>;
+type Memo = BTreeMap<(*const Level, *const Level), Arc<Level>>;
 
 impl Combiner {
     pub(super) fn new(operation: Operation) -> Self {
