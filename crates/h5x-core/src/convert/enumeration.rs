@@ -16,6 +16,8 @@ pub(super) struct EnumMap {
     policy: Policy,
     /// Sorted by `value`.
     entries: Vec<Entry>,
+    /// A value and its counterpart in each [`slot`], which spares most elements the search.
+    shortcuts: [Option<(u64, u64)>; 256],
 }
 
 struct Entry {
@@ -42,19 +44,56 @@ impl EnumMap {
         entries.sort_by(|a, b| a.value.cmp(&b.value));
         let format = NumberFormat::of(&from.base);
         let from = format.ok_or_else(|| refusal("an enumeration's base is not an integer"))?;
-        Ok(Self { from, to_size: to.base.size, policy, entries })
+        let mut shortcuts = [None; 256];
+        for Entry { value, target, .. } in &entries {
+            shortcuts[slot(word(value))] =
+                target.as_ref().map(|target| (word(value), word(target)));
+        }
+        Ok(Self { from, to_size: to.base.size, policy, entries, shortcuts })
     }
 
     pub(super) fn run(&self, columns: Columns<'_>) -> Result<()> {
-        columns.each(self.from.size, self.to_size, |source, target| {
-            match self.find(source) {
-                Some(Entry { target: Some(value), .. }) => target.copy_from_slice(value),
-                Some(entry) => return Err(no_counterpart(&entry.name)),
-                None if self.policy == Policy::Lenient => target.fill(0xff),
-                None => return Err(self.unnamed(source)),
+        match self.from.size {
+            1 => self.run_from::<1>(columns),
+            2 => self.run_from::<2>(columns),
+            4 => self.run_from::<4>(columns),
+            8 => self.run_from::<8>(columns),
+            size => columns.each(size, self.to_size, |source, target| self.search(source, target)),
+        }
+    }
+
+    fn run_from<const FROM: usize>(&self, columns: Columns<'_>) -> Result<()> {
+        match self.to_size {
+            1 => self.run_sized::<FROM, 1>(columns),
+            2 => self.run_sized::<FROM, 2>(columns),
+            4 => self.run_sized::<FROM, 4>(columns),
+            8 => self.run_sized::<FROM, 8>(columns),
+            size => columns.each(FROM, size, |source, target| self.search(source, target)),
+        }
+    }
+
+    fn run_sized<const FROM: usize, const TO: usize>(&self, columns: Columns<'_>) -> Result<()> {
+        columns.each(FROM, TO, |source, target| {
+            let value = word(&source[..FROM]);
+            match self.shortcuts[slot(value)] {
+                Some((known, counterpart)) if known == value => {
+                    target[..TO].copy_from_slice(&counterpart.to_le_bytes()[..TO]);
+                    Ok(())
+                }
+                _ => self.search(source, target),
             }
-            Ok(())
         })
+    }
+
+    #[inline(never)]
+    fn search(&self, source: &[u8], target: &mut [u8]) -> Result<()> {
+        match self.find(source) {
+            Some(Entry { target: Some(value), .. }) => target.copy_from_slice(value),
+            Some(entry) => return Err(no_counterpart(&entry.name)),
+            None if self.policy == Policy::Lenient => target.fill(0xff),
+            None => return Err(self.unnamed(source)),
+        }
+        Ok(())
     }
 
     /// Checks that each target field holds one of the source enumeration's values.
@@ -75,6 +114,20 @@ impl EnumMap {
     fn unnamed(&self, value: &[u8]) -> Error {
         refusal(format!("{} is not a value of the enumeration", self.from.show(value)))
     }
+}
+
+/// Up to eight of a value's bytes, as one number.
+#[inline(always)]
+fn word(value: &[u8]) -> u64 {
+    let (mut bytes, size) = ([0; 8], value.len().min(8));
+    bytes[..size].copy_from_slice(&value[..size]);
+    u64::from_le_bytes(bytes)
+}
+
+/// The sum of the bytes, roughly, so that consecutive values of either byte order differ in it.
+#[inline(always)]
+fn slot(word: u64) -> usize {
+    (word.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
 }
 
 #[cold]

@@ -133,6 +133,26 @@ fn enumerations_go_by_name() {
 }
 
 #[test]
+fn enumerations_of_every_size_keep_their_names() {
+    let value = |number: u64, size: usize| number.to_le_bytes()[..size].to_vec();
+    let numbered = |size: usize, count: u64, factor: u64| {
+        let variant =
+            |n: u64| Variant { name: n.to_string().into(), value: value(n * factor, size) };
+        let base = Datatype::integer(size, false, h5x_format::ByteOrder::Little);
+        Datatype::enumeration(base, (0..count).map(variant).collect())
+    };
+    for (from, to, count) in
+        [(1, 8, 256), (2, 4, 900), (4, 2, 900), (8, 1, 80), (3, 4, 9), (4, 3, 9)]
+    {
+        let all = |size, factor| (0..count).flat_map(move |n| value(n * factor, size));
+        let source: Vec<u8> = all(from, 1).collect();
+        let converted =
+            convert(&numbered(from, count, 1), &numbered(to, count, 3), Strict, &source);
+        assert_eq!(converted.unwrap(), Vec::from_iter(all(to, 3)));
+    }
+}
+
+#[test]
 fn strings_are_padded_and_cut_only_on_request() {
     let string = |size, padding| Datatype::string(size, padding, Charset::Ascii);
     let (spaces, terminated) = (string(5, SpacePadded), string(3, NullTerminated));
