@@ -149,12 +149,11 @@ impl Dataset {
             }
             Layout::Chunked(_) => {
                 drop(state);
-                let mut total = 0u64;
-                self.visit_chunks(|_, record| {
-                    total = total.saturating_add(record.size);
-                    Ok(())
-                })?;
-                total
+                self.located(|| {
+                    let state = self.finished_state()?;
+                    let view = state.chunk_view(&self.file().0, &self.data);
+                    view.map_or(Ok(0), |view| view.index().stored_size())
+                })?
             }
         })
     }
