@@ -10,6 +10,7 @@ use super::flow::{Memory, Place};
 use super::heap::Allocator;
 use super::layout::{Layout, selected};
 use super::settings::Settings;
+use super::strips::{self, STRIP_SIZE};
 use super::types::{H5Z_CB_FAIL, H5Z_ENABLE_EDC};
 use crate::dataset::OpenDataset;
 use crate::dataspace::{H5S_ALL, H5S_BLOCK, H5S_PLIST, Space};
@@ -19,10 +20,10 @@ use crate::plist::dataset_transfer::{CHECKSUMS, FILTER_HANDLER, SELECTION};
 use crate::prelude::*;
 
 /// Selected elements of a dataset.
-struct Part<'a> {
-    dataset: &'a OpenDataset,
-    selection: &'a Selection,
-    settings: &'a Settings,
+pub(super) struct Part<'a> {
+    pub dataset: &'a OpenDataset,
+    pub selection: &'a Selection,
+    pub settings: &'a Settings,
 }
 
 impl Part<'_> {
@@ -157,7 +158,11 @@ impl Request {
             part.opening().check_writable()?;
             part.opening().check_driver(part.datatype().is_indirect())?;
             // SAFETY: the call's contract gives the buffer this layout.
-            memory.write(part, unsafe { memory.layout.view(buffer) }?)
+            let view = unsafe { memory.layout.view(buffer) }?;
+            if view.len() > STRIP_SIZE && strips::write(part, memory, view)? {
+                return Ok(());
+            }
+            memory.write(part, view)
         })
     }
 }

@@ -14,6 +14,7 @@ mod registry;
 mod route;
 mod rules;
 mod settings;
+mod strips;
 mod transform;
 pub(crate) mod types;
 

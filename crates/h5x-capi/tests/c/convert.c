@@ -34,6 +34,29 @@ static hid_t pair_of(hid_t first) {
     return pair;
 }
 
+/* Writes all of a large dataset through `negate`, then a block of it. */
+static void large_writes(hid_t file, hid_t opaque) {
+    enum { ROWS = 700, COLUMNS = 500 };
+    int *values = malloc(ROWS * COLUMNS * sizeof(int));
+    for (int n = 0; n < ROWS * COLUMNS; n++) {
+        values[n] = n;
+    }
+    hid_t space = OK(H5Screate_simple(2, (hsize_t[]){ROWS, COLUMNS}, NULL));
+    hid_t dataset = OK(H5Dcreate_anon(file, opaque, space, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){50, 100}, NULL,
+                           (hsize_t[]){ROWS - 50, COLUMNS - 100}, NULL));
+    OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_BLOCK, space, H5P_DEFAULT, values));
+    EQUAL(values[1], 1);
+    OK(H5Dread(dataset, opaque, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    for (int n = 0, in_block = 0; n < ROWS * COLUMNS; n++) {
+        int wanted = n / COLUMNS >= 50 && n % COLUMNS >= 100 ? in_block++ : n;
+        EQUAL(values[n], -wanted);
+    }
+    OK(H5Dclose(dataset) | H5Sclose(space));
+    free(values);
+}
+
 static void clients(void) {
     hid_t opaque = OK(H5Tcreate(H5T_OPAQUE, sizeof(int))), other = OK(H5Tcopy(opaque));
     OK(H5Tset_tag(opaque, "negative") | H5Tset_tag(other, "other"));
@@ -65,6 +88,7 @@ static void clients(void) {
     OK(H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[]){1}));
     OK(H5Dread(dataset, plain, space, space, H5P_DEFAULT, old));
     CHECK(memcmp(old, (int[]){-1, -2, 3, -4}, sizeof old) == 0);
+    large_writes(file, opaque);
     OK(H5Dclose(dataset) | H5Sclose(space) | H5Fclose(file));
 
     OK(H5Tunregister(H5T_PERS_SOFT, "back", -1, -1, NULL));
