@@ -211,6 +211,39 @@ fn threads_write_while_others_read() {
 }
 
 #[test]
+fn strings_written_one_by_one_can_be_read_at_any_time() {
+    let text = Datatype::var_string(Charset::Utf8);
+    let conversion = Conversion::new(&Arena::memory_type(&text), &text, Policy::Strict).unwrap();
+    let reading = Conversion::new(&text, &Arena::memory_type(&text), Policy::Strict).unwrap();
+    let one = |index: u64| Selection::slab(&[index % 200], &[1]);
+    let assert_holds = |dataset: &Dataset, index: u64| {
+        let (mut handle, mut arena) = ([0; Arena::HANDLE_SIZE], Arena::default());
+        let target = Target::bytes(&mut handle).with_heap(&mut arena);
+        dataset.read(&one(index), &reading, target).unwrap();
+        assert_eq!(arena.bytes(&handle), Some(index.to_string().as_bytes()));
+    };
+    let (memory, file) = in_memory(FormatVersion::default());
+    let mut spec = DatasetSpec::new(text.clone(), Dataspace::fixed(&[200]).unwrap());
+    spec.layout = LayoutSpec::Contiguous;
+    let dataset = file.root().unwrap().create_dataset(b"texts", &spec).unwrap();
+    for index in 0..300u64 {
+        let source = Source::generated(1, |_, arena, out| {
+            out.copy_from_slice(&arena.push_bytes(index.to_string().as_bytes()));
+            Ok(())
+        });
+        dataset.write(&one(index), &conversion, source).unwrap();
+        if index % 7 == 0 {
+            assert_holds(&dataset, index);
+        } else if index % 90 == 0 {
+            file.flush().unwrap();
+        }
+    }
+    file.close().unwrap();
+    let dataset = edit(&memory).root().unwrap().dataset(b"texts").unwrap();
+    (100..300).for_each(|index| assert_holds(&dataset, index));
+}
+
+#[test]
 fn replaced_and_cut_off_strings_give_their_space_back() {
     let text = Datatype::var_string(Charset::Utf8);
     let conversion = Conversion::new(&Arena::memory_type(&text), &text, Policy::Strict).unwrap();

@@ -209,6 +209,24 @@ fn memory_selections_scatter_and_gather() {
 }
 
 #[test]
+fn a_column_of_many_batches_is_written_and_read() {
+    let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+    let mut model = Model { shape: vec![40_000, 3], values: vec![0; 120_000] };
+    let spec = DatasetSpec::new(memory_type(), Dataspace::fixed(&model.shape).unwrap());
+    let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
+    let copy = Conversion::new(&memory_type(), &memory_type(), Policy::Strict).unwrap();
+    for number in [1, 2] {
+        let column = Selection::slab(&[0, number], &[40_000, 1]);
+        let offsets = model.offsets(&column);
+        let values: Vec<i32> = offsets.iter().map(|&at| at as i32).collect();
+        dataset.write(&column, &copy, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
+        offsets.iter().for_each(|&at| model.values[at] = at as i32);
+        check(&dataset, &model, &column);
+    }
+    check(&dataset, &model, &Selection::All);
+}
+
+#[test]
 fn rows_that_are_added_and_never_written_take_no_space() {
     let file = File::create_in_memory(&CreateOptions::default()).unwrap();
     let mut spec = DatasetSpec::new(memory_type(), Dataspace::new(&[0], &[UNLIMITED]).unwrap());

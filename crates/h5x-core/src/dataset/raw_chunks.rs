@@ -91,7 +91,7 @@ impl Dataset {
     }
 
     /// The state, with every chunk stored and in the index.
-    fn finished_state(&self) -> Result<RwLockReadGuard<'_, DataState>> {
+    pub(super) fn finished_state(&self) -> Result<RwLockReadGuard<'_, DataState>> {
         let state = self.data.state.read();
         if state.chunks.is_empty() && state.appended.is_empty() {
             return Ok(state);

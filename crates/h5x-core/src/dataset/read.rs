@@ -138,6 +138,10 @@ impl Dataset {
                 })
             }
             &Layout::Contiguous { address: Some(address), .. } => {
+                // Writes to the block leave this to its readers.
+                if data.indirect && file.store.check_writable().is_ok() {
+                    file.changes()?.heap.flush(&file.store)?;
+                }
                 let block = Block { store: &file.store, address, in_commit: data.indirect };
                 contiguous::read(&block, shape, size, request, receiver)
             }

@@ -154,7 +154,8 @@ impl Releasing<'_> {
             Request::Selection(selection) => selection.runs(shape).next().map(|(offset, _)| offset),
             Request::Runs(runs) => runs.first().map(|run| run.offset),
         };
-        let Some(first) = first else { return Ok(()) };
+        let is_open = self.file.changes()?.heap.has_open_collection();
+        let Some(first) = first.filter(|_| !is_open) else { return Ok(()) };
         let size = self.dataset.datatype.size as u64;
         let mut old = buffer::zeroed(size)?;
         self.read_at(first * size, &mut old)?;
@@ -172,7 +173,9 @@ impl Extent for Releasing<'_> {
         let mut old = buffer::zeroed(bytes.len() as u64)?;
         self.block.read_at(offset, &mut old)?;
         self.block.write_at(offset, bytes)?;
-        self.dataset.release_elements(self.file, &old, Some(bytes));
+        if old.iter().any(|&byte| byte != 0) {
+            self.dataset.release_elements(self.file, &old, Some(bytes));
+        }
         Ok(())
     }
 }

@@ -129,6 +129,8 @@ impl DatasetNode {
                     releasing.offer_collection(request, state.space.shape())?;
                     extent = &releasing;
                 }
+                // Writing to the heap and the block by turns would keep the store from gathering either.
+                provider.leaves_heap_unflushed = true;
                 contiguous::write(extent, state.space.shape(), size, request, provider)
             }
             _ => Err(Error::invalid("the dataset has no storage of its own")),

@@ -24,6 +24,9 @@ pub(super) const PARALLEL_SIZE: u64 = 1 << 20;
 /// The largest share of a long run that one task takes.
 const TASK_SIZE: u64 = 4 << 20;
 
+/// Runs that are in order gain nothing from being planned with more others than the cache holds.
+const ORDERED_RUNS_PER_BATCH: usize = 1 << 14;
+
 /// The bytes of a dataset or of an unfiltered chunk.
 pub(crate) trait Extent: Sync {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
@@ -54,6 +57,7 @@ pub(super) struct Windows {
     element_size: u64,
     runs: SmallVec<[Run; 2]>,
     windows: SmallVec<[Range<usize>; 2]>,
+    is_ordered: bool,
 }
 
 impl Windows {
@@ -63,16 +67,40 @@ impl Windows {
         list: impl FnOnce(&mut dyn FnMut(Run) -> Result<()>) -> Result<()>,
         mut carry_out: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let mut plan = Self { element_size, runs: SmallVec::new(), windows: SmallVec::new() };
-        list(&mut |run| {
-            if plan.runs.len() == RUNS_PER_BATCH {
-                carry_out(&mut plan)?;
-                plan.runs.clear();
-            }
-            plan.runs.push(run);
-            Ok(())
-        })?;
+        let mut plan = Self::new(element_size);
+        list(&mut |run| plan.add(run, &mut carry_out))?;
         carry_out(&mut plan)
+    }
+
+    /// Like [`Windows::plan`] for a whole request, without a call for each run.
+    fn plan_request(
+        element_size: u64,
+        (request, shape): (Request<'_>, &[u64]),
+        mut carry_out: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut plan = Self::new(element_size);
+        request.for_each_run(
+            shape,
+            #[inline(always)]
+            |run| plan.add(run, &mut carry_out),
+        )?;
+        carry_out(&mut plan)
+    }
+
+    fn new(element_size: u64) -> Self {
+        Self { element_size, runs: SmallVec::new(), windows: SmallVec::new(), is_ordered: true }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, run: Run, carry_out: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.is_ordered &= self.runs.last().is_none_or(|last| last.offset < run.offset);
+        if self.runs.len() >= if self.is_ordered { ORDERED_RUNS_PER_BATCH } else { RUNS_PER_BATCH }
+        {
+            carry_out(self)?;
+            self.runs.clear();
+        }
+        self.runs.push(run);
+        Ok(())
     }
 
     /// The bytes in all runs.
@@ -160,22 +188,21 @@ impl Windows {
         })
     }
 
-    /// A window's new bytes.
+    /// Puts a window's new bytes in `window`, whose content is stale.
     fn assemble(
         &self,
         number: usize,
         extent: &dyn Extent,
         keep: bool,
         fetcher: &mut Fetcher<'_>,
-    ) -> Result<Vec<u8>> {
+        window: &mut [u8],
+    ) -> Result<()> {
         let (runs, span) = self.window(number);
-        let mut window = buffer::zeroed(span.end - span.start)?;
         if keep || runs.len() > 1 {
-            extent.read_at(span.start, &mut window)?;
+            extent.read_at(span.start, window)?;
         }
         runs.iter()
-            .try_for_each(|run| fetcher.fetch(run.index, &mut window[self.place(run, &runs[0])]))?;
-        Ok(window)
+            .try_for_each(|run| fetcher.fetch(run.index, &mut window[self.place(run, &runs[0])]))
     }
 }
 
@@ -193,17 +220,13 @@ pub(crate) fn read(
     {
         return read_strided(extent, shape, element_size, request, receiver);
     }
-    Windows::plan(
-        element_size,
-        |add| request.for_each_run(shape, add),
-        |plan| {
-            plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
-            let parallel = plan.group_sorted().saturating_mul(cost) >= PARALLEL_SIZE;
-            receiver.run(plan.len(), parallel, |worker, buffer, number| {
-                plan.read(number, extent, worker, buffer)
-            })
-        },
-    )
+    Windows::plan_request(element_size, (request, shape), |plan| {
+        plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
+        let parallel = plan.group_sorted().saturating_mul(cost) >= PARALLEL_SIZE;
+        receiver.run(plan.len(), parallel, |worker, buffer, number| {
+            plan.read(number, extent, worker, buffer)
+        })
+    })
 }
 
 /// Reads a hyperslab with too many runs to list, as if the extent were cut into chunks.
@@ -245,32 +268,32 @@ pub(crate) fn write(
 ) -> Result<()> {
     let source = provider.binding;
     let (direct, keep) = (source.direct(0).is_some(), source.keeps_background());
-    Windows::plan(
-        element_size,
-        |add| request.for_each_run(shape, add),
-        |plan| {
-            plan.cut(if direct { TASK_SIZE } else { WINDOW_SIZE });
-            if plan.group() >= PARALLEL_SIZE
-                && !direct
-                && source.allows_threads()
-                && request.is_distinct()
-            {
-                let assemble = |fetcher: &mut Fetcher<'_>, number| {
-                    plan.assemble(number, extent, keep, fetcher)
-                };
-                let store =
-                    |number, bytes: Vec<u8>| extent.write_at(plan.window(number).1.start, &bytes);
-                return parallel::pipeline(plan.len(), true, || source.fetcher(), assemble, store);
+    Windows::plan_request(element_size, (request, shape), |plan| {
+        plan.cut(if direct { TASK_SIZE } else { WINDOW_SIZE });
+        if plan.group() >= PARALLEL_SIZE
+            && !direct
+            && source.allows_threads()
+            && request.is_distinct()
+        {
+            let assemble = |fetcher: &mut Fetcher<'_>, number| {
+                let span = plan.window(number).1;
+                let mut window = buffer::zeroed(span.end - span.start)?;
+                plan.assemble(number, extent, keep, fetcher, &mut window).map(|()| window)
+            };
+            let store =
+                |number, bytes: Vec<u8>| extent.write_at(plan.window(number).1.start, &bytes);
+            return parallel::pipeline(plan.len(), true, || source.fetcher(), assemble, store);
+        }
+        let (mut fetcher, mut buffer) = (provider.fetcher(), Buffer::default());
+        (0..plan.len()).try_for_each(|number| match plan.window(number) {
+            ([run], span) if let Some(bytes) = source.direct(run.index) => {
+                extent.write_at(span.start, &bytes[..(span.end - span.start) as usize])
             }
-            let mut fetcher = provider.fetcher();
-            (0..plan.len()).try_for_each(|number| match plan.window(number) {
-                ([run], span) if let Some(bytes) = source.direct(run.index) => {
-                    extent.write_at(span.start, &bytes[..(span.end - span.start) as usize])
-                }
-                (_, span) => {
-                    extent.write_at(span.start, &plan.assemble(number, extent, keep, &mut fetcher)?)
-                }
-            })
-        },
-    )
+            (_, span) => {
+                let window = buffer.get(span.end - span.start)?;
+                plan.assemble(number, extent, keep, &mut fetcher, window)?;
+                extent.write_at(span.start, window)
+            }
+        })
+    })
 }

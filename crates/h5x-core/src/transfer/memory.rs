@@ -83,6 +83,17 @@ pub(super) fn for_memory_runs(
     result
 }
 
+/// Fills `place` with the first bytes of `elements`.
+#[inline(always)]
+pub(super) fn copy_run(elements: &[u8], place: &mut [u8]) {
+    // A call to copy a single number costs several times as much as the copy.
+    match place.len() {
+        4 => place[..4].copy_from_slice(&elements[..4]),
+        8 => place[..8].copy_from_slice(&elements[..8]),
+        size => place.copy_from_slice(&elements[..size]),
+    }
+}
+
 /// `conversion`, or one like it between the given types if it has others.
 #[inline]
 pub(super) fn between<'a>(

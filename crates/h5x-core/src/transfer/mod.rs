@@ -98,10 +98,11 @@ impl Request<'_> {
             Self::Runs(runs) => runs.iter().copied().try_for_each(f),
             Self::Selection(selection) => {
                 let mut index = 0;
-                selection.runs(shape).try_for_each(|(offset, length)| {
+                for (offset, length) in selection.runs(shape) {
+                    f(Run { offset, index, length })?;
                     index += length;
-                    f(Run { offset, index: index - length, length })
-                })
+                }
+                Ok(())
             }
         }
     }

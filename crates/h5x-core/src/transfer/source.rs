@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use h5x_format::{Datatype, RunMap, Selection};
 
 use super::memory::{
-    Capacity, MemorySelection, VALUE_BLOCK, between, for_memory_runs, map_memory, no_heap,
+    Capacity, MemorySelection, VALUE_BLOCK, between, copy_run, for_memory_runs, map_memory, no_heap,
 };
 use super::scratch::Buffer;
 use crate::file::OpenFile;
@@ -113,7 +113,7 @@ impl<'a> Source<'a> {
         }
         let binding =
             Binding::Converted { memory: &self.memory, map: map.as_ref(), file, conversion };
-        Provider { binding, heap: self.heap.map(|heap| heap as _) }.lend(write)
+        Provider::new(binding, self.heap.map(|heap| heap as _)).lend(write)
     }
 
     /// All `count` elements, as the type `stored`.
@@ -196,19 +196,27 @@ impl<'p> Binding<'p> {
 pub(crate) struct Provider<'p> {
     pub(super) binding: Binding<'p>,
     heap: Option<&'p mut dyn HeapSource>,
+    /// Set by a writer whose readers flush the file's heap themselves.
+    pub(crate) leaves_heap_unflushed: bool,
 }
 
 impl<'p> Provider<'p> {
     /// Gives `elements` as they are.
     pub(crate) fn stored(elements: &'p [u8], element_size: usize) -> Self {
-        Self { binding: Binding::Stored { elements, element_size }, heap: None }
+        Self::new(Binding::Stored { elements, element_size }, None)
+    }
+
+    fn new(binding: Binding<'p>, heap: Option<&'p mut dyn HeapSource>) -> Self {
+        Self { binding, heap, leaves_heap_unflushed: false }
     }
 
     /// Runs `write`, and makes what it put in the file's heap readable.
     fn lend(mut self, write: impl FnOnce(&mut Provider<'_>) -> Result<()>) -> Result<()> {
         let written = write(&mut self);
         match self.binding {
-            Binding::Converted { file, .. } if self.binding.is_serial() => {
+            Binding::Converted { file, .. }
+                if self.binding.is_serial() && !self.leaves_heap_unflushed =>
+            {
                 written.and(file.changes()?.heap.flush(&file.store))
             }
             _ => written,
@@ -227,7 +235,7 @@ impl<'p> Provider<'p> {
         };
         let conversion = &*between(conversion, None, Some(stored))?;
         let heap = self.heap.as_mut().map(|heap| &mut **heap as _);
-        Provider { binding: Binding::Converted { memory, map, file, conversion }, heap }.lend(write)
+        Provider::new(Binding::Converted { memory, map, file, conversion }, heap).lend(write)
     }
 
     /// Whether elements are stored as they are, so that none can be refused or written in part.
@@ -254,7 +262,7 @@ impl Fetcher<'_> {
     #[inline]
     pub(crate) fn fetch(&mut self, index: u64, out: &mut [u8]) -> Result<()> {
         match self.binding.direct(index) {
-            Some(elements) => out.copy_from_slice(&elements[..out.len()]),
+            Some(elements) => copy_run(elements, out),
             None => self.convert(index, out)?,
         }
         Ok(())

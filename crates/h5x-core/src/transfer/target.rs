@@ -9,7 +9,7 @@ use h5x_format::{Datatype, RunMap, Selection};
 
 use super::disjoint::Disjoint;
 use super::memory::{
-    Capacity, MemorySelection, VALUE_BLOCK, between, for_memory_runs, map_memory, no_heap,
+    Capacity, MemorySelection, VALUE_BLOCK, between, copy_run, for_memory_runs, map_memory, no_heap,
 };
 use super::scratch::Buffer;
 use crate::file::OpenFile;
@@ -335,13 +335,7 @@ impl<'w> Worker<'w> {
             return self.convert(index, elements);
         }
         self.deliver(index, count, |done, place| {
-            let elements = &elements[done as usize..][..place.len()];
-            // A call to copy a single number costs several times as much as the copy.
-            match place.len() {
-                4 => place[..4].copy_from_slice(&elements[..4]),
-                8 => place[..8].copy_from_slice(&elements[..8]),
-                _ => place.copy_from_slice(elements),
-            }
+            copy_run(&elements[done as usize..], place);
             Ok(())
         })
     }
