@@ -137,7 +137,7 @@ impl Error {
     #[must_use]
     #[cold]
     pub fn in_file(mut self, name: &std::path::Path) -> Self {
-        self.0.file.get_or_insert_with(|| printable(name.as_os_str().as_encoded_bytes()));
+        self.0.file.get_or_insert_with(|| crate::file_name::shown(name));
         self
     }
 
@@ -248,6 +248,9 @@ impl From<io::Error> for Error {
         let mut converted = match error.kind() {
             io::ErrorKind::NotFound => Self::new(ErrorKind::NotFound, error.to_string()),
             io::ErrorKind::AlreadyExists => Self::new(ErrorKind::AlreadyExists, error.to_string()),
+            io::ErrorKind::Unsupported if error.raw_os_error().is_none() => {
+                Self::new(ErrorKind::Unsupported, error.to_string())
+            }
             io::ErrorKind::UnexpectedEof => {
                 Self::new(ErrorKind::Truncated, "the file ends too soon")
             }

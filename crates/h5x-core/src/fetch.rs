@@ -123,6 +123,7 @@ impl<'a> Fetcher<'a> {
         extent: impl Fn(&T) -> (Address, u64),
         mut visit: impl FnMut(&T, &[u8]) -> Result<()>,
     ) -> Result<()> {
+        self.store.announce(items.iter().map(&extent));
         if items.len() <= FEW_BLOCKS || self.access == Access::Clustered {
             return items.iter().try_for_each(|item| {
                 let (address, size) = extent(item);

@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Result, printable};
+use crate::{Error, ErrorKind, Result, Url, printable};
 
 /// Wider fields than this cannot be part of a file's name.
 const MAX_FIELD_WIDTH: usize = 255;
@@ -93,7 +93,7 @@ pub(crate) fn as_path(name: &[u8]) -> &Path {
 }
 
 pub(crate) fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_bytes())
+    printable(Url::shown(path).as_os_str().as_bytes())
 }
 
 /// `prefix` with the folder of `file` in place of a leading `${ORIGIN}`, as libhdf5 reads it.

@@ -67,6 +67,10 @@ impl<S: Storage> Storage for Counting<S> {
         self.inner.set_size(size)
     }
 
+    fn publish(&self) -> io::Result<()> {
+        self.inner.publish()
+    }
+
     fn sync(&self) -> io::Result<()> {
         self.counts.lock().syncs += 1;
         self.inner.sync()

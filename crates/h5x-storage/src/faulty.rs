@@ -112,6 +112,10 @@ impl<S: Storage> Storage for Faulty<S> {
         self.run(Operation::Resize(size))
     }
 
+    fn publish(&self) -> io::Result<()> {
+        self.inner.publish()
+    }
+
     fn sync(&self) -> io::Result<()> {
         self.run(Operation::Sync)
     }

@@ -10,9 +10,13 @@ mod local;
 mod memory;
 mod multi;
 mod paged;
+mod s3_settings;
+#[cfg(any(test, feature = "suite"))]
+pub mod suite;
 
 use std::fmt::Debug;
 use std::io;
+use std::ops::Range;
 use std::os::fd::RawFd;
 
 pub use access::{Access, Locking, Mode};
@@ -24,6 +28,7 @@ pub use local::LocalFile;
 pub use memory::{Memory, ReadOnlyMemory};
 pub use multi::{Multi, MultiMember};
 pub use paged::Paged;
+pub use s3_settings::{S3Keys, S3Settings};
 
 /// A range to read, and the memory to read it into.
 #[derive(Debug)]
@@ -41,6 +46,9 @@ pub struct Traits {
     pub is_volatile: bool,
     /// It must be used only on threads that call the engine, never on the engine's workers.
     pub needs_caller: bool,
+    /// Each request is a round trip, and it keeps what it fetches. A reader then keeps no pages of
+    /// its own, and calls [`Storage::prefetch`].
+    pub is_remote: bool,
 }
 
 /// An array of bytes that several threads can use at once.
@@ -53,6 +61,14 @@ pub trait Storage: Debug + Send + Sync {
     /// Fills one buffer.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.read_ranges(&mut [ReadRange { offset, buffer }])
+    }
+
+    /// Says that `ranges` are about to be read, in about this order. They may be wrong.
+    fn prefetch(&self, _ranges: &[Range<u64>]) {}
+
+    /// Whether `range` can be read without starting a further round trip.
+    fn has_requested(&self, _range: Range<u64>) -> bool {
+        true
     }
 
     /// The first bytes: about `wanted`, fewer if the storage is shorter, more if they are free.
@@ -101,6 +117,11 @@ pub trait Storage: Debug + Send + Sync {
 
     /// Lets readers in beside this writer, and goes on keeping other writers out.
     fn admit_readers(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Says that the writer has finished. A storage that appears whole or not at all appears now.
+    fn publish(&self) -> io::Result<()> {
         Ok(())
     }
 

@@ -115,6 +115,10 @@ impl Storage for Paged {
         resized
     }
 
+    fn publish(&self) -> io::Result<()> {
+        self.inner.publish()
+    }
+
     fn sync(&self) -> io::Result<()> {
         self.inner.sync()
     }

@@ -36,6 +36,7 @@ pub use h5x_core::format::{
     AllocationTime, Datatype, FillTime, FormatVersion, Link, LinkTarget, Span, Times, UNLIMITED,
     VirtualMapping,
 };
+pub use h5x_core::storage::{S3Keys, S3Settings};
 pub use h5x_core::{
     CopyOptions, Error, ErrorKind, ExternalFile, Finding, ObjectInfo, ObjectKind, Order, Report,
     Result, Severity, Value, VirtualView,

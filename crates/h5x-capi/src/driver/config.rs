@@ -297,9 +297,7 @@ impl Config {
                 members.check_local().map(|()| FileSet::Family { member_size: *member_size })
             }
             Self::Multi(config) => config.set(),
-            Self::Ros3(_) => {
-                bail!(VFL, UNSUPPORTED, "h5x cannot open files through the ros3 driver yet")
-            }
+            Self::Ros3(_) => bail!(VFL, BADVALUE, "the ros3 driver opens only URLs"),
             Self::Missing => {
                 bail!(VFL, UNSUPPORTED, "HDF5_DRIVER names a driver that h5x does not have")
             }

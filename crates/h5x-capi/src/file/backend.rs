@@ -18,6 +18,7 @@ pub(super) enum Backend {
     },
     Memory(MemoryFile),
     Client(ClientFile),
+    Remote,
 }
 
 impl Backend {
@@ -34,6 +35,7 @@ impl Backend {
             }
             Self::Memory(memory) => memory.close(),
             Self::Client(client) => client.close(),
+            Self::Remote => Ok(()),
         }
     }
 
@@ -48,6 +50,7 @@ impl Backend {
             Self::Local { descriptor, stream } => (descriptor, stream),
             Self::Memory(memory) => return Ok(memory.handle()),
             Self::Client(client) => return client.handle(choice),
+            Self::Remote => bail!(VFL, CANTGET, "a file at a URL has no handle"),
         };
         let choice = plist::get(choice, plist::Class::FileAccess)?;
         let offset = match config {

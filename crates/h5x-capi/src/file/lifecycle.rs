@@ -84,7 +84,8 @@ fn H5Fis_accessible(name: Str, access: hid_t) -> Result<bool> {
     if request.find_open()?.is_some() {
         return Ok(true);
     }
-    let options = OpenOptions { locking: Locking::Off, ..OpenOptions::default() };
+    let s3 = plist::file_access::options(&access, H5F_ACC_RDONLY).s3;
+    let options = OpenOptions { locking: Locking::Off, s3, ..OpenOptions::default() };
     match request.open(&options, &|| Ok(Default::default())) {
         Ok((file, ..)) => Ok(file.close().map(|()| true)?),
         Err(error) => match error.first_cause() {

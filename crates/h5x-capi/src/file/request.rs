@@ -7,13 +7,13 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use h5x_core::storage::{Access, Mode, Storage};
-use h5x_core::{CreateOptions, ErrorKind, File, FileId, FileSet, OpenOptions};
+use h5x_core::{CreateOptions, ErrorKind, File, FileId, FileSet, OpenOptions, Url};
 
 use super::backend::Backend;
 use super::shared::{self, Identity, Shared, new_number};
 use super::*;
 use crate::driver::{ClientFile, Config, MemoryFile};
-use crate::plist::file_access::IMAGE;
+use crate::plist::file_access::{self, IMAGE};
 use crate::prelude::*;
 
 /// A file that is to be opened or created.
@@ -43,8 +43,14 @@ pub(crate) fn access_of(flags: c_uint) -> Access {
 
 /// A failure to open `path`, with the words that programs know from libhdf5.
 pub(crate) fn explain(error: h5x_core::Error, path: &Path) -> Error {
-    let (name, cause) = (h5x_core::printable(path.as_os_str().as_bytes()), error.message());
-    match (error.kind(), error.raw_os_error()) {
+    let name = h5x_core::printable(Url::shown(path).as_os_str().as_bytes());
+    let (cause, is_url) = (error.message(), Url::of(path).is_some());
+    let number = match error.kind() {
+        ErrorKind::NotFound if is_url => Some(libc::ENOENT),
+        ErrorKind::AlreadyExists if is_url => Some(libc::EEXIST),
+        _ => error.raw_os_error(),
+    };
+    match (error.kind(), number) {
         (ErrorKind::NotHdf5, _) => {
             error!(FILE, NOTHDF5, "file signature not found: {name}: {cause}")
         }
@@ -94,7 +100,7 @@ impl<'a> Request<'a> {
                 let is_same = |open: &Arc<Shared>| matches!(&open.backend, Backend::Client(it) if it.is(&fresh));
                 shared::all().into_iter().find(is_same)
             }
-            Config::Client(_) => None,
+            Config::Client(_) | Config::Ros3(_) => None,
             Config::Core(_) if self.has_image() => None,
             Config::Core(_) => shared::find(&Identity::Named(self.name.to_bytes().into()))
                 .or_else(|| shared::find(&Identity::Loaded(local(self.path())?))),
@@ -146,6 +152,18 @@ impl<'a> Request<'a> {
                 }
                 let file = in_storage(Box::new(client.clone()))?;
                 Ok((file, Backend::Client(client), Identity::Unique(new_number())))
+            }
+            Config::Sec2 | Config::Stdio | Config::Log | Config::Direct(_) | Config::Ros3(_)
+                if Url::of(path).is_some() =>
+            {
+                let file = match access {
+                    Access::Read => File::open_with(path, options),
+                    Access::Edit => File::edit(path, options),
+                    Access::Create { replace } => {
+                        File::create(path, &CreateOptions { replace, ..creation()? })
+                    }
+                };
+                Ok((self.explained(file)?, Backend::Remote, Identity::Unique(new_number())))
             }
             config => {
                 ensure!(
@@ -215,6 +233,10 @@ pub(crate) fn delete(name: &CStr, access: &List) -> Result<()> {
     let mut members = match Config::of(access) {
         Config::Client(_) => return ClientFile::delete(name, access),
         Config::Core(config) if !config.stored => return Ok(()),
+        _ if let Some(url) = Url::of(path) => {
+            let options = file_access::options(access, H5F_ACC_RDWR);
+            return url.delete(&options).map_err(|error| explain(error, path));
+        }
         config => config.set()?.existing_members(path),
     };
     if members.is_empty() {

@@ -7,7 +7,7 @@ use h5x_format::{Address, Superblock, SymbolTable, message_flags};
 use super::changes::Occasion;
 use super::{Changes, File, OpenFile};
 use crate::store::Stage;
-use crate::{Result, file_set, heap};
+use crate::{Error, ErrorKind, Result, file_set, heap};
 
 impl OpenFile {
     pub(super) fn commit(&self) -> Result<()> {
@@ -93,7 +93,8 @@ impl OpenFile {
             if self.store_managers()? {
                 self.commit_alone(changes, Occasion::Close)?;
             }
-            self.end_swmr()
+            self.end_swmr()?;
+            Ok(self.store.storage().publish()?)
         };
         finish().and(self.store.close())
     }
@@ -133,6 +134,10 @@ impl File {
     /// Commits all changes, and waits until they would survive a power cut.
     pub fn sync(&self) -> Result<()> {
         let sync = || {
+            if self.url().is_some() && self.store().storage().traits().is_volatile {
+                let message = "a new object is stored only when it is closed";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
             let was_durable = self.store().make_durable()?;
             self.0.raw_files.sync()?;
             self.0.commit()?;

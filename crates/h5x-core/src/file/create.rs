@@ -11,15 +11,24 @@ use crate::file_set::{self, FileSet};
 use crate::object::{Node, ObjectKind, ObjectOptions};
 use crate::shared_messages::SharedMessages;
 use crate::store::{BlockKind, Geometry, Regions, Store};
-use crate::{Error, Result, group};
+use crate::{Error, Result, Url, group};
+
+const ONLY_LOCAL_SETS: &str = "only local files can form a set";
 
 impl File {
     /// Creates a file, which is a valid and empty one from the start.
+    ///
+    /// One whose `path` is the URL of an object in S3, GCS or Azure appears when it is closed.
     pub fn create(path: impl AsRef<Path>, options: &CreateOptions) -> Result<Self> {
         let path = path.as_ref();
         let create = || {
             options.check()?;
             let &CreateOptions { widths, replace, .. } = options;
+            if let Some(url) = Url::of(path) {
+                require(options.set == FileSet::Single, ONLY_LOCAL_SETS)?;
+                let storage = url.open(Access::Create { replace }, &options.access)?;
+                return start(storage, options.one_region(), Place::Remote(url), options);
+            }
             let mode = options.access.mode(Access::Create { replace });
             let _opening = super::writers::OPENING.read();
             let (storage, regions): (Box<dyn Storage>, _) = match options.set {
@@ -56,7 +65,7 @@ impl File {
         options: &CreateOptions,
     ) -> Result<Self> {
         options.check()?;
-        require(matches!(options.set, FileSet::Single), "only local files can form a set")?;
+        require(matches!(options.set, FileSet::Single), ONLY_LOCAL_SETS)?;
         require(storage.size()? == 0, "the storage is not empty")?;
         start(storage, options.one_region(), place, options)
     }

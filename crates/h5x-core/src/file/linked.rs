@@ -1,5 +1,6 @@
 //! Finds the other files that external links, virtual datasets and references name.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
@@ -8,12 +9,12 @@ use quick_cache::sync::Cache;
 
 use super::{File, OpenFile, OpenOptions};
 use crate::file_name::{as_path, confine, own_folders, with_origin};
-use crate::{Error, ErrorKind, Result, printable};
+use crate::{Error, ErrorKind, Result, Url, printable};
 
 /// How many linked files stay open for their next use.
 const FILES_KEPT: usize = 64;
 
-/// Tells files apart: two opens of one local file have the same ID.
+/// Tells files apart: two opens of one local file, or of one URL, have the same ID.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId {
     device: Option<u64>,
@@ -56,8 +57,10 @@ impl FileId {
 impl File {
     /// The file's identity.
     pub fn id(&self) -> FileId {
-        let nameless = FileId { device: None, number: self.0.serial };
         *self.0.id.get_or_init(|| {
+            // No serial number gets as far as the highest bit.
+            let hash = |url| BuildHasherDefault::<DefaultHasher>::new().hash_one(url) | 1 << 63;
+            let nameless = FileId { device: None, number: self.url().map_or(self.0.serial, hash) };
             self.0.local_path().and_then(|path| FileId::of(path).ok()).unwrap_or(nameless)
         })
     }
@@ -99,8 +102,8 @@ impl File {
         by: LinkedBy,
         open: fn(PathBuf, &OpenOptions) -> Result<Self>,
     ) -> Result<Self> {
-        let shown = printable(name);
-        if self.0.absolute_path().is_none() {
+        let shown = printable(Url::shown(as_path(name)).as_os_str().as_encoded_bytes());
+        if self.0.origin.is_none() {
             let message = format!("a file that is not local cannot reach \"{shown}\"");
             return Err(Error::new(ErrorKind::Forbidden, message));
         }
@@ -110,12 +113,11 @@ impl File {
             if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 continue;
             }
-            let allowed = if self.0.options.confine_links {
-                confine(&candidate, self.0.allowed_folders())
-            } else {
-                Ok(candidate)
-            };
-            match allowed.and_then(|path| open(path, &self.0.options)) {
+            let mut options = self.0.options.clone();
+            options.s3 = options.s3.filter(|_| self.lends_keys_to(&candidate));
+            let allowed =
+                if options.confine_links { self.confined(as_path(name), candidate) } else { Ok(candidate) };
+            match allowed.and_then(|path| open(path, &options)) {
                 Ok(file) => return Ok(file),
                 Err(error) if error.kind() != ErrorKind::NotFound => {
                     refusal = refusal.or(Some(error))
@@ -128,6 +130,27 @@ impl File {
         Err(refusal.unwrap_or_else(missing))
     }
 
+    /// Whether the S3 settings that were given for this file serve the linked file `name` too. They
+    /// never go to a server that only a link names.
+    pub fn lends_keys_to(&self, name: &Path) -> bool {
+        let Some(other) = Url::of(name) else { return self.url().is_none() };
+        self.url().map_or_else(|| name.starts_with("s3:"), |own| own.shares_server_with(other))
+    }
+
+    /// `candidate`, which `name` stands for, if it lies below an allowed folder.
+    fn confined(&self, name: &Path, candidate: PathBuf) -> Result<PathBuf> {
+        let Some(url) = Url::of(&candidate) else {
+            return confine(&candidate, self.0.allowed_folders());
+        };
+        // A URL that a link spells out may hide steps upwards, so it is never below the folder.
+        let folder = self.url().and_then(|own| own.join(Path::new(".")));
+        if candidate != name && folder.is_some_and(|folder| candidate.starts_with(folder)) {
+            return Ok(candidate);
+        }
+        let url = printable(url.to_string().as_bytes());
+        Err(Error::new(ErrorKind::Forbidden, format!("\"{url}\" is outside the file's folder")))
+    }
+
     /// The places where libhdf5 looks for the file that an external link in this one calls `name`,
     /// in its order. `prefix` is a further folder.
     pub fn link_candidates(&self, name: &Path, prefix: Option<&Path>) -> Vec<PathBuf> {
@@ -135,6 +158,12 @@ impl File {
     }
 
     fn candidates(&self, name: &Path, prefix: Option<&Path>, by: LinkedBy) -> Vec<PathBuf> {
+        if Url::of(name).is_some() {
+            return vec![name.into()];
+        }
+        if let Some(own) = self.url() {
+            return own.join(name).into_iter().collect();
+        }
         let own = self.0.absolute_path().unwrap_or(Path::new(""));
         let own_folder = own.parent().unwrap_or(own);
         let variable = match by {

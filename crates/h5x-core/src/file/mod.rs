@@ -10,6 +10,7 @@ mod format_bounds;
 mod free_space;
 mod linked;
 mod live_writer;
+mod look_ahead;
 mod messages;
 mod open;
 mod options;
@@ -41,7 +42,7 @@ use crate::shared_messages::SharedMessages;
 use crate::store::Store;
 use crate::transfer::cache::CacheUser;
 use crate::{AttributeTable, Links};
-use crate::{Error, ErrorKind, Group, Object, Result, buffer};
+use crate::{Error, ErrorKind, Group, Object, Result, Url, buffer};
 
 /// An open HDF5 file. It is cheap to clone, and stays open while any handle into it lives.
 ///
@@ -86,6 +87,7 @@ enum Place<'a> {
     Local(&'a Path),
     /// In the caller's storage, which stands for a local file.
     Named(&'a Path),
+    Remote(Url<'a>),
     Nowhere,
 }
 
@@ -97,7 +99,10 @@ impl<'a> Place<'a> {
 
 /// The name that a file was opened by.
 struct Origin {
+    /// A URL is without its secrets here.
     path: PathBuf,
+    /// The whole URL, if the name is one.
+    url: Option<PathBuf>,
     /// Whether the file's bytes are those at `path`.
     is_local: bool,
     /// What a relative name meant then, in case the working directory changes.
@@ -106,9 +111,13 @@ struct Origin {
 
 impl Origin {
     fn new(place: Place<'_>) -> Option<Self> {
+        if let Place::Remote(url) = place {
+            let (path, url) = (url.to_string().into(), Some(url.as_path().into()));
+            return Some(Self { path, url, is_local: false, absolute: None });
+        }
         let (Place::Local(path) | Place::Named(path)) = place else { return None };
         let absolute = path.is_relative().then(|| std::path::absolute(path).ok()).flatten();
-        Some(Self { path: path.into(), is_local: place.local().is_some(), absolute })
+        Some(Self { path: path.into(), url: None, is_local: place.local().is_some(), absolute })
     }
 }
 
@@ -139,7 +148,12 @@ impl OpenFile {
 
     /// The name as it resolved when the file was opened, unless it is not a local file.
     pub(crate) fn absolute_path(&self) -> Option<&Path> {
-        self.origin.as_ref().map(|origin| origin.absolute.as_deref().unwrap_or(&origin.path))
+        let origin = self.origin.as_ref().filter(|origin| origin.url.is_none())?;
+        Some(origin.absolute.as_deref().unwrap_or(&origin.path))
+    }
+
+    pub(crate) fn url(&self) -> Option<Url<'_>> {
+        Url::of(self.origin.as_ref()?.url.as_ref()?)
     }
 
     /// Like [`OpenFile::absolute_path`], if the file's bytes are those at that path.
@@ -181,6 +195,7 @@ impl File {
 
     /// The object whose header is at `address`. Its path is unknown, and so empty.
     pub fn object_at(&self, address: Address) -> Result<Object> {
+        self.look_ahead(address);
         let node = self.0.node(address).map_err(|error| self.0.locate(error))?;
         Ok(Object::new(self.clone(), node, Default::default()))
     }
@@ -204,7 +219,12 @@ impl File {
         }
     }
 
-    /// The name that the file was opened by, unless it is not a local file.
+    /// The URL that the file was opened by, if any.
+    pub fn url(&self) -> Option<Url<'_>> {
+        self.0.url()
+    }
+
+    /// The name that the file was opened by, if any. A URL is without its secrets.
     pub fn path(&self) -> Option<&Path> {
         self.0.origin.as_ref().map(|origin| origin.path.as_path())
     }

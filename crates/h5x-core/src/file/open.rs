@@ -16,11 +16,12 @@ use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
-use crate::{Error, ErrorKind, FileSet, Result, file_set};
+use crate::{Error, ErrorKind, FileSet, Result, Url, file_set};
 
 impl File {
     /// Opens a file for reading.
     ///
+    /// `path` may be a URL such as `s3://bucket/data.h5`.
     /// A family is named by a pattern such as `data%05d.h5`, a split or multi set by its stem.
     /// A file that this process has open for writing is shared with that handle.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -84,6 +85,11 @@ struct Located {
 
 impl Opener<'_> {
     fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
+        if let Some(url) = Url::of(path) {
+            let opener = Opener { place: Place::Remote(url), options, access };
+            let opened = url.open(access, options).and_then(|storage| opener.load(storage));
+            return opened.map_err(|error| error.in_file(path));
+        }
         let opener = Opener { place: Place::Local(path), options, access };
         let open = || first_member(path, opener.mode()).and_then(|storage| opener.load(storage));
         // Without locks, nothing else would show that this process is writing the file.
@@ -267,6 +273,9 @@ impl Opener<'_> {
 }
 
 pub(super) fn first_member(path: &Path, mode: Mode) -> Result<Box<dyn Storage>> {
+    if let Some(url) = Url::of(path) {
+        return url.open(mode.access, &OpenOptions::default());
+    }
     match LocalFile::open(path, mode) {
         Ok(file) => Ok(Box::new(file)),
         Err(e) if e.kind() == io::ErrorKind::NotFound => Ok(file_set::open(path, mode)?.ok_or(e)?),

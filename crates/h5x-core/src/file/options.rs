@@ -1,7 +1,8 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use h5x_format::{BTreeRanks, FileSpaceInfo, FormatVersion, Widths};
-use h5x_storage::{Access, Locking, Mode};
+use h5x_storage::{Access, Locking, Mode, S3Settings};
 
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedIndexOptions;
@@ -26,6 +27,8 @@ pub struct OpenOptions {
     pub swmr: bool,
     /// Whether the file is locked, unless `HDF5_USE_FILE_LOCKING` says.
     pub locking: Locking,
+    /// The server, region and keys for S3, in place of those of the environment.
+    pub s3: Option<Arc<S3Settings>>,
 }
 
 impl OpenOptions {

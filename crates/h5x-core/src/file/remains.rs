@@ -14,7 +14,7 @@ use super::signature::find_superblock;
 use super::{File, OpenFile, OpenOptions, Place};
 use crate::object::{Node, State, scan};
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
-use crate::{Error, ErrorKind, FileSet, ObjectKind, Result, dense, symbol_table};
+use crate::{Error, ErrorKind, FileSet, ObjectKind, Result, Url, dense, symbol_table};
 
 /// So many headers decide what a lost superblock said.
 const WITNESSES: usize = 64;
@@ -39,9 +39,14 @@ impl Remains {
     /// A family, split or multi set must have all its members and a sound superblock.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        if let Some(url) = Url::of(path) {
+            let storage = url.open(Access::Read, &OpenOptions::default());
+            let remains = storage.and_then(|storage| Self::load(storage, Place::Remote(url)));
+            return remains.map_err(|error| error.in_file(path));
+        }
         let remains = LocalFile::open_unlocked(path, Access::Read)
             .map_err(Error::from)
-            .and_then(|storage| Self::load(Box::new(storage), Some(path)));
+            .and_then(|storage| Self::load(Box::new(storage), Place::Local(path)));
         let is_set = remains.as_ref().map_or(true, |remains| remains.file.0.has_driver());
         match is_set.then(|| File::open(path)) {
             Some(Ok(file)) => {
@@ -53,7 +58,7 @@ impl Remains {
 
     /// Opens a file in any storage.
     pub fn from_storage(storage: Box<dyn Storage>) -> Result<Self> {
-        Self::load(storage, None)
+        Self::load(storage, Place::Nowhere)
     }
 
     /// The file. Reading its damaged parts fails.
@@ -66,7 +71,7 @@ impl Remains {
         self.file.0.has_driver() || self.file.0.extension.set != FileSet::Single
     }
 
-    fn load(mut storage: Box<dyn Storage>, path: Option<&Path>) -> Result<Self> {
+    fn load(mut storage: Box<dyn Storage>, place: Place<'_>) -> Result<Self> {
         let (size, mut faults) = (storage.size()?, Vec::new());
         let interrupted = Interrupted::find(&*storage, size)?;
         if let Some(interrupted) = &interrupted {
@@ -105,7 +110,6 @@ impl Remains {
             faults.push(Error::new(ErrorKind::Truncated, message));
         }
         (store.geometry.ranks, store.format) = (superblock.ranks, superblock.format().into());
-        let place = path.map_or(Place::Nowhere, Place::Local);
         let mut file = OpenFile::new(store, superblock, place, &OpenOptions::default());
         file.was_interrupted = interrupted.is_some();
         faults.extend(file.load_extension().err());

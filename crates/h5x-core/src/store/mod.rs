@@ -11,6 +11,7 @@ mod placement;
 mod ranges;
 mod read;
 mod region;
+mod remote;
 mod space;
 mod swmr;
 #[cfg(test)]
@@ -24,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 use h5x_format::{Address, BTreeRanks, FormatVersion, Reader, Superblock, Widths, Writer};
 use h5x_storage::{Paged, Storage, Traits};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use quick_cache::sync::Cache;
 
 pub(crate) use self::commit::{Interrupted, Stage};
@@ -37,6 +38,7 @@ pub use self::placement::Alignment;
 pub(crate) use self::ranges::Ranges;
 pub(crate) use self::read::PAGE_SIZE;
 pub(crate) use self::region::{BlockKind, Region, Regions};
+use self::remote::Sighted;
 use self::swmr::Swmr;
 pub(crate) use self::swmr::outwait_writer;
 use self::write::Pending;
@@ -92,6 +94,8 @@ pub(crate) struct Store {
     /// `None` for a read-only file.
     pending: Option<Box<RwLock<Pending>>>,
     swmr: Swmr,
+    /// `None` unless the file is remote and read-only.
+    sighted: Option<Box<Mutex<Sighted>>>,
 }
 
 #[derive(Clone)]
@@ -119,9 +123,11 @@ impl Store {
     ) -> Self {
         head.truncate(regions.list[0].end().try_into().unwrap_or(usize::MAX));
         let (superseded, pages, structures, loads, pending, swmr) = Default::default();
+        let traits = storage.traits();
         Self {
             format: geometry.format.into(),
-            allows_threads: !storage.traits().needs_caller,
+            allows_threads: !traits.needs_caller,
+            sighted: traits.is_remote.then(Box::default),
             storage,
             page_owner: read::new_page_owner(),
             refusal: OnceLock::new(),
@@ -145,10 +151,10 @@ impl Store {
     ) -> Self {
         let pending = Some(Box::new(RwLock::new(Pending::new(&regions, geometry.base))));
         // Memory gains nothing from pages, and a caller's storage may not pass over a failed fetch.
-        let Traits { is_volatile, needs_caller } = storage.traits();
+        let Traits { is_volatile, needs_caller, .. } = storage.traits();
         let storage =
             if is_volatile || needs_caller { storage } else { Box::new(Paged::new(storage)) };
-        Self { pending, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
+        Self { pending, sighted: None, ..Self::read_only(storage, geometry, regions, Bytes::new()) }
     }
 
     /// A store over a file that existed before, which may have `trailing` bytes past its end.

@@ -128,7 +128,7 @@ impl Store {
     fn place_in_page(&self, address: Address, size: u64) -> Option<usize> {
         let region = &self.regions.list[self.regions.position(address.0)];
         let within = address.0.saturating_sub(region.start) % PAGE_SIZE;
-        let keeps_pages = !self.is_writable() && !self.is_swmr_reader();
+        let keeps_pages = !self.is_writable() && !self.is_swmr_reader() && !self.is_remote();
         (keeps_pages && (1..=PAGE_SIZE - within).contains(&size)).then_some(within as usize)
     }
 
@@ -179,6 +179,9 @@ impl Store {
             if stored > 0 {
                 ranges.push(ReadRange { offset: self.geometry.base + address.0, buffer });
             }
+        }
+        if self.is_remote() {
+            self.admit(&ranges)?;
         }
         if !ranges.is_empty() {
             self.storage.read_ranges(&mut ranges)?;

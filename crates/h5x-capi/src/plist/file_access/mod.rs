@@ -118,6 +118,10 @@ pub(crate) fn options(list: &List, flags: c_uint) -> OpenOptions {
         alignment: (multiple > 1).then_some(Alignment { threshold, multiple }),
         swmr: flags & H5F_ACC_SWMR_READ != 0,
         locking: locking(list),
+        s3: match crate::driver::Config::of(list) {
+            crate::driver::Config::Ros3(config) => Some(Arc::new(config.settings())),
+            _ => None,
+        },
         ..OpenOptions::default()
     }
 }

@@ -1,5 +1,7 @@
 //! The calls for the settings of the ros3 driver.
 
+use h5x_core::storage::{S3Keys, S3Settings};
+
 use super::drivers::{choose, chosen, other_driver};
 use super::*;
 use crate::driver::{
@@ -30,7 +32,7 @@ pub(crate) struct RemoteConfig {
 }
 
 impl RemoteConfig {
-    /// Without `keys`, requests are anonymous.
+    /// Without `keys`, those of the environment serve, if it has any.
     pub(crate) fn new(keys: Option<H5FD_ros3_fapl_t>) -> Arc<Self> {
         let anonymous = H5FD_ros3_fapl_t {
             version: H5FD_CURR_ROS3_FAPL_T_VERSION,
@@ -47,6 +49,22 @@ impl RemoteConfig {
             cache_size: HDF5_ROS3_VFD_DEFAULT_BLOCK_CACHE_SIZE,
             keeps_superblock: true,
         })
+    }
+
+    /// What these settings say in place of the environment.
+    pub(crate) fn settings(&self) -> S3Settings {
+        fn text(bytes: &[u8]) -> Option<String> {
+            let text = bytes.split(|&byte| byte == 0).next().filter(|text| !text.is_empty())?;
+            Some(String::from_utf8_lossy(text).into())
+        }
+        let field = |field: &[c_char]| text(bytemuck::cast_slice(field));
+        let keys = self.keys.authenticate.then(|| S3Keys {
+            id: field(&self.keys.secret_id).unwrap_or_default(),
+            secret: field(&self.keys.secret_key).unwrap_or_default(),
+            token: self.token.as_deref().and_then(text),
+        });
+        let endpoint = self.endpoint.as_deref().and_then(text);
+        S3Settings { endpoint, region: field(&self.keys.aws_region), keys }
     }
 }
 
@@ -69,7 +87,7 @@ unsafe fn give_text(text: Option<&[u8]>, size: usize, buffer: Out<c_char>) -> Re
     Ok(())
 }
 
-/// Chooses the ros3 driver. The list keeps its settings, but no file opens through it.
+/// Chooses the ros3 driver, which gives the region and keys for a file that is named by a URL.
 #[api]
 fn H5Pset_fapl_ros3(list: hid_t, keys: In<H5FD_ros3_fapl_t>) -> Result<()> {
     let keys = keys.read()?;

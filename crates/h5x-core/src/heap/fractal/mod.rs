@@ -132,6 +132,7 @@ impl FractalHeap {
             visit(number, &object, &object)?;
         }
         managed.sort_unstable_by_key(|&(offset, ..)| offset);
+        store.announce(self.blocks_of(store, managed.iter().map(|&(offset, ..)| offset)));
         let mut block = VerifiedBlock { start: 0, bytes: Bytes::new() };
         for (offset, size, number) in managed {
             if offset - block.start >= block.bytes.len() as u64 {
@@ -141,6 +142,21 @@ impl FractalHeap {
             visit(number, &block.bytes, self.object(store, &block, offset, size)?)?;
         }
         Ok(())
+    }
+
+    /// The address and size of each direct block that has any of the ascending `offsets`.
+    fn blocks_of(
+        &self,
+        store: &Store,
+        mut offsets: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = (Address, u64)> {
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let offset = offsets.find(|&offset| offset >= end)?;
+            let (slot, piece) = self.existing_block(store, offset).ok()?;
+            end = slot.start.saturating_add(slot.size);
+            Some((piece.address, piece.stored_size))
+        })
     }
 
     /// Lists every block of the heap.

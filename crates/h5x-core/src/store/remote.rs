@@ -1,0 +1,130 @@
+//! Spares a remote file its round trips, by asking for many blocks before any is needed.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use h5x_format::Address;
+use h5x_storage::ReadRange;
+use parking_lot::Mutex;
+
+use super::Store;
+use crate::{Error, ErrorKind, Result};
+
+/// A structure's first read seldom has all of it, and this mostly does.
+const LEAST_READ: u64 = 4 << 10;
+/// The most round trips that a rehearsal takes.
+const MOST_ROUNDS: usize = 8;
+/// An item that needs more in a round is left until someone really asks for it.
+const MOST_PER_ITEM: u64 = 256 << 10;
+/// The most bytes that a rehearsal fetches.
+const MOST_REHEARSED: u64 = 16 << 20;
+
+thread_local! {
+    /// During a rehearsal, the ranges of the storage that it has found missing.
+    static MISSED: RefCell<Option<Vec<Range<u64>>>> = const { RefCell::new(None) };
+}
+
+/// What a read-only file in a remote storage has been seen to hold.
+#[derive(Default)]
+pub(crate) struct Sighted {
+    /// The groups that were listed.
+    pub groups: BTreeSet<Address>,
+    /// Their members that have not been fetched.
+    pub members: BTreeSet<Address>,
+}
+
+/// Ends the rehearsal, even in a panic.
+struct Rehearsal;
+
+impl Drop for Rehearsal {
+    fn drop(&mut self) {
+        MISSED.set(None);
+    }
+}
+
+/// Hands `note` the list of missing ranges, if this thread is rehearsing.
+fn in_rehearsal<T>(note: impl FnOnce(&mut Vec<Range<u64>>) -> T) -> Option<T> {
+    MISSED.try_with(|missed| missed.borrow_mut().as_mut().map(note)).ok().flatten()
+}
+
+impl Store {
+    /// Whether the file is only read, and each request to its storage is a round trip.
+    #[inline]
+    pub(crate) fn is_remote(&self) -> bool {
+        self.sighted.is_some()
+    }
+
+    /// `None` unless the file is remote.
+    #[inline]
+    pub(crate) fn sighted(&self) -> Option<&Mutex<Sighted>> {
+        self.sighted.as_deref()
+    }
+
+    pub(crate) fn is_rehearsing(&self) -> bool {
+        in_rehearsal(|_| ()).is_some()
+    }
+
+    /// Says which blocks, by address and size, are about to be read, and in which order.
+    /// Only a remote file looks at them.
+    #[inline]
+    pub(crate) fn announce(&self, blocks: impl IntoIterator<Item = (Address, u64)>) {
+        if self.is_remote() {
+            self.prefetch(&mut blocks.into_iter());
+        }
+    }
+
+    fn prefetch(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) {
+        let inside = blocks.filter(|&(address, size)| (1..=self.available(address)).contains(&size));
+        let starts = inside.map(|(address, size)| (self.geometry.base + address.0, size));
+        let ranges: Vec<_> = starts.map(|(start, size)| start..start + size).collect();
+        // The read of a lone block follows at once, and shows the storage more of the pattern.
+        if ranges.len() > 1 && self.note_missing(ranges.iter().cloned()).is_none() {
+            self.storage.prefetch(&ranges);
+        }
+    }
+
+    /// In a rehearsal, notes those of `ranges` that nobody has asked for, and says if there are any.
+    fn note_missing(&self, ranges: impl Iterator<Item = Range<u64>>) -> Option<bool> {
+        in_rehearsal(|missed| {
+            let before = missed.len();
+            missed.extend(ranges.filter(|range| !self.storage.has_requested(range.clone())));
+            missed.len() > before
+        })
+    }
+
+    /// Fails if a rehearsal would have to start a request to fill `ranges`.
+    pub(super) fn admit(&self, ranges: &[ReadRange<'_>]) -> Result<()> {
+        let ranges = ranges.iter().map(|it| it.offset..it.offset + it.buffer.len() as u64);
+        match self.note_missing(ranges) {
+            Some(true) => Err(Error::new(ErrorKind::Io, "it has not been fetched yet")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fetches all that `read` needs for each of `items`, a level of their structures at a time.
+    ///
+    /// `read` is the ordinary code, whose reads fail where they would wait for a new request. What
+    /// they missed is asked for together, and then they run again. It must keep no failure.
+    pub(crate) fn rehearse<T>(&self, mut items: Vec<T>, read: impl Fn(&T)) {
+        let (_rehearsal, mut allowance) = (Rehearsal, MOST_REHEARSED);
+        MISSED.set(Some(Vec::new()));
+        for _ in 0..MOST_ROUNDS {
+            let mut level = Vec::new();
+            items.retain(|item| {
+                read(item);
+                let mut missed = in_rehearsal(std::mem::take).unwrap_or_default();
+                missed.iter_mut().for_each(|it| it.end = it.end.max(it.start + LEAST_READ));
+                missed.dedup();
+                let size: u64 = missed.iter().map(|range| range.end - range.start).sum();
+                let goes_on = (1..=allowance.min(MOST_PER_ITEM)).contains(&size);
+                if goes_on {
+                    allowance -= size;
+                    level.append(&mut missed);
+                }
+                goes_on
+            });
+            self.storage.prefetch(&level);
+        }
+    }
+}
