@@ -88,6 +88,7 @@ impl Network {
 
 fn new_client(is_secure: bool, is_near: bool) -> Result<Client, Box<dyn std::error::Error>> {
     // The process's default provider is the application's to choose.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is light to build")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = rustls::ClientConfig::builder_with_provider(provider);
     let tls = tls.with_safe_default_protocol_versions()?;

@@ -34,6 +34,7 @@ impl File {
 
     /// Opens a file for reading.
     ///
+    /// `path` may be a URL such as `s3://bucket/data.h5`.
     /// A family is named by a pattern such as `data%05d.h5`, a split or multi set by its stem.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::new(h5x_core::File::open(path)?)

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use h5x_core::format::FormatVersion;
 use h5x_core::{Alignment, CreateOptions, ErrorKind, FileSet, Result, VirtualView};
 
-use crate::File;
+use crate::{File, S3Settings};
 
 /// The settings with which a file is opened or created.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,12 @@ impl FileBuilder {
     /// Looks in `folder` too for the targets of external links and virtual sources.
     pub fn link_prefix(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.access.link_prefix = Some(folder.into());
+        self
+    }
+
+    /// Reaches S3 with this server, region and keys, in place of those of the environment.
+    pub fn s3(mut self, settings: S3Settings) -> Self {
+        self.0.access.s3 = Some(settings.into());
         self
     }
 
