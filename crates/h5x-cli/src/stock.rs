@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::process::ExitCode;
 
-use h5x_core::printable;
+use h5x_core::{Url, printable};
 use h5x_tools::text::{Defused, Diagnostic};
 
 pub(crate) use self::driver::{Driver, to_open};
@@ -42,7 +42,7 @@ impl From<String> for Stop {
 }
 
 pub(crate) fn shown(text: &OsStr) -> String {
-    printable(text.as_bytes())
+    printable(Url::shown(text.as_ref()).as_os_str().as_bytes())
 }
 
 /// Reads flags as the stock tools do: up to the first other argument, and never abbreviated.

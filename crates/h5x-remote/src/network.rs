@@ -114,7 +114,10 @@ pub(crate) fn wait_for<T: Send + 'static>(
     receiver.recv().map_err(io::Error::other)?
 }
 
-async fn within<T>(limit: Duration, step: impl Future<Output = reqwest::Result<T>>) -> io::Result<T> {
+async fn within<T>(
+    limit: Duration,
+    step: impl Future<Output = reqwest::Result<T>>,
+) -> io::Result<T> {
     match tokio::time::timeout(limit, step).await {
         Ok(outcome) => outcome.map_err(|error| io::Error::other(cause(&error.without_url()))),
         Err(_) => Err(io::Error::new(io::ErrorKind::TimedOut, "the server did not answer in time")),

@@ -25,7 +25,8 @@ const SENDING_BUDGET: u32 = 64;
 /// The bytes of the part with this number.
 fn part_range(number: usize) -> Range<u64> {
     let size = FIRST_PART_SIZE << (number / PARTS_OF_A_SIZE);
-    let start = (size - FIRST_PART_SIZE) * PARTS_OF_A_SIZE as u64 + (number % PARTS_OF_A_SIZE) as u64 * size;
+    let start = (size - FIRST_PART_SIZE) * PARTS_OF_A_SIZE as u64
+        + (number % PARTS_OF_A_SIZE) as u64 * size;
     start..start + size
 }
 
@@ -72,7 +73,8 @@ async fn require_absence(object: &Object) -> io::Result<()> {
 }
 
 fn check_size(size: u64) -> io::Result<()> {
-    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, "an object can have at most 7.8 TiB");
+    let too_large =
+        || io::Error::new(io::ErrorKind::FileTooLarge, "an object can have at most 7.8 TiB");
     (size <= part_range(MOST_PARTS).start).then_some(()).ok_or_else(too_large)
 }
 
@@ -87,7 +89,8 @@ impl Upload {
             }
             Ok((object.store.create_multipart(&object.key).await.map_err(failure)?, object))
         })?;
-        let (budget, (parts, has_ended)) = (Semaphore::new(SENDING_BUDGET as usize), Default::default());
+        let (budget, (parts, has_ended)) =
+            (Semaphore::new(SENDING_BUDGET as usize), Default::default());
         let shared = Arc::new(Shared { object, id, replace, spool, parts, budget, has_ended });
         Ok(Self { shared, process: std::process::id() })
     }
@@ -136,7 +139,8 @@ impl Shared {
         }
         let mut bytes = vec![0; size as usize];
         tokio::task::block_in_place(|| self.spool.read_at(range.start, &mut bytes))?;
-        let sent = self.object.store.put_part(&self.object.key, &self.id, number, bytes.into()).await;
+        let sent =
+            self.object.store.put_part(&self.object.key, &self.id, number, bytes.into()).await;
         Ok(receipt.insert(sent.map_err(failure)?).clone())
     }
 
@@ -145,7 +149,8 @@ impl Shared {
         let count = part_at(size.saturating_sub(1)) + 1;
         let known = self.parts.lock().len();
         self.parts.lock().resize_with(count.max(known), Part::default);
-        let mut receipts = try_join_all((1..count).chain([0]).map(|number| self.send(number, size))).await?;
+        let mut receipts =
+            try_join_all((1..count).chain([0]).map(|number| self.send(number, size))).await?;
         receipts.rotate_right(1);
         if !self.replace {
             require_absence(&self.object).await?;

@@ -114,13 +114,16 @@ impl WebFile {
 
 async fn exact_body(response: &mut Response, size: u64) -> io::Result<Bytes> {
     let body = network::body(response, size).await?;
-    (body.len() as u64 == size).then_some(body).ok_or_else(|| io::Error::other("the reply is cut short"))
+    (body.len() as u64 == size)
+        .then_some(body)
+        .ok_or_else(|| io::Error::other("the reply is cut short"))
 }
 
 /// The range that a partial response holds, which is not empty, and what it is a part of.
 fn part_of(response: &Response) -> Option<(Range<u64>, Version)> {
     let header = |name: HeaderName| response.headers().get(name);
-    let (range, size) = header(CONTENT_RANGE)?.to_str().ok()?.strip_prefix("bytes ")?.split_once('/')?;
+    let (range, size) =
+        header(CONTENT_RANGE)?.to_str().ok()?.strip_prefix("bytes ")?.split_once('/')?;
     let (first, last) = range.split_once('-')?;
     let range = first.parse().ok()?..last.parse::<u64>().ok()?.checked_add(1)?;
     let mark = header(ETAG).or(header(LAST_MODIFIED))?.clone();
@@ -134,7 +137,8 @@ async fn get(first: &Url, range: Option<Range<u64>>) -> Result<Response, Failure
     for _ in 0..=MOST_REDIRECTS {
         let mut request = Request::new(Method::GET, url.clone());
         let _ = (request.url_mut().set_username(""), request.url_mut().set_password(None));
-        let mut request = reqwest::RequestBuilder::from_parts(Network::get()?.client(&url)?.clone(), request);
+        let mut request =
+            reqwest::RequestBuilder::from_parts(Network::get()?.client(&url)?.clone(), request);
         if let Some(range) = &range {
             request = request.header(RANGE, format!("bytes={}-{}", range.start, range.end - 1));
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use h5x_core::{ErrorKind, File, Finding, Remains, Report, Result, Severity, printable};
+use h5x_core::{ErrorKind, File, Finding, Remains, Report, Result, Severity, Url, printable};
 
 /// Further findings of one object and severity are only counted.
 const SHOWN_PER_OBJECT: usize = 20;
@@ -31,7 +31,7 @@ pub fn print(path: &Path, report: &Report, out: &mut dyn Write) -> io::Result<()
         0 => "no damage".into(),
         faults => format!("DAMAGED, with {}", counted(faults as u64, "fault")),
     };
-    let name = printable(path.as_os_str().as_encoded_bytes());
+    let name = printable(Url::shown(path).as_os_str().as_encoded_bytes());
     let (objects, chunks) =
         (counted(report.objects, "object"), counted(report.chunks, "sound chunk"));
     print_findings(&report.findings, None, out)?;

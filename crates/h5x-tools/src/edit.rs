@@ -101,7 +101,8 @@ impl CopyJob<'_> {
     pub fn run(&self, warn: &mut dyn FnMut(Error)) -> Result<()> {
         let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
         // The writer's lock would keep a second handle out.
-        if identity(self.input) == identity(self.output) {
+        let is_same = identity(self.input).is_some_and(|it| Some(it) == identity(self.output));
+        if is_same || self.input == self.output {
             return edit(self.input, |root| self.copy(root, root, warn));
         }
         let from = File::open(self.input)?.root()?;

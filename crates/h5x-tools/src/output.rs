@@ -1,20 +1,22 @@
 //! A file that gets its name only when it is whole.
 
 use std::fs::{self, Metadata, Permissions};
-use std::io;
+use std::io::{self, Read, Seek};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{CreateOptions, Error, ErrorKind, File, Result, printable};
+use h5x_core::{CreateOptions, Error, ErrorKind, File, OpenOptions, Result, Url, printable};
 use tempfile::NamedTempFile;
 
 use crate::invalid;
 
-/// A user block is copied this many bytes at a time.
-const USER_BLOCK_STEP: u64 = 1 << 20;
+/// Bytes are copied so many at a time.
+const STEP: u64 = 1 << 20;
 
 /// A temporary file beside the place where it is to appear. Dropping it removes it.
+///
+/// If that place is a URL, it lies among the system's temporary files.
 pub struct Output {
     temporary: NamedTempFile,
     /// The name as it was given.
@@ -34,6 +36,11 @@ impl Output {
     }
 
     fn prepare(name: &Path, input: &File) -> Result<Self> {
+        if Url::of(name).is_some() {
+            let temporary = NamedTempFile::with_prefix(".h5x-")?;
+            let path = temporary.path().into();
+            return Ok(Self { temporary, name: name.into(), path, replaced: None });
+        }
         let (path, replaced) = match name.metadata() {
             Ok(metadata) if metadata.is_file() => {
                 // Renaming would get past the file's write protection.
@@ -77,9 +84,12 @@ impl Output {
         settings: &CreateOptions,
         fill: impl FnOnce(&File) -> Result<T>,
     ) -> Result<T> {
-        let file =
-            File::create(self.temporary_path(), settings).map_err(|error| self.locate(error))?;
+        // An object appears whole by itself, and is sent while it is being written.
+        let is_direct = Url::of(&self.name).is_some();
+        let place = if is_direct { &self.name } else { self.temporary_path() };
+        let file = File::create(place, settings).map_err(|error| self.locate(error))?;
         match fill(&file).and_then(|value| file.close().map(|()| value)) {
+            Ok(value) if is_direct => Ok(value),
             Ok(value) => self.persist().map(|()| value),
             Err(error) => {
                 // Otherwise dropping the file would finish writing it, only for it to be removed.
@@ -93,9 +103,14 @@ impl Output {
     /// may be the input or one that the input leads to.
     pub fn of_other_format(name: &Path, input: &File) -> Result<Self> {
         let output = Self::new(name, input)?;
-        let is_hdf5 =
-            |_| File::open(name).map_or_else(|it| it.kind() != ErrorKind::NotHdf5, |_| true);
-        if output.replaced.as_ref().is_some_and(is_hdf5) {
+        let is_hdf5 = || match File::open(name) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotHdf5 | ErrorKind::NotFound) => {
+                Ok(false)
+            }
+            Err(error) if error.kind() == ErrorKind::Io && Url::of(name).is_some() => Err(error),
+            _ => Ok(true),
+        };
+        if (output.replaced.is_some() || Url::of(name).is_some()) && is_hdf5()? {
             return Err(invalid("it is an HDF5 file, which the output would destroy").in_file(name));
         }
         Ok(output)
@@ -104,7 +119,10 @@ impl Output {
     /// Has `fill` write the file's bytes. It gets its name only if there is no error.
     pub fn write_bytes(mut self, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
         fill(self.temporary.as_file_mut()).map_err(|error| error.in_file(&self.name))?;
-        self.persist()
+        match Url::of(&self.name) {
+            Some(url) => upload(self.temporary.as_file(), url).map_err(|it| it.in_file(&self.name)),
+            None => self.persist(),
+        }
     }
 
     /// Has an error in the temporary file name the output.
@@ -139,9 +157,21 @@ impl Output {
     }
 }
 
+fn upload(mut file: &fs::File, url: Url<'_>) -> Result<()> {
+    let object = url.open(Access::Create { replace: true }, &OpenOptions::default())?;
+    file.rewind()?;
+    let (mut bytes, mut offset) = (Vec::new(), 0);
+    while file.take(STEP).read_to_end(&mut bytes)? > 0 {
+        object.write_at(offset, &bytes)?;
+        offset += bytes.len() as u64;
+        bytes.clear();
+    }
+    Ok(object.publish()?)
+}
+
 pub(crate) fn copy_user_block(input: &File, output: &File) -> Result<()> {
-    for offset in (0..input.user_block_size()).step_by(USER_BLOCK_STEP as usize) {
-        let mut bytes = vec![0; USER_BLOCK_STEP.min(input.user_block_size() - offset) as usize];
+    for offset in (0..input.user_block_size()).step_by(STEP as usize) {
+        let mut bytes = vec![0; STEP.min(input.user_block_size() - offset) as usize];
         input.read_user_block(offset, &mut bytes)?;
         output.write_user_block(offset, &bytes)?;
     }

@@ -4,19 +4,20 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use h5x_core::{Error, ErrorKind, LOST_ELEMENTS, Recovery, Remains, Result, printable};
+use h5x_core::{Error, ErrorKind, LOST_ELEMENTS, Recovery, Remains, Result, Url, printable};
 
 use crate::check::{counted, print_findings};
 use crate::output::{Output, copy_user_block};
 
 /// Prepares the output called `name`, unless that would replace any of `input`.
 pub fn output_for(input: &Remains, name: &Path) -> Result<Output> {
+    const DAMAGED: &str = "it is the damaged file, which must stay as it is";
     let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+    let shown = |name| Url::of(name).map(|url| url.to_string());
     let refusal = match identity(name) {
+        _ if shown(name).is_some() && shown(name) == input.file().path().and_then(shown) => DAMAGED,
         Some(_) if input.is_set() => "it exists, and might be a member of the damaged set",
-        Some(it) if Some(it) == input.file().path().and_then(identity) => {
-            "it is the damaged file, which must stay as it is"
-        }
+        Some(it) if Some(it) == input.file().path().and_then(identity) => DAMAGED,
         _ => return Output::new(name, input.file()),
     };
     Err(Error::new(ErrorKind::InvalidArgument, refusal).in_file(name))
@@ -43,6 +44,6 @@ pub fn print(output: &Path, recovery: &Recovery, out: &mut dyn Write) -> io::Res
         writeln!(out, "Each dataset lists its lost elements in the attribute {LOST_ELEMENTS}.")?;
     }
     let verdict = if recovery.is_complete() { "all was saved" } else { "NOT ALL was saved" };
-    let name = printable(output.as_os_str().as_encoded_bytes());
+    let name = printable(Url::shown(output).as_os_str().as_encoded_bytes());
     writeln!(out, "{name}: {verdict} ({})", counted(recovery.objects, "object"))
 }

@@ -192,7 +192,11 @@ impl Storage for MemoryFile {
     }
 
     fn traits(&self) -> Traits {
-        Traits { is_volatile: !self.0.writes_through, needs_caller: self.0.needs_caller, is_remote: false }
+        Traits {
+            is_volatile: !self.0.writes_through,
+            needs_caller: self.0.needs_caller,
+            is_remote: false,
+        }
     }
 
     fn descriptor(&self, offset: u64) -> Option<c_int> {

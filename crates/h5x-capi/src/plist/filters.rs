@@ -49,7 +49,7 @@ fn given(id: H5Z_filter_t, flags: c_uint, count: usize, parameters: In<c_uint>) 
 }
 
 fn position(filters: &[Filter], id: H5Z_filter_t) -> Result<usize> {
-    let position = filters.iter().position(|filter| id == filter.id.into());
+    let position = filters.iter().position(|filter| id == c_int::from(filter.id));
     position.ok_or_else(|| error!(PLINE, NOTFOUND, "filter not in pipeline"))
 }
 

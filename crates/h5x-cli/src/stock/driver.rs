@@ -61,13 +61,15 @@ impl Driver {
 
     fn named(name: &OsStr) -> Result<Self, String> {
         match DRIVERS.into_iter().find(|&driver| name == driver) {
-            Some(single @ ("sec2" | "stdio" | "core" | "direct")) => Ok(Self::Single(single)),
+            Some(single @ ("sec2" | "stdio" | "core" | "direct" | "ros3")) => {
+                Ok(Self::Single(single))
+            }
             Some("family") => Ok(Self::Family),
             Some("split") => Ok(Self::Split),
             Some("multi") => Ok(Self::Multi),
             _ => Err(format!(
-                "the driver \"{}\" is not supported, only sec2, stdio, core, direct, family, split \
-                 and multi",
+                "the driver \"{}\" is not supported, only sec2, stdio, core, direct, ros3, family, \
+                 split and multi",
                 shown(name)
             )),
         }

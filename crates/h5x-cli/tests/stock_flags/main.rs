@@ -45,7 +45,7 @@ fn other_drivers_and_connectors_are_refused_by_name() {
         ("dump --vfd-value=14 a.h5", "\"onion\" is not supported"),
         ("ls --vfd-value=15 a.h5", "\"15\" is not supported"),
         ("ls --vfd=hdfs a.h5", "\"hdfs\" is not supported"),
-        ("diff --vfd-name-2=ros3 a.h5 b.h5", "\"ros3\" is not supported"),
+        ("diff --vfd-name-2=mirror a.h5 b.h5", "\"mirror\" is not supported"),
         ("diff --vol-value-1=512 a.h5 b.h5", "\"512\" of --vol-value-1 is not supported"),
         ("repack --dst-vol-name=daos a.h5 b.h5", "\"daos\" of --dst-vol-name is not supported"),
         ("dump --s3-cred=(,,) a.h5", "--s3-cred is not supported"),

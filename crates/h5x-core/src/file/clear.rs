@@ -64,7 +64,8 @@ impl File {
 
 fn clear(path: &Path, options: ClearOptions) -> Result<Cleared> {
     let mut cleared = Cleared::default();
-    let is_set = Remains::open(path).is_ok_and(|it| it.is_set()) || (Url::of(path).is_none() && !path.exists());
+    let is_set = Remains::open(path).is_ok_and(|it| it.is_set())
+        || (Url::of(path).is_none() && !path.exists());
     if is_set && options.increment.is_some() {
         File::open(path)?;
         return Err(Error::invalid("the end of a family, split or multi set cannot be moved"));

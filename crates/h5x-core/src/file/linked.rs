@@ -115,8 +115,11 @@ impl File {
             }
             let mut options = self.0.options.clone();
             options.s3 = options.s3.filter(|_| self.lends_keys_to(&candidate));
-            let allowed =
-                if options.confine_links { self.confined(as_path(name), candidate) } else { Ok(candidate) };
+            let allowed = if options.confine_links {
+                self.confined(as_path(name), candidate)
+            } else {
+                Ok(candidate)
+            };
             match allowed.and_then(|path| open(path, &options)) {
                 Ok(file) => return Ok(file),
                 Err(error) if error.kind() != ErrorKind::NotFound => {

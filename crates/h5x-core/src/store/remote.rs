@@ -75,7 +75,8 @@ impl Store {
     }
 
     fn prefetch(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) {
-        let inside = blocks.filter(|&(address, size)| (1..=self.available(address)).contains(&size));
+        let inside =
+            blocks.filter(|&(address, size)| (1..=self.available(address)).contains(&size));
         let starts = inside.map(|(address, size)| (self.geometry.base + address.0, size));
         let ranges: Vec<_> = starts.map(|(start, size)| start..start + size).collect();
         // The read of a lone block follows at once, and shows the storage more of the pattern.

@@ -18,7 +18,9 @@ pub(super) fn open(
 ) -> io::Result<Box<dyn Storage>> {
     match scheme {
         #[cfg(feature = "remote")]
-        "http" | "https" | "s3" | "gs" | "az" => h5x_remote::open(url, access, options.s3.as_deref()),
+        "http" | "https" | "s3" | "gs" | "az" => {
+            h5x_remote::open(url, access, options.s3.as_deref())
+        }
         _ => Err(left_out(scheme)),
     }
 }

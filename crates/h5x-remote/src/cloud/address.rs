@@ -52,8 +52,10 @@ impl Address {
         if url.query().is_some() || !(s3.keys.is_some() || is_amazon) {
             return Ok(None);
         }
-        let settings = S3Settings { endpoint: Some(url.origin().ascii_serialization()), ..s3.clone() };
-        let (service, key) = (Service::S3 { settings, is_whole_url: true }, Path::from_url_path(url.path()));
+        let settings =
+            S3Settings { endpoint: Some(url.origin().ascii_serialization()), ..s3.clone() };
+        let (service, key) =
+            (Service::S3 { settings, is_whole_url: true }, Path::from_url_path(url.path()));
         Ok(Some(Self { service, bucket: String::new(), key: checked(key.ok())? }))
     }
 }
@@ -62,6 +64,8 @@ fn checked(key: Option<Path>) -> io::Result<Path> {
     match key {
         Some(key) if key.as_ref().is_empty() => Err(invalid("the URL names no object")),
         Some(key) => Ok(key),
-        None => Err(invalid("the object's name has a control character, or a part that is empty, . or ..")),
+        None => Err(invalid(
+            "the object's name has a control character, or a part that is empty, . or ..",
+        )),
     }
 }

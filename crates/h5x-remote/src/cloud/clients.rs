@@ -76,15 +76,19 @@ async fn s3(
         Key::ContainerCredentialsRelativeUri,
         Key::ContainerAuthorizationTokenFile,
     ];
-    let has_keys = keys.is_some() || in_environment || roles.into_iter().any(|it| set(it).is_some());
-    let is_disabled = env::var("AWS_EC2_METADATA_DISABLED").is_ok_and(|it| it.eq_ignore_ascii_case("true"));
+    let has_keys =
+        keys.is_some() || in_environment || roles.into_iter().any(|it| set(it).is_some());
+    let is_disabled =
+        env::var("AWS_EC2_METADATA_DISABLED").is_ok_and(|it| it.eq_ignore_ascii_case("true"));
     let is_amazon = endpoint.as_ref().is_none_or(|it| it.ends_with(".amazonaws.com"));
     if fallback == Fallback::Instance && (has_keys || is_disabled || !is_amazon) {
         return Ok(None);
     }
     if let Some(endpoint) = endpoint {
         if !url::Url::parse(&endpoint).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-            return Err(invalid("the S3 endpoint must be a URL that starts with http:// or https://"));
+            return Err(invalid(
+                "the S3 endpoint must be a URL that starts with http:// or https://",
+            ));
         }
         builder = builder.with_config(Key::S3Endpoint, endpoint);
     }
@@ -112,15 +116,22 @@ async fn google(
     use GoogleConfigKey as Key;
     let mut builder = GoogleCloudStorageBuilder::from_env().with_bucket_name(bucket);
     let is_set = |key| builder.get_config_value(&key).is_some();
-    let login = env::home_dir().map(|it| it.join(".config/gcloud/application_default_credentials.json"));
-    let keys = [Key::ServiceAccount, Key::ServiceAccountKey, Key::ApplicationCredentials, Key::BearerToken];
+    let login =
+        env::home_dir().map(|it| it.join(".config/gcloud/application_default_credentials.json"));
+    let keys = [
+        Key::ServiceAccount,
+        Key::ServiceAccountKey,
+        Key::ApplicationCredentials,
+        Key::BearerToken,
+    ];
     let has_keys = keys.into_iter().any(is_set) || login.is_some_and(|login| login.exists());
     match fallback {
         Fallback::Instance if has_keys || is_set(Key::BaseUrl) => return Ok(None),
         Fallback::Anonymous if !has_keys => builder = builder.with_skip_signature(true),
         _ => {}
     }
-    let store = builder.with_retry(retries()).with_http_connector(transport).build().map_err(failure)?;
+    let store =
+        builder.with_retry(retries()).with_http_connector(transport).build().map_err(failure)?;
     let is_usable = fallback == Fallback::Anonymous || answers(store.credentials()).await;
     Ok(is_usable.then(|| Arc::new(store) as _))
 }
@@ -150,7 +161,8 @@ async fn azure(
         Fallback::Anonymous if !has_keys => builder = builder.with_skip_signature(true),
         _ => {}
     }
-    let store = builder.with_retry(retries()).with_http_connector(transport).build().map_err(failure)?;
+    let store =
+        builder.with_retry(retries()).with_http_connector(transport).build().map_err(failure)?;
     let is_usable = fallback == Fallback::Anonymous || answers(store.credentials()).await;
     Ok(is_usable.then(|| Arc::new(store) as _))
 }

@@ -47,7 +47,9 @@ pub(crate) enum Purpose {
 pub(crate) fn failure(error: Error) -> io::Error {
     let kind = match error {
         Error::NotFound { .. } => ErrorKind::NotFound,
-        Error::PermissionDenied { .. } | Error::Unauthenticated { .. } => ErrorKind::PermissionDenied,
+        Error::PermissionDenied { .. } | Error::Unauthenticated { .. } => {
+            ErrorKind::PermissionDenied
+        }
         _ => ErrorKind::Other,
     };
     io::Error::new(kind, cause(&error).trim_end_matches([':', ' ']))
@@ -73,18 +75,25 @@ pub(crate) fn reach<T: Send + 'static, F: Future<Output = io::Result<T>> + Send>
         for fallback in fallbacks {
             for may_move in [is_s3, false] {
                 let region = transport.region.lock().clone();
-                let Some(store) = clients::connect(&address, fallback, &transport).await? else { break };
+                let Some(store) = clients::connect(&address, fallback, &transport).await? else {
+                    break;
+                };
                 let (key, transport) = (address.key.clone(), transport.clone());
                 refusal = match first(Object { store, key, transport: transport.clone() }).await {
                     Ok(value) => return Ok(value),
                     Err(error) => error,
                 };
-                if may_move && refusal.kind() == ErrorKind::Other && *transport.region.lock() != region {
+                if may_move
+                    && refusal.kind() == ErrorKind::Other
+                    && *transport.region.lock() != region
+                {
                     continue;
                 }
                 // Azure hides a private container from those without keys.
                 let is_hidden = matches!(address.service, Service::Azure);
-                if purpose == Purpose::Read && (refusal.kind() == ErrorKind::PermissionDenied || is_hidden) {
+                if purpose == Purpose::Read
+                    && (refusal.kind() == ErrorKind::PermissionDenied || is_hidden)
+                {
                     break;
                 }
                 return Err(refusal);
@@ -135,7 +144,9 @@ impl Source for Pinned {
         let options = GetOptions { range: Some(range.into()), if_match, ..GetOptions::default() };
         match self.object.store.get_opts(&self.object.key, options).await {
             // Not every server that speaks S3 heeds the condition.
-            Ok(reply) if reply.meta.e_tag == self.tag => exactly(reply.bytes().await.map_err(failure)?, size),
+            Ok(reply) if reply.meta.e_tag == self.tag => {
+                exactly(reply.bytes().await.map_err(failure)?, size)
+            }
             Ok(_) | Err(Error::Precondition { .. } | Error::NotFound { .. }) => Err(changed()),
             Err(error) => Err(failure(error)),
         }

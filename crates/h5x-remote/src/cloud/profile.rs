@@ -20,7 +20,8 @@ fn file(variable: &str, name: &str) -> io::Result<Ini> {
     let path = env::var_os(variable).map(PathBuf::from).or_else(usual);
     let text = path.and_then(|path| std::fs::read_to_string(path).ok()).unwrap_or_default();
     // The parser's own message could quote a key.
-    parse(&text).map_err(|it| invalid(format!("the AWS {name} file is not valid at line {}", it.line)))
+    parse(&text)
+        .map_err(|it| invalid(format!("the AWS {name} file is not valid at line {}", it.line)))
 }
 
 fn parse(text: &str) -> Result<Ini, ini::ParseError> {
@@ -55,8 +56,10 @@ mod tests {
 
     #[test]
     fn a_profile_is_gathered_from_both_files() {
-        let credentials = "# mine\r\n[lab]\r\naws_access_key_id=a\r\naws_secret_access_key = b/+=\r\n";
-        let config = "[default]\nregion = x\n[profile lab]\ns3 =\n  max_queue_size = 9\nregion = y\n";
+        let credentials =
+            "# mine\r\n[lab]\r\naws_access_key_id=a\r\naws_secret_access_key = b/+=\r\n";
+        let config =
+            "[default]\nregion = x\n[profile lab]\ns3 =\n  max_queue_size = 9\nregion = y\n";
         let (credentials, config) = (parse(credentials).unwrap(), parse(config).unwrap());
         let lab = settings(&credentials, &config, Some("lab")).unwrap();
         assert_eq!(lab.keys, Some(S3Keys { id: "a".into(), secret: "b/+=".into(), token: None }));

@@ -56,15 +56,18 @@ impl HttpService for Transport {
 impl Transport {
     async fn exchange(&self, request: reqwest::Request, size: u64) -> io::Result<HttpResponse> {
         let mut response = network::send(request, size).await?;
-        let (status, mut body) = (response.status(), network::body(&mut response, LARGEST_REQUEST).await?);
+        let (status, mut body) =
+            (response.status(), network::body(&mut response, LARGEST_REQUEST).await?);
         if !status.is_success() {
             let region = response.headers().get("x-amz-bucket-region").map(HeaderValue::as_bytes);
             *self.region.lock() = region.and_then(as_word).map(String::from);
-            self.refused_range.store(status == StatusCode::RANGE_NOT_SATISFIABLE, Ordering::Relaxed);
+            self.refused_range
+                .store(status == StatusCode::RANGE_NOT_SATISFIABLE, Ordering::Relaxed);
             body = Bytes::copy_from_slice(error_code(&body).unwrap_or_default().as_bytes());
         }
         let mut reply = HttpResponse::new(body.into());
-        (*reply.status_mut(), *reply.headers_mut()) = (status, std::mem::take(response.headers_mut()));
+        (*reply.status_mut(), *reply.headers_mut()) =
+            (status, std::mem::take(response.headers_mut()));
         Ok(reply)
     }
 }
@@ -77,6 +80,7 @@ fn error_code(body: &[u8]) -> Option<&str> {
 
 /// `text`, if it is safe in a message and in the name of a host.
 fn as_word(text: &[u8]) -> Option<&str> {
-    let is_word = text.len() <= 64 && text.iter().all(|it| it.is_ascii_alphanumeric() || *it == b'-');
+    let is_word =
+        text.len() <= 64 && text.iter().all(|it| it.is_ascii_alphanumeric() || *it == b'-');
     str::from_utf8(text).ok().filter(|_| is_word)
 }

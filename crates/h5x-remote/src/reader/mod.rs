@@ -101,7 +101,11 @@ impl Reader {
         Ok(())
     }
 
-    fn start(&self, state: &mut State, ranges: impl IntoIterator<Item = Range<u64>>) -> io::Result<()> {
+    fn start(
+        &self,
+        state: &mut State,
+        ranges: impl IntoIterator<Item = Range<u64>>,
+    ) -> io::Result<()> {
         let inside = ranges.into_iter().filter_map(|range| self.past_head(range));
         self.advance(state, &Stage::first(inside))
     }
@@ -135,7 +139,8 @@ impl Reader {
 
 impl Storage for Reader {
     fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
-        let extent = |it: &ReadRange<'_>| it.offset..it.offset.saturating_add(it.buffer.len() as u64);
+        let extent =
+            |it: &ReadRange<'_>| it.offset..it.offset.saturating_add(it.buffer.len() as u64);
         if ranges.iter().any(|range| extent(range).end > self.size) {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }

@@ -110,7 +110,10 @@ fn an_upload_appears_whole_or_leaves_the_old_object() {
         storage.publish()
     };
     let error = upload(&[Fault::Status(403)]).unwrap_err().to_string();
-    assert!(error.contains("403") && error.contains("Staged") && !error.contains(SECRET), "{error}");
+    assert!(
+        error.contains("403") && error.contains("Staged") && !error.contains(SECRET),
+        "{error}"
+    );
     assert_eq!(server.state().objects["/bucket/a"].0.len(), SIZE);
     assert!(server.state().uploads.is_empty());
 

@@ -35,7 +35,11 @@ impl Server {
     /// A file, and the count of the times that it starts requests.
     fn open_counting(&self, name: &str) -> (h5x_core::File, Arc<AtomicUsize>) {
         let (inner, count) = (self.s3(name, Access::Read).unwrap(), Arc::<AtomicUsize>::default());
-        (h5x_core::File::from_storage(Box::new(RoundTrips { inner, count: count.clone() })).unwrap(), count)
+        (
+            h5x_core::File::from_storage(Box::new(RoundTrips { inner, count: count.clone() }))
+                .unwrap(),
+            count,
+        )
     }
 }
 
@@ -139,10 +143,16 @@ fn a_dataset_is_asked_for_at_once_and_moved_once() {
         let dataset = file.root().unwrap().dataset(name.as_bytes()).unwrap();
         let conversion = Conversion::new(dataset.datatype(), dataset.datatype(), Policy::default());
         let mut read = vec![0; data.len()];
-        dataset.read(&h5x_core::format::Selection::All, &conversion.unwrap(), Target::bytes(&mut read)).unwrap();
+        dataset
+            .read(&h5x_core::format::Selection::All, &conversion.unwrap(), Target::bytes(&mut read))
+            .unwrap();
         assert!(read == data);
-        let (round_trips, sent) = (round_trips.load(Ordering::Relaxed), std::mem::take(&mut server.state().bytes_sent));
-        assert!(round_trips <= 6 && sent < size / 2 * 11 / 10, "{name}: {round_trips}, {sent} of {size}");
+        let (round_trips, sent) =
+            (round_trips.load(Ordering::Relaxed), std::mem::take(&mut server.state().bytes_sent));
+        assert!(
+            round_trips <= 6 && sent < size / 2 * 11 / 10,
+            "{name}: {round_trips}, {sent} of {size}"
+        );
     }
 }
 
@@ -158,7 +168,9 @@ fn a_file_appears_only_when_it_is_closed() {
     server.put_numbers("a.h5");
     assert!(server.files().open("s3://bucket/a.h5").unwrap().check().findings.is_empty());
     let error = server.files().append("s3://bucket/a.h5").unwrap_err();
-    assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("cannot be edited"));
+    assert!(
+        error.kind() == ErrorKind::Unsupported && error.to_string().contains("cannot be edited")
+    );
 }
 
 #[test]
@@ -177,7 +189,11 @@ fn links_and_sources_resolve_against_the_url_and_take_no_keys_elsewhere() {
     });
     other.state().log.clear();
     let by_web = format!("{}/bucket/run/a.h5", server.origin);
-    for file in [server.files().open("s3://bucket/run/a.h5"), server.files().open(&by_web), File::open(&by_web)] {
+    for file in [
+        server.files().open("s3://bucket/run/a.h5"),
+        server.files().open(&by_web),
+        File::open(&by_web),
+    ] {
         let file = file.unwrap();
         for name in ["near", "far", "virtual"] {
             assert_eq!(file.dataset(name).unwrap().read_raw::<i32>().unwrap(), [1, 2, 3]);

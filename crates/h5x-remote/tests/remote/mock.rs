@@ -101,7 +101,8 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
         let sent = if request.method == "HEAD" { 0 } else { body.len() >> u8::from(is_cut) };
         state.bytes_sent += sent;
         drop(state);
-        let head = format!("HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\n\r\n", body.len());
+        let head =
+            format!("HTTP/1.1 {status} X\r\n{headers}content-length: {}\r\n\r\n", body.len());
         stream.write_all(&[head.as_bytes(), &body[..sent]].concat())?;
         if is_cut {
             return Ok(());
@@ -135,7 +136,8 @@ impl State {
 
     fn answer(&mut self, request: &Request, body: Vec<u8>) -> Reply {
         let plain = |status| (status, String::new(), Vec::new());
-        let xml = |name, text| (200, String::new(), format!("<R><{name}>{text}</{name}></R>").into());
+        let xml =
+            |name, text| (200, String::new(), format!("<R><{name}>{text}</{name}></R>").into());
         if let Some(origin) = &self.redirect {
             return (307, format!("location: {origin}{}\r\n", request.path), Vec::new());
         }
@@ -169,7 +171,8 @@ impl State {
         if request.headers.get("if-match").is_some_and(|wanted| *wanted != tag) {
             return Err(412);
         }
-        let mut headers = format!("etag: {tag}\r\nlast-modified: Mon, 01 Jan 2024 00:00:00 GMT\r\n");
+        let mut headers =
+            format!("etag: {tag}\r\nlast-modified: Mon, 01 Jan 2024 00:00:00 GMT\r\n");
         if self.hides_versions {
             headers.clear();
         }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use h5x_core::format::{Dataspace, Link, LinkTarget, UNLIMITED};
 use h5x_core::{
-    Error, ErrorKind, File, FileSet, Group, Object, ObjectKind, OpenOptions, Result, printable,
+    Error, ErrorKind, File, FileSet, Group, Object, ObjectKind, OpenOptions, Result, Url, printable,
 };
 
 use crate::nearest;
@@ -134,15 +134,22 @@ pub(crate) fn open<'a>(
         let (name, path) = target.split_at(end);
         File::open_with(OsStr::from_bytes(name), access).map(|file| (file, name, path))
     };
+    let is_about_content = |error: &Error| {
+        Url::of(Path::new(OsStr::from_bytes(target))).is_some()
+            && error.kind() != ErrorKind::NotFound
+    };
     let mut outcome = attempt(target.len());
     for end in (1..target.len()).rev().filter(|&end| target[end] == b'/') {
         let name = Path::new(OsStr::from_bytes(&target[..end]));
-        if outcome.is_ok() || name.is_dir() {
+        // A server that failed for one name would only fail again, and as slowly.
+        let is_missing = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        let url = Url::of(name);
+        if outcome.is_ok() || name.is_dir() || url.is_some_and(|url| url.is_root() || !is_missing) {
             break;
         }
         // The error that tells most is that of the name which exists.
         let shorter = attempt(end);
-        if shorter.is_ok() || name.exists() {
+        if name.exists() || shorter.as_ref().err().is_none_or(is_about_content) {
             outcome = shorter;
         }
     }

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{CreateOptions, Error, File, FileSet, Result};
+use h5x_core::{CreateOptions, Error, File, FileSet, Result, Url};
 use tempfile::TempDir;
 
 use crate::invalid;
@@ -46,6 +46,9 @@ impl SetOutput {
         };
         if set.existing_members(name).into_iter().any(is_input) {
             return Err(invalid("a set cannot take the place of its own input"));
+        }
+        if Url::of(name).is_some() {
+            return Err(invalid("only local files can form a set"));
         }
         let path = std::path::absolute(name)?;
         let staging = tempfile::Builder::new()

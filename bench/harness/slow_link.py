@@ -1,0 +1,51 @@
+"""A proxy on loopback that delays each request, and counts requests and the bytes of replies."""
+
+import socket
+import threading
+import time
+from contextlib import suppress
+
+
+class SlowLink:
+    """It takes whatever a client sends at once for a request, so it suits only reading."""
+
+    def __init__(self, server_port: int, delay_seconds: float) -> None:
+        self.server_port, self.delay_seconds = server_port, delay_seconds
+        self.requests = self.bytes = 0
+        self.lock = threading.Lock()
+        self.listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def take_counts(self) -> tuple[int, int]:
+        """The requests and bytes since the last call."""
+        with self.lock:
+            counts, self.requests, self.bytes = (self.requests, self.bytes), 0, 0
+        return counts
+
+    def accept(self) -> None:
+        while True:
+            client, _ = self.listener.accept()
+            threading.Thread(target=self.pass_requests, args=(client,), daemon=True).start()
+
+    def pass_requests(self, client: socket.socket) -> None:
+        server = socket.create_connection(("127.0.0.1", self.server_port))
+        for end in (client, server):
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        replies = threading.Thread(target=self.pass_replies, args=(server, client), daemon=True)
+        replies.start()
+        with client, server, suppress(OSError):
+            while request := client.recv(1 << 16):
+                with self.lock:
+                    self.requests += 1
+                time.sleep(self.delay_seconds)
+                server.sendall(request)
+            server.shutdown(socket.SHUT_RDWR)
+            replies.join()
+
+    def pass_replies(self, server: socket.socket, client: socket.socket) -> None:
+        with suppress(OSError):
+            while reply := server.recv(1 << 20):
+                with self.lock:
+                    self.bytes += len(reply)
+                client.sendall(reply)
