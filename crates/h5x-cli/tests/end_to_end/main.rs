@@ -7,6 +7,7 @@ mod diff;
 mod edit;
 mod export;
 mod plot;
+mod remote;
 mod repack;
 mod sample;
 mod stat;

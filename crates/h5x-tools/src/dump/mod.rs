@@ -13,7 +13,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use h5x_core::{File, Group, printable};
+use h5x_core::{Url, File, Group, printable};
 
 use self::objects::{Identifiers, Step};
 pub use self::options::{Contents, Destination, Options, Request, Subset, Xml};
@@ -50,7 +50,7 @@ pub fn dump(
             printer.catalogs.clear();
             continue;
         }
-        put!(printer.console.out(), "HDF5 \"", path.as_os_str().as_bytes(), "\" {");
+        put!(printer.console.out(), "HDF5 \"", Url::shown(path).as_os_str().as_bytes(), "\" {");
         let mut dumper = Dumper {
             options,
             printer: &mut printer,

@@ -107,6 +107,7 @@ pub fn ls(
     for target in targets {
         let opened = open(target.as_ref().as_bytes(), &options.access);
         let Some((file, file_name, path)) = printer.console.recover(opened)? else { continue };
+        let file_name = file.path().map_or(file_name, |name| name.as_os_str().as_bytes());
         printer.catalogs.clear();
         printer.catalogs.number(&file);
         let mut lister = Lister {

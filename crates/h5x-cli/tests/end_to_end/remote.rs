@@ -1,0 +1,66 @@
+//! URLs in place of paths.
+
+#[allow(dead_code)]
+#[path = "../../../h5x-remote/tests/remote/mock.rs"]
+mod mock;
+
+use std::path::Path;
+
+use tempfile::tempdir;
+
+use self::mock::{Fault, Server};
+use crate::command;
+use crate::sample::write_samples;
+
+/// The exit code, and both outputs.
+fn run(server: &Server, folder: &Path, line: &str) -> (i32, String) {
+    let mut command = command(folder, line);
+    command.env_clear().env("HOME", folder).env("AWS_ENDPOINT_URL", &server.origin);
+    command.env("AWS_ACCESS_KEY_ID", "id").env("AWS_SECRET_ACCESS_KEY", "key");
+    let output = command.env("H5X_REMOTE_TIMEOUT", "3").output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn serve_sample(folder: &Path) -> Server {
+    let server = Server::start();
+    write_samples(folder);
+    server.put("/bucket/sample.h5", &std::fs::read(folder.join("sample.h5")).unwrap());
+    server
+}
+
+#[test]
+fn each_reading_command_says_the_same_of_a_url_and_shows_no_secret() {
+    let folder = tempdir().unwrap();
+    let server = serve_sample(folder.path());
+    let web = format!("{}/bucket/", server.origin);
+    for name in ["dump", "ls -r", "tree", "stat", "check"] {
+        let expected = run(&server, folder.path(), &format!("{name} sample.h5"));
+        for (start, end) in [("s3://bucket/", ""), (&web, "?signature=hush")] {
+            let (code, text) = run(&server, folder.path(), &format!("{name} {start}sample.h5{end}"));
+            assert_eq!((code, text.replace(start, "")), expected, "{name} {start}");
+        }
+        let (code, text) = run(&server, folder.path(), &format!("{name} {web}no.h5?signature=hush"));
+        assert!(code != 0 && text.contains("404") && !text.contains("hush"), "{name}: {text}");
+    }
+}
+
+#[test]
+fn writing_commands_create_objects_and_edit_none() {
+    let folder = tempdir().unwrap();
+    let server = serve_sample(folder.path());
+    server.state().faults = [Fault::Stall].into();
+    for (line, code, text) in [
+        ("repack s3://bucket/sample.h5 s3://bucket/packed.h5", 0, ""),
+        ("diff sample.h5 s3://bucket/packed.h5", 0, ""),
+        ("recover s3://bucket/sample.h5 s3://bucket/saved.h5", 0, "all was saved"),
+        ("recover s3://bucket/sample.h5 s3://bucket/sample.h5", 1, "the damaged file"),
+        ("mkgrp -p s3://bucket/new.h5 a/b/c", 0, ""),
+        ("copy -i s3://bucket/new.h5 -o s3://bucket/copy.h5 -s a -d x", 0, ""),
+        ("ls s3://bucket/copy.h5/x/b", 0, "Group"),
+        ("rm -r s3://bucket/new.h5 a", 1, "cannot be edited"),
+    ] {
+        let (actual, said) = run(&server, folder.path(), line);
+        assert!(actual == code && said.contains(text), "{line}: {actual}, {said}");
+    }
+    assert!(server.state().uploads.is_empty());
+}
