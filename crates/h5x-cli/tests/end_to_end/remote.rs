@@ -18,7 +18,10 @@ fn run(server: &Server, folder: &Path, line: &str) -> (i32, String) {
     command.env_clear().env("HOME", folder).env("AWS_ENDPOINT_URL", &server.origin);
     command.env("AWS_ACCESS_KEY_ID", "id").env("AWS_SECRET_ACCESS_KEY", "key");
     let output = command.env("H5X_REMOTE_TIMEOUT", "3").output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 fn serve_sample(folder: &Path) -> Server {
@@ -36,10 +39,12 @@ fn each_reading_command_says_the_same_of_a_url_and_shows_no_secret() {
     for name in ["dump", "ls -r", "tree", "stat", "check"] {
         let expected = run(&server, folder.path(), &format!("{name} sample.h5"));
         for (start, end) in [("s3://bucket/", ""), (&web, "?signature=hush")] {
-            let (code, text) = run(&server, folder.path(), &format!("{name} {start}sample.h5{end}"));
+            let (code, text) =
+                run(&server, folder.path(), &format!("{name} {start}sample.h5{end}"));
             assert_eq!((code, text.replace(start, "")), expected, "{name} {start}");
         }
-        let (code, text) = run(&server, folder.path(), &format!("{name} {web}no.h5?signature=hush"));
+        let (code, text) =
+            run(&server, folder.path(), &format!("{name} {web}no.h5?signature=hush"));
         assert!(code != 0 && text.contains("404") && !text.contains("hush"), "{name}: {text}");
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use h5x_format::{Address, Link, LinkTarget};
 
 use super::{File, OpenFile};
+use crate::store::Store;
 use crate::{Arena, Attribute, Conversion, ObjectKind, Order, Policy, Result, Target};
 
 /// The most objects that are fetched because one is opened.
@@ -12,30 +13,38 @@ const BATCH: usize = 1024;
 /// The heap blocks of a larger attribute are left until it is read.
 const SMALL_ATTRIBUTE: usize = 1024;
 
+/// Gathers the members of one group while it is listed, if its file is remote.
+pub(crate) struct Sighting<'a> {
+    store: &'a Store,
+    members: Vec<Address>,
+}
+
 impl OpenFile {
-    /// Has `list` hand the links of the group at `group` to `visit`, and notes where they lead.
     #[inline]
-    pub(crate) fn sight_members(
-        &self,
-        group: Option<Address>,
-        mut visit: impl FnMut(Link),
-        list: impl FnOnce(&mut dyn FnMut(Link)) -> Result<()>,
-    ) -> Result<()> {
-        let Some((sighted, group)) = self.store.sighted().zip(group) else {
-            return list(&mut visit);
-        };
-        let mut members = Vec::new();
-        list(&mut |link| {
-            if let LinkTarget::Hard(address) = link.target {
-                members.push(address);
-            }
-            visit(link);
-        })?;
-        let mut sighted = sighted.lock();
-        if sighted.groups.insert(group) {
-            sighted.members.extend(members);
+    pub(crate) fn sighting(&self) -> Sighting<'_> {
+        Sighting { store: &self.store, members: Vec::new() }
+    }
+}
+
+impl Sighting<'_> {
+    #[inline]
+    pub(crate) fn note(&mut self, link: &Link) {
+        if self.store.is_remote()
+            && let LinkTarget::Hard(address) = link.target
+        {
+            self.members.push(address);
         }
-        Ok(())
+    }
+
+    /// Only the first listing of `group` counts.
+    #[inline]
+    pub(crate) fn finish(self, group: Option<Address>) {
+        if let Some((sighted, group)) = self.store.sighted().zip(group) {
+            let mut sighted = sighted.lock();
+            if sighted.groups.insert(group) {
+                sighted.members.extend(self.members);
+            }
+        }
     }
 }
 

@@ -108,6 +108,7 @@ impl Object {
         }
         match target {
             LinkTarget::Hard(address) => {
+                file.look_ahead(*address);
                 let node = file.0.node(*address).map_err(at_link)?;
                 Ok(Object::new(file.clone(), node, path))
             }

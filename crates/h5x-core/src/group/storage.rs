@@ -166,11 +166,14 @@ pub(crate) fn list(file: &OpenFile, node: &Node) -> Result<Vec<Link>> {
 
 pub(super) fn visit(file: &OpenFile, node: &Node, mut visit: impl FnMut(Link)) -> Result<()> {
     let state = node.state.read();
+    let mut sighting = file.sighting();
     visit_stored(file, &state, |link| {
+        sighting.note(&link);
         if !state.links.contains_key(&link.name) {
             visit(link);
         }
     })?;
+    sighting.finish(state.address());
     let pending = state.links.iter().filter_map(|(name, link)| Some((name, link.as_ref()?)));
     let mut pending: Vec<_> = pending.collect();
     pending.sort_by_key(|(_, link)| link.arrival);

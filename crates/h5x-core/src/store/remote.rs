@@ -13,6 +13,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// A structure's first read seldom has all of it, and this mostly does.
 const LEAST_READ: u64 = 4 << 10;
+/// A larger block may be read in several steps.
+const LONE_BLOCK: u64 = 1 << 20;
 /// The most round trips that a rehearsal takes.
 const MOST_ROUNDS: usize = 8;
 /// An item that needs more in a round is left until someone really asks for it.
@@ -79,8 +81,9 @@ impl Store {
             blocks.filter(|&(address, size)| (1..=self.available(address)).contains(&size));
         let starts = inside.map(|(address, size)| (self.geometry.base + address.0, size));
         let ranges: Vec<_> = starts.map(|(start, size)| start..start + size).collect();
-        // The read of a lone block follows at once, and shows the storage more of the pattern.
-        if ranges.len() > 1 && self.note_missing(ranges.iter().cloned()).is_none() {
+        // The read of a lone block follows at once, and lets the storage read ahead.
+        let is_lone = matches!(&ranges[..], [only] if only.end - only.start <= LONE_BLOCK);
+        if !is_lone && self.note_missing(ranges.iter().cloned()).is_none() {
             self.storage.prefetch(&ranges);
         }
     }

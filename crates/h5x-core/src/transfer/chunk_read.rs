@@ -21,6 +21,8 @@ const STRUCTURE: &str = "chunk";
 pub(super) const CHUNKS_PER_BATCH: usize = 1 << 17;
 /// About how many times longer than a copy a filter takes.
 const FILTER_COST: u64 = 8;
+/// Fetching this much of a remote chunk takes about as long as a further round trip.
+const THIN_SPAN: u64 = 1 << 20;
 
 /// A chunked dataset in one state.
 #[derive(Clone, Copy)]
@@ -169,6 +171,7 @@ impl<'a> ChunkView<'a> {
                         && (to_fetch == 0 || self.allows_threads()));
                 let reader =
                     BatchReader { view: self, changes, batch, records, cached, keep: &keep };
+                self.file.store.announce((0..batch.len()).filter_map(|it| reader.stored_part(it)));
                 receiver.run(batch.len().div_ceil(per_task), parallel, |worker, tools, task| {
                     reader.read(
                         task * per_task..batch.len().min((task + 1) * per_task),
@@ -211,6 +214,21 @@ struct BatchReader<'a> {
 }
 
 impl BatchReader<'_> {
+    /// The address and size of what is worth fetching ahead for the chunk with this number.
+    fn stored_part(&self, number: usize) -> Option<(Address, u64)> {
+        let is_cached = self.cached.get(number).is_some_and(Option::is_some);
+        let record = self.records[number].filter(|_| !is_cached)?;
+        if self.view.is_filtered(self.batch.cell(number)) || self.view.chunk_size() <= MAX_GAP {
+            return Some((record.address, record.size));
+        }
+        let (piece, element_size) = (self.batch.piece(number), self.view.element_size());
+        let span = piece.span();
+        let size = (span.end - span.start) * element_size;
+        // A thin selection in a large chunk announces its own windows.
+        let is_thin = size > THIN_SPAN && piece.count() < (span.end - span.start) / 2;
+        (!is_thin).then(|| (record.address.plus(span.start * element_size), size))
+    }
+
     fn read(
         &self,
         numbers: Range<usize>,
@@ -355,6 +373,7 @@ impl BatchReader<'_> {
             |add| piece.for_each_run(add),
             |plan| {
                 plan.group_sorted();
+                plan.announce(&block);
                 (0..plan.len()).try_for_each(|number| plan.read(number, &block, worker, buffer))
             },
         )

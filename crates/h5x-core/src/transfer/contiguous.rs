@@ -31,6 +31,9 @@ const ORDERED_RUNS_PER_BATCH: usize = 1 << 14;
 pub(crate) trait Extent: Sync {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()>;
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()>;
+
+    /// Says which bytes are about to be read.
+    fn announce(&self, _spans: &mut dyn Iterator<Item = Range<u64>>) {}
 }
 
 /// An extent inside the file.
@@ -49,6 +52,11 @@ impl Extent for Block<'_> {
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         let write = if self.in_commit { Store::write } else { Store::overwrite };
         write(self.store, self.address.plus(offset), bytes)
+    }
+
+    fn announce(&self, spans: &mut dyn Iterator<Item = Range<u64>>) {
+        self.store
+            .announce(spans.map(|span| (self.address.plus(span.start), span.end - span.start)));
     }
 }
 
@@ -154,6 +162,10 @@ impl Windows {
         self.windows.len()
     }
 
+    pub(super) fn announce(&self, extent: &dyn Extent) {
+        extent.announce(&mut (0..self.len()).map(|number| self.window(number).1));
+    }
+
     /// A window's runs, and the bytes that they span.
     fn window(&self, number: usize) -> (&[Run], Range<u64>) {
         let Range { start, end } = self.windows[number];
@@ -223,6 +235,7 @@ pub(crate) fn read(
     Windows::plan_request(element_size, (request, shape), |plan| {
         plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
         let parallel = plan.group_sorted().saturating_mul(cost) >= PARALLEL_SIZE;
+        plan.announce(extent);
         receiver.run(plan.len(), parallel, |worker, buffer, number| {
             plan.read(number, extent, worker, buffer)
         })
@@ -244,9 +257,16 @@ fn read_strided(
     let cost = LONG_RUN * receiver.cost();
     for_each_batch(request, shape, &block, RUNS_PER_BATCH, &mut |batch| {
         let parallel = batch.len() as u64 * cost >= PARALLEL_SIZE;
-        receiver.run(batch.len(), parallel, |worker, buffer: &mut Buffer, number| {
+        let origin_of = |number| {
             let dims = batch.cell(number).iter().zip(&block).zip(shape);
-            let origin = dims.fold(0, |origin, ((cell, block), dim)| origin * dim + cell * block);
+            dims.fold(0, |origin, ((cell, block), dim)| origin * dim + cell * block)
+        };
+        extent.announce(&mut (0..batch.len()).map(|number| {
+            let (origin, span) = (origin_of(number), batch.piece(number).span());
+            (origin + span.start) * element_size..(origin + span.end) * element_size
+        }));
+        receiver.run(batch.len(), parallel, |worker, buffer: &mut Buffer, number| {
+            let origin = origin_of(number);
             let piece = batch.piece(number);
             let span = piece.span();
             let window = buffer.get((span.end - span.start) * element_size)?;

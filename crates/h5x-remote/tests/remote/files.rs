@@ -118,7 +118,7 @@ fn a_listing_takes_few_round_trips_and_bytes() {
             for number in 0..120 {
                 let name = format!("{}/{number}", number % 10);
                 let dataset = file.new_dataset_builder().with_data(&data[..]).create(name).unwrap();
-                dataset.new_attr_builder().with_data("metres").create("units").unwrap();
+                dataset.new_attr_builder().with_data(&["metres"]).create("units").unwrap();
                 // This spreads the headers among the elements.
                 file.flush().unwrap();
             }

@@ -13,7 +13,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use h5x_core::{Url, File, Group, printable};
+use h5x_core::{File, Group, Url, printable};
 
 use self::objects::{Identifiers, Step};
 pub use self::options::{Contents, Destination, Options, Request, Subset, Xml};
