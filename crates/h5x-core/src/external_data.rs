@@ -143,7 +143,7 @@ struct ExternalExtent<'a> {
 impl<'a> ExternalExtent<'a> {
     fn open(&self, name: &'a [u8]) -> Result<Arc<fs::File>> {
         let (file, writes) = (self.file, self.purpose == Purpose::Write);
-        let Some(prefix) = &self.trusted_prefix else {
+        let Some(prefix) = self.trusted_prefix.as_ref().filter(|_| file.url().is_none()) else {
             let kept = file.raw_files.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
             let open = || file.raw_files.open(file, &locate(file, name)?, writes);
             return kept.get_or_insert_with(&(self.purpose, name.to_vec()), open);
