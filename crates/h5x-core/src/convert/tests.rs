@@ -86,7 +86,7 @@ proptest! {
 fn small_floats_follow_ieee_rules() {
     let e4m3 = Datatype::float(1, 4, 3, Little);
     let widened = convert(&e4m3, &F32, Strict, &[0x01u8, 0x77, 0xf8]).unwrap();
-    assert_eq!(widened, bytemuck::cast_slice(&[1.0 / 512.0, 240.0, f32::NEG_INFINITY]));
+    assert_eq!(widened, bytemuck::cast_slice::<f32, u8>(&[1.0 / 512.0, 240.0, f32::NEG_INFINITY]));
     assert_eq!(convert(&F32, &e4m3, Strict, &[17f32, 19.0]).unwrap(), [0x58, 0x5a]);
 }
 
@@ -165,7 +165,7 @@ fn strings_are_padded_and_cut_only_on_request() {
 #[test]
 fn complex_numbers_meet_compounds_and_reals() {
     let (complex, pair) = (Datatype::complex(F32), Datatype::packed([("i", F32), ("r", F32)]));
-    let bytes = |values: &[f32]| bytemuck::cast_slice(values).to_vec();
+    let bytes = |values: &[f32]| bytemuck::cast_slice::<f32, u8>(values).to_vec();
     assert_eq!(convert(&pair, &complex, Strict, &[1f32, 2.0]).unwrap(), bytes(&[2.0, 1.0]));
     assert_eq!(convert(&I32, &complex, Strict, &[3]).unwrap(), bytes(&[3.0, 0.0]));
     assert_eq!(convert(&complex, &F32, Lenient, &[1f32, 2.0]).unwrap(), bytes(&[1.0]));

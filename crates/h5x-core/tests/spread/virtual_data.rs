@@ -236,5 +236,5 @@ fn each_handle_can_search_for_sources_in_its_own_way() {
     let view = VirtualView::LastAvailable { gap: 1 };
     searching.search_sources(SourceSearch { view, prefix: Some(other.path().into()) });
     assert_eq!(lenient(&searching), [0, FILL, 2]);
-    assert_eq!(lenient(&plain), []);
+    assert!(lenient(&plain).is_empty());
 }
