@@ -27,7 +27,10 @@ fn run(server: &Server, folder: &Path, line: &str) -> (i32, String) {
 fn serve_sample(folder: &Path) -> Server {
     let server = Server::start();
     write_samples(folder);
-    server.put("/bucket/sample.h5", &std::fs::read(folder.join("sample.h5")).unwrap());
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let content = std::fs::read(entry.path()).unwrap();
+        server.put(&format!("/bucket/{}", entry.file_name().display()), &content);
+    }
     server
 }
 
@@ -37,11 +40,13 @@ fn each_reading_command_says_the_same_of_a_url_and_shows_no_secret() {
     let server = serve_sample(folder.path());
     let web = format!("{}/bucket/", server.origin);
     for name in ["dump", "ls -r", "tree", "stat", "check"] {
-        let expected = run(&server, folder.path(), &format!("{name} sample.h5"));
+        let (expected_code, expected) = run(&server, folder.path(), &format!("{name} sample.h5"));
         for (start, end) in [("s3://bucket/", ""), (&web, "?signature=hush")] {
             let (code, text) =
                 run(&server, folder.path(), &format!("{name} {start}sample.h5{end}"));
-            assert_eq!((code, text.replace(start, "")), expected, "{name} {start}");
+            // A longer name moves the breaks of lines.
+            let words = |text: &str| text.replace(start, "").replace([' ', '\n'], "");
+            assert_eq!((code, words(&text)), (expected_code, words(&expected)), "{name} {start}");
         }
         let (code, text) =
             run(&server, folder.path(), &format!("{name} {web}no.h5?signature=hush"));
