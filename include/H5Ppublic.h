@@ -644,7 +644,7 @@ herr_t H5Pset_fapl_log(hid_t list, const char *path, unsigned long long flags, s
 herr_t H5Pset_fapl_multi(hid_t list, const H5FD_mem_t *map, const hid_t *access,
         const char *const *names, const haddr_t *starts, bool relaxed);
 
-/* Chooses the ros3 driver. The list keeps its settings, but no file opens through it. */
+/* Chooses the ros3 driver, which gives the region and keys for a file that is named by a URL. */
 herr_t H5Pset_fapl_ros3(hid_t list, const H5FD_ros3_fapl_t *keys);
 
 /* Sets how libhdf5's ros3 driver caches blocks. (No effect.) */

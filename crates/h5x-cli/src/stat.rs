@@ -74,7 +74,8 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
     stock::run(("stat", HELP), parse(args), |Job { files, object, options }, out, diagnose| {
         let out = &mut BufWriter::new(out);
         for name in files {
-            out.write_all(&[b"Filename: ", name.as_bytes(), b"\n"].concat())?;
+            let shown = h5x_core::Url::shown(name.as_ref());
+            out.write_all(&[b"Filename: ", shown.as_os_str().as_bytes(), b"\n"].concat())?;
             out.flush()?;
             let path = object.as_ref().map_or(&b"/"[..], |path| path.as_bytes());
             match (File::open(name).and_then(|file| gather(&file, path)), &object) {

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use h5x_core::{Error, ErrorKind, Object, ObjectKind, OpenOptions, Order, Result};
+use h5x_core::{Error, ErrorKind, Object, ObjectKind, OpenOptions, Order, Result, Url};
 
 use self::drawing::Drawing;
 use self::entry::{Content, Describer, Entry};
@@ -60,6 +60,8 @@ trait Listing {
 /// that parts of it were shown as damaged.
 pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result<Result<()>> {
     let opened = crate::ls::open(target, &OpenOptions::default());
+    let shown = Url::shown(Path::new(OsStr::from_bytes(target)));
+    let target = shown.as_os_str().as_bytes();
     let top = match opened.and_then(|(file, _, path)| nearest::open(&file.root()?, path)) {
         Ok(top) => top,
         Err(error) => return Ok(Err(error)),
@@ -76,7 +78,7 @@ pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result
         count => format!("{count} objects could not be read in full"),
     };
     let error = Error::new(ErrorKind::Corrupt, message);
-    Ok(Err(error.in_file(Path::new(OsStr::from_bytes(target)))))
+    Ok(Err(error.in_file(&shown)))
 }
 
 /// Lists `top` and all below it, and counts the entries that have errors.
