@@ -161,6 +161,10 @@ impl Storage for RadosFile {
         self.if_writing(Writer::sync)
     }
 
+    fn publish(&self) -> io::Result<()> {
+        self.sync()
+    }
+
     fn admit_readers(&self) -> io::Result<()> {
         self.if_writing(Writer::admit_readers)
     }

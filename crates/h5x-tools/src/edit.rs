@@ -7,7 +7,7 @@ use std::path::Path;
 use h5x_core::format::LinkTarget;
 use h5x_core::{
     CopyHooks, CopyOptions, CreateOptions, Error, ErrorKind, File, Group, GroupOptions,
-    OpenOptions, Result, printable,
+    OpenOptions, Result, Url, printable,
 };
 
 use crate::{invalid, names, nearest};
@@ -38,7 +38,11 @@ pub fn edit_or_create(
             let file = File::create(path, &CreateOptions { replace: false, ..settings })?;
             // After this first commit, a killed process leaves a file that the next run can open.
             let changed = commit(&file, |root| file.flush().and_then(|()| change(root)));
-            changed.inspect_err(|_| drop(fs::remove_file(path)))
+            changed.inspect_err(|_| match Url::of(path) {
+                Some(url) if url.is_editable() => drop(url.delete(&OpenOptions::default())),
+                Some(_) => {}
+                None => drop(fs::remove_file(path)),
+            })
         }
         opened => commit(&opened?, change),
     }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
+use h5x_core::format::SIGNATURE;
 use h5x_core::storage::{Access, LocalFile};
 use h5x_core::{CreateOptions, Error, ErrorKind, File, OpenOptions, Result, Url, printable};
 use tempfile::NamedTempFile;
@@ -36,7 +37,10 @@ impl Output {
     }
 
     fn prepare(name: &Path, input: &File) -> Result<Self> {
-        if Url::of(name).is_some() {
+        if let Some(url) = Url::of(name) {
+            if url.is_editable() && input.url() == Some(url) {
+                return Err(invalid("a file in Ceph cannot be replaced at once; use another name"));
+            }
             let temporary = NamedTempFile::with_prefix(".h5x-")?;
             let path = temporary.path().into();
             return Ok(Self { temporary, name: name.into(), path, replaced: None });
@@ -85,12 +89,12 @@ impl Output {
         fill: impl FnOnce(&File) -> Result<T>,
     ) -> Result<T> {
         // An object appears whole by itself, and is sent while it is being written.
-        let is_direct = Url::of(&self.name).is_some();
+        let is_direct = Url::of(&self.name).is_some_and(|url| !url.is_editable());
         let place = if is_direct { &self.name } else { self.temporary_path() };
         let file = File::create(place, settings).map_err(|error| self.locate(error))?;
         match fill(&file).and_then(|value| file.close().map(|()| value)) {
             Ok(value) if is_direct => Ok(value),
-            Ok(value) => self.persist().map(|()| value),
+            Ok(value) => self.deliver(Some(settings.user_block_size)).map(|()| value),
             Err(error) => {
                 // Otherwise dropping the file would finish writing it, only for it to be removed.
                 let _ = file.abandon();
@@ -119,10 +123,13 @@ impl Output {
     /// Has `fill` write the file's bytes. It gets its name only if there is no error.
     pub fn write_bytes(mut self, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
         fill(self.temporary.as_file_mut()).map_err(|error| error.in_file(&self.name))?;
-        match Url::of(&self.name) {
-            Some(url) => upload(self.temporary.as_file(), url).map_err(|it| it.in_file(&self.name)),
-            None => self.persist(),
-        }
+        self.deliver(None)
+    }
+
+    /// Gives the file its name. `signature` is where its HDF5 signature lies, if it has one.
+    fn deliver(self, signature: Option<u64>) -> Result<()> {
+        let Some(url) = Url::of(&self.name) else { return self.persist() };
+        upload(self.temporary.as_file(), url, signature).map_err(|error| error.in_file(&self.name))
     }
 
     /// Has an error in the temporary file name the output.
@@ -157,14 +164,23 @@ impl Output {
     }
 }
 
-fn upload(mut file: &fs::File, url: Url<'_>) -> Result<()> {
+/// The signature goes last, so that what an interrupted upload leaves is not taken for HDF5.
+fn upload(mut file: &fs::File, url: Url<'_>, signature: Option<u64>) -> Result<()> {
     let object = url.open(Access::Create { replace: true }, &OpenOptions::default())?;
     file.rewind()?;
     let (mut bytes, mut offset) = (Vec::new(), 0);
     while file.take(STEP).read_to_end(&mut bytes)? > 0 {
+        let start = signature.and_then(|signature| signature.checked_sub(offset));
+        if let Some(first) = start.and_then(|start| bytes.get_mut(start as usize)) {
+            *first = 0;
+        }
         object.write_at(offset, &bytes)?;
         offset += bytes.len() as u64;
         bytes.clear();
+    }
+    if let Some(signature) = signature {
+        object.settle()?;
+        object.write_at(signature, &SIGNATURE[..1])?;
     }
     Ok(object.publish()?)
 }

@@ -163,7 +163,12 @@ impl<'a> Request<'a> {
                         File::create(path, &CreateOptions { replace, ..creation()? })
                     }
                 };
-                Ok((self.explained(file)?, Backend::Remote, Identity::Unique(new_number())))
+                let file = self.explained(file)?;
+                let identity = match file.url().is_some_and(Url::is_editable) {
+                    true => Identity::Local(file.id()),
+                    false => Identity::Unique(new_number()),
+                };
+                Ok((file, Backend::Remote, identity))
             }
             config => {
                 ensure!(

@@ -14,6 +14,7 @@ use crate::prelude::*;
 /// Tells whether a file that is being opened is open already.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Identity {
+    /// A file on disk or in Ceph.
     Local(FileId),
     /// A local file that the core driver holds in memory.
     Loaded(FileId),

@@ -26,6 +26,7 @@ impl File {
             let &CreateOptions { widths, replace, .. } = options;
             if let Some(url) = Url::of(path) {
                 require(options.set == FileSet::Single, ONLY_LOCAL_SETS)?;
+                let _opening = url.is_editable().then(|| super::writers::OPENING.read());
                 let storage = url.open(Access::Create { replace }, &options.access)?;
                 return start(storage, options.one_region(), Place::Remote(url), options);
             }

@@ -47,10 +47,19 @@ impl LinkedFiles {
 }
 
 impl FileId {
-    /// The ID of the local file at `path`.
+    /// The ID of the local file at `path`, or of the editable file whose URL that is.
     pub fn of(path: &Path) -> std::io::Result<Self> {
+        if let Some(url) = Url::of(path).filter(|url| url.is_editable()) {
+            return Ok(Self::of_url(url));
+        }
         path.metadata()
             .map(|metadata| Self { device: Some(metadata.dev()), number: metadata.ino() })
+    }
+
+    fn of_url(url: Url<'_>) -> Self {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(url);
+        // No serial number gets as far as the highest bit.
+        Self { device: None, number: hash | 1 << 63 }
     }
 }
 
@@ -58,9 +67,8 @@ impl File {
     /// The file's identity.
     pub fn id(&self) -> FileId {
         *self.0.id.get_or_init(|| {
-            // No serial number gets as far as the highest bit.
-            let hash = |url| BuildHasherDefault::<DefaultHasher>::new().hash_one(url) | 1 << 63;
-            let nameless = FileId { device: None, number: self.url().map_or(self.0.serial, hash) };
+            let nameless = FileId { device: None, number: self.0.serial };
+            let nameless = self.url().map_or(nameless, FileId::of_url);
             self.0.local_path().and_then(|path| FileId::of(path).ok()).unwrap_or(nameless)
         })
     }

@@ -85,13 +85,16 @@ struct Located {
 
 impl Opener<'_> {
     fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
-        if let Some(url) = Url::of(path) {
-            let opener = Opener { place: Place::Remote(url), options, access };
-            let opened = url.open(access, options).and_then(|storage| opener.load(storage));
-            return opened.map_err(|error| error.in_file(path));
+        let url = Url::of(path);
+        let opener =
+            Opener { place: url.map_or(Place::Local(path), Place::Remote), options, access };
+        let open = || match url {
+            Some(url) => opener.load(url.open(access, options)?),
+            None => opener.load(first_member(path, opener.mode())?),
+        };
+        if url.is_some_and(|url| !url.is_editable()) {
+            return open().map_err(|error| error.in_file(path));
         }
-        let opener = Opener { place: Place::Local(path), options, access };
-        let open = || first_member(path, opener.mode()).and_then(|storage| opener.load(storage));
         // Without locks, nothing else would show that this process is writing the file.
         if options.locking.in_force() == Locking::Off
             && !options.swmr
@@ -132,8 +135,9 @@ impl Opener<'_> {
             Access::Read => Store::read_only(storage, geometry, regions, head),
             _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
         };
+        let is_in_ceph = matches!(self.place, Place::Remote(url) if url.is_editable());
         if self.access == Access::Read
-            && self.place.local().is_some()
+            && (self.place.local().is_some() || is_in_ceph)
             && (has_swmr_writer || self.options.swmr)
         {
             store.follow_writer();
@@ -274,7 +278,7 @@ impl Opener<'_> {
 
 pub(super) fn first_member(path: &Path, mode: Mode) -> Result<Box<dyn Storage>> {
     if let Some(url) = Url::of(path) {
-        return url.open(mode.access, &OpenOptions::default());
+        return url.open(mode.access, &OpenOptions { locking: mode.locking, ..Default::default() });
     }
     match LocalFile::open(path, mode) {
         Ok(file) => Ok(Box::new(file)),

@@ -57,7 +57,7 @@ impl OpenFile {
             _ if self.store.is_swmr_writer() => return Ok(()),
             ..3 => "a file that was created with format 1.10 or later",
             _ if self.extension.set != FileSet::Single => "a file that is not spread over several",
-            _ if self.url().is_some() => "a local file",
+            _ if self.url().is_some_and(|url| !url.is_editable()) => "a file on disk or in Ceph",
             _ if changes.cache_image => "a file without a cache image",
             _ => {
                 while self.commit_alone(changes, Occasion::Commit)? {}

@@ -1,4 +1,4 @@
-//! The local files that this process has open for writing.
+//! The files on disk or in Ceph that this process has open for writing.
 //!
 //! A second open of such a file shares the first one's state, as in libhdf5.
 
@@ -8,6 +8,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::{Mutex, RwLock};
 
 use super::{File, FileId, OpenFile};
+use crate::Url;
 
 static WRITERS: Mutex<Vec<(FileId, Weak<OpenFile>)>> = Mutex::new(Vec::new());
 
@@ -16,7 +17,7 @@ pub(super) static OPENING: RwLock<()> = RwLock::new(());
 
 pub(super) fn register(file: OpenFile) -> File {
     let file = File(Arc::new(file));
-    if file.0.local_path().is_some() {
+    if file.0.local_path().is_some() || file.url().is_some_and(Url::is_editable) {
         let mut writers = WRITERS.lock();
         writers.retain(|(_, writer)| writer.strong_count() > 0);
         writers.push((file.id(), Arc::downgrade(&file.0)));

@@ -55,6 +55,11 @@ impl<'a> Url<'a> {
         self.parts().1.is_empty()
     }
 
+    /// Whether the file is changed where it lies, in commits, and not replaced as a whole.
+    pub fn is_editable(self) -> bool {
+        self.scheme == "rados"
+    }
+
     pub(crate) fn as_path(self) -> &'a Path {
         Path::new(self.text)
     }
@@ -91,6 +96,10 @@ impl<'a> Url<'a> {
 
 impl fmt::Display for Url<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Its name is literal, and its key is elsewhere.
+        if self.scheme == "rados" {
+            return f.write_str(self.text);
+        }
         let (authority, path) = self.parts();
         let server = authority.rsplit('@').next().unwrap_or_default();
         write!(f, "{}://{server}/{}", self.scheme, path.split('?').next().unwrap_or_default())
@@ -122,6 +131,7 @@ mod tests {
     fn secrets_are_not_shown() {
         assert_eq!(url("https://me:pw@host:1/a.h5?sig=x/y").to_string(), "https://host:1/a.h5");
         assert_eq!(url("az://box/a.h5?sig=x").to_string(), "az://box/a.h5");
+        assert_eq!(url("rados://pool/why?.h5").to_string(), "rados://pool/why?.h5");
     }
 
     #[test]

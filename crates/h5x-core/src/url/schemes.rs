@@ -2,12 +2,14 @@
 
 use std::io;
 
+#[cfg(feature = "rados")]
+use h5x_rados::{Config, RadosFile};
 use h5x_storage::{Access, Storage};
 
 use crate::OpenOptions;
 
 /// A name that starts with any other is a path.
-pub(super) const SCHEMES: &[&str] = &["http", "https", "s3", "gs", "az"];
+pub(super) const SCHEMES: &[&str] = &["http", "https", "s3", "gs", "az", "rados"];
 
 #[cfg_attr(not(feature = "remote"), allow(unused_variables))]
 pub(super) fn open(
@@ -21,6 +23,8 @@ pub(super) fn open(
         "http" | "https" | "s3" | "gs" | "az" => {
             h5x_remote::open(url, access, options.s3.as_deref())
         }
+        #[cfg(feature = "rados")]
+        "rados" => Ok(Box::new(RadosFile::open(url, options.mode(access), &Config::from_env()?)?)),
         _ => Err(left_out(scheme)),
     }
 }
@@ -30,6 +34,8 @@ pub(super) fn delete(scheme: &str, url: &str, options: &OpenOptions) -> io::Resu
     match scheme {
         #[cfg(feature = "remote")]
         "http" | "https" | "s3" | "gs" | "az" => h5x_remote::delete(url, options.s3.as_deref()),
+        #[cfg(feature = "rados")]
+        "rados" => RadosFile::delete(url, &Config::from_env()?),
         _ => Err(left_out(scheme)),
     }
 }

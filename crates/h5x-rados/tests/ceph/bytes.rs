@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use h5x_rados::RadosFile;
-use h5x_storage::{Access, ReadRange, Storage};
+use h5x_storage::{Access, ReadRange, Storage, suite};
 
 use crate::cluster::{self, CREATE, MIB, content, download, noise, objects, open};
 
@@ -43,6 +43,15 @@ pub(crate) fn follow_model(file: RadosFile, model: &mut Vec<u8>, seed: u64, limi
     }
     assert!(content(&file) == *model);
     file.unlock().unwrap();
+}
+
+#[test]
+fn the_suite_of_all_back_ends_passes() {
+    let _osd = cluster::steady();
+    let open: suite::Open<'_> = &|name, access| Ok(Box::new(open(name, access)?));
+    suite::check_creating(open);
+    suite::check_editing(open);
+    ["empty", "small", "large", "edited"].into_iter().for_each(cluster::delete);
 }
 
 #[test]

@@ -67,9 +67,7 @@ pub(crate) fn content(storage: &dyn Storage) -> Vec<u8> {
 }
 
 pub(crate) fn noise(seed: u64, size: u64) -> Vec<u8> {
-    let mut bytes = vec![0; size as usize];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    bytes
+    h5x_storage::suite::noise(seed, size as usize)
 }
 
 pub(crate) fn run(command: &mut Command) -> Vec<u8> {

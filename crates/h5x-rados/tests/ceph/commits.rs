@@ -13,10 +13,10 @@ use h5x_storage::{Access, Storage};
 
 use crate::cluster::{self, CREATE, config, noise, open, open_when_free, run, url};
 
-const BYTE: Datatype = Datatype::integer(1, false, ByteOrder::Little);
+pub(crate) const BYTE: Datatype = Datatype::integer(1, false, ByteOrder::Little);
 const SIZE: u64 = 1_500_000;
 
-fn copy() -> Conversion {
+pub(crate) fn copy() -> Conversion {
     Conversion::new(&BYTE, &BYTE, Policy::Strict).unwrap()
 }
 
@@ -26,7 +26,7 @@ fn create(storage: RadosFile) -> File {
 
 /// Adds a dataset, and a link to it in the group of the one before, so that a commit has patches
 /// in several objects.
-fn add(file: &File, number: u64) -> Result<()> {
+pub(crate) fn add(file: &File, number: u64) -> Result<()> {
     let mut spec = DatasetSpec::new(BYTE, Dataspace::new(&[SIZE], &[SIZE]).unwrap());
     if number % 2 == 1 {
         spec.layout = LayoutSpec::chunked(&[100_000]);
@@ -41,7 +41,7 @@ fn add(file: &File, number: u64) -> Result<()> {
 }
 
 /// How many commits the file has, each of which must be whole.
-fn commits(file: &File) -> u64 {
+pub(crate) fn commits(file: &File) -> u64 {
     let root = file.root().unwrap();
     let count = root.links(Order::Name).unwrap().len() as u64;
     for number in 0..count {
@@ -60,7 +60,7 @@ fn stock(tool: &str) -> Command {
 }
 
 /// Checks that libhdf5 reads the first `count` datasets from what `rados --striper get` gives.
-fn judge(name: &str, count: u64) {
+pub(crate) fn judge(name: &str, count: u64) {
     let folder = tempfile::tempdir().unwrap();
     let [copy, values] = ["copy.h5", "values"].map(|name| folder.path().join(name));
     std::fs::write(&copy, cluster::download(name)).unwrap();

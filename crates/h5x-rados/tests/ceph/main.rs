@@ -8,3 +8,4 @@ mod cluster;
 mod commits;
 mod leases;
 mod striper;
+mod urls;
