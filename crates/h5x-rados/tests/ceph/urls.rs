@@ -6,8 +6,9 @@ use h5x_core::format::{Dataspace, FormatVersion, Selection, UNLIMITED};
 use h5x_core::{
     CreateOptions, DatasetSpec, Error, ErrorKind, File, OpenOptions, Result, Source, Target, Url,
 };
+use h5x_tools::Output;
 use h5x_tools::edit::edit_or_create;
-use h5x_tools::output::Output;
+use h5x_tools::repack::repack;
 
 use crate::cluster;
 use crate::commits::{BYTE, add, commits, copy, judge};
@@ -18,7 +19,7 @@ fn url(name: &str) -> String {
     cluster::url(name)
 }
 
-fn failure<T>() -> Result<T> {
+fn failure() -> Result<()> {
     Err(Error::new(ErrorKind::InvalidArgument, "as planned"))
 }
 
@@ -77,12 +78,13 @@ fn a_tool_that_fails_leaves_things_as_they_were() {
     assert!(edit_or_create(input.as_ref(), CreateOptions::default(), |_| failure()).is_err());
     assert_eq!(cluster::objects("input"), [""; 0]);
 
-    let file = File::create(&input, &CreateOptions::default()).unwrap();
-    assert!(Output::new(input.as_ref(), &file).is_err());
     let options = CreateOptions { user_block_size: 2 << 20, ..CreateOptions::default() };
+    let file = File::create(&input, &options).unwrap();
+    (0..3).for_each(|number| add(&file, number).unwrap());
+    assert!(Output::new(input.as_ref(), &file).is_err());
     let prepare = || Output::new(output.as_ref(), &file).unwrap();
-    prepare().write(&options, |new| (0..3).try_for_each(|number| add(new, number))).unwrap();
-    assert!(prepare().write(&options, |_| failure::<()>()).is_err());
+    repack(&file, prepare(), &Default::default(), &mut |_| {}).unwrap();
+    assert!(prepare().write_bytes(|_| failure()).is_err());
     judge("output", 3);
     file.close().unwrap();
     ["input", "output"].into_iter().for_each(cluster::delete);
