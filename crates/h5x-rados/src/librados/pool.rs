@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
 use std::sync::{Mutex, PoisonError};
+use std::{io, thread};
 
 use rustix::io::Errno;
 
@@ -41,9 +41,16 @@ impl Cluster {
         if let Some((_, cluster)) = clusters.iter().find(|(known, _)| known == config) {
             return Ok(cluster);
         }
-        let cluster = Self::new(config)?;
-        cluster.configure(config)?;
-        cluster.connect(config)?;
+        let connect = || {
+            let cluster = Self::new(config)?;
+            cluster.configure(config).and_then(|()| cluster.connect(config)).map(|()| cluster)
+        };
+        // librados draws a client's address from a generator that belongs to the thread. Forked
+        // children would all draw the same one, and the OSDs would take them for one client.
+        let cluster = thread::scope(|scope| {
+            let joined = thread::Builder::new().spawn_scoped(scope, connect)?.join();
+            joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
         let cluster = Box::leak(Box::new(cluster));
         clusters.push((config.clone(), cluster));
         Ok(cluster)

@@ -1,7 +1,9 @@
 //! Configuration, rights, time-outs and forks.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::net::TcpListener;
+use std::time::Duration;
 
 use h5x_rados::{Config, RadosFile};
 use h5x_storage::{Access, Storage};
@@ -51,31 +53,43 @@ fn a_silent_monitor_is_a_time_out() {
 }
 
 #[test]
-fn a_forked_child_reads_and_leaves_the_lease_alone() {
+fn forked_children_read_and_leave_the_lease_alone() {
     let _osd = cluster::alone();
-    let (file, bytes) = (open("forked", CREATE).unwrap(), noise(2, 6 * MIB));
+    // The thread that forks is to be the one that has connected.
+    let own = Config { lease: Duration::from_secs(59), ..config() };
+    let (file, bytes) = (RadosFile::open(&url("forked"), CREATE, &own).unwrap(), noise(2, 6 * MIB));
     file.write_at(0, &bytes).unwrap();
     file.sync().unwrap();
     file.write_at(0, &bytes).unwrap();
-    // SAFETY: the child uses only h5x and ends with `_exit`, or by the alarm if it hangs.
-    unsafe {
-        let child = libc::fork();
-        if child == 0 {
-            libc::alarm(60);
-            let is_right = content(&file) == bytes
-                && file.write_at(0, b"child").is_err()
-                && file.unlock().is_ok()
-                && open("child's", CREATE).and_then(|own| own.write_at(0, b"own")).is_ok();
-            drop(file);
-            libc::_exit((!is_right).into());
+    let mut children = Vec::new();
+    for name in ["child 1", "child 2", "child 3", "child 4"] {
+        // SAFETY: the child uses only h5x and ends with `_exit`, or by the alarm if it hangs.
+        unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::alarm(20);
+                let is_right = content(&file) == bytes
+                    && file.write_at(0, b"child").is_err()
+                    && file.unlock().is_ok()
+                    && RadosFile::open(&url(name), CREATE, &own).map(std::mem::forget).is_ok();
+                drop(file);
+                libc::_exit((!is_right).into());
+            }
+            children.push((child, name));
         }
+    }
+    let mut addresses = HashSet::new();
+    for (child, name) in children {
         let mut status = -1;
-        libc::waitpid(child, &raw mut status, 0);
+        // SAFETY: the pointer is to a local.
+        unsafe { libc::waitpid(child, &raw mut status, 0) };
         assert_eq!(status, 0);
+        assert!(addresses.insert(cluster::holder(name, "addr")), "two children pass for one");
+        cluster::break_lease(name);
+        cluster::delete(name);
     }
     assert_eq!(open("forked", Access::Edit).unwrap_err().kind(), ErrorKind::WouldBlock);
     file.unlock().unwrap();
     assert!(cluster::download("forked") == bytes);
-    assert_eq!(cluster::download("child's"), b"own");
-    ["forked", "child's"].into_iter().for_each(cluster::delete);
+    cluster::delete("forked");
 }

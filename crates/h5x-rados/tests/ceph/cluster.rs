@@ -103,3 +103,17 @@ pub(crate) fn open_when_free(name: &str, access: Access) -> RadosFile {
         }
     }
 }
+
+/// The `name`, `cookie` or `addr` of the holder of a file's lease.
+pub(crate) fn holder(file: &str, field: &str) -> String {
+    let info = rados(&["lock", "info", &format!("{file}.0000000000000000"), "striper.lock"]);
+    let lockers = str::from_utf8(&info).unwrap().split_once("lockers").unwrap().1;
+    lockers.split('"').skip_while(|word| *word != field).nth(2).unwrap().into()
+}
+
+/// Ends a lease behind its holder's back, which thus goes on sending requests.
+pub(crate) fn break_lease(file: &str) {
+    let (name, cookie) = (holder(file, "name"), holder(file, "cookie"));
+    let head = format!("{file}.0000000000000000");
+    rados(&["lock", "break", &head, "striper.lock", &name, "--lock-cookie", &cookie]);
+}

@@ -6,24 +6,7 @@ use std::time::Duration;
 use h5x_rados::{Config, RadosFile};
 use h5x_storage::{Access, Storage};
 
-use crate::cluster::{self, CREATE, MIB, config, content, download, noise, open, rados, url};
-
-/// Ends a lease behind its holder's back, which thus goes on sending requests.
-fn break_lease(name: &str) {
-    let head = format!("{name}.0000000000000000");
-    let info = String::from_utf8(rados(&["lock", "info", &head, "striper.lock"])).unwrap();
-    let lockers = info.split_once("lockers").unwrap().1;
-    let field = |name| lockers.split('"').skip_while(|word| *word != name).nth(2).unwrap();
-    rados(&[
-        "lock",
-        "break",
-        &head,
-        "striper.lock",
-        field("name"),
-        "--lock-cookie",
-        field("cookie"),
-    ]);
-}
+use crate::cluster::{self, CREATE, MIB, break_lease, config, content, download, noise, open, url};
 
 #[test]
 fn a_lease_is_renewed_and_keeps_others_out() {
