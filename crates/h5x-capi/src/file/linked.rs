@@ -25,7 +25,7 @@ impl Opening {
         let flags = if flags == H5F_ACC_DEFAULT { self.intent() } else { flags };
         let access = access.unwrap_or(self.access());
         let mut failure = None;
-        for path in self.file().link_candidates(as_path(name), prefix.map(as_path)) {
+        for path in self.file().link_candidates(as_path(name), prefix.map(as_path))? {
             // Opening a pipe or a device could hang.
             let is_url = Url::of(&path).is_some();
             let is_file = path.metadata().map(|metadata| metadata.is_file()).ok();

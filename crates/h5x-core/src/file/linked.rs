@@ -116,7 +116,8 @@ impl File {
             return Err(Error::new(ErrorKind::Forbidden, message));
         }
         let mut refusal = None;
-        for candidate in self.candidates(as_path(name), self.0.options.link_prefix.as_deref(), by) {
+        let prefix = self.0.options.link_prefix.as_deref();
+        for candidate in self.candidates(as_path(name), prefix, by)? {
             // Opening a pipe or a device could hang.
             if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 continue;
@@ -164,16 +165,27 @@ impl File {
 
     /// The places where libhdf5 looks for the file that an external link in this one calls `name`,
     /// in its order. `prefix` is a further folder.
-    pub fn link_candidates(&self, name: &Path, prefix: Option<&Path>) -> Vec<PathBuf> {
+    pub fn link_candidates(&self, name: &Path, prefix: Option<&Path>) -> Result<Vec<PathBuf>> {
         self.candidates(name, prefix, LinkedBy::Link)
     }
 
-    fn candidates(&self, name: &Path, prefix: Option<&Path>, by: LinkedBy) -> Vec<PathBuf> {
-        if Url::of(name).is_some() {
-            return vec![name.into()];
+    /// A file must not make its reader call, with the reader's keys, any server that it likes.
+    fn check_reach(&self, url: Url<'_>) -> Result<()> {
+        let allowed = self.0.options.allowed_folders.iter().filter_map(|folder| Url::of(folder));
+        if self.url().into_iter().chain(allowed).any(|known| known.shares_root_with(url)) {
+            return Ok(());
+        }
+        let url = printable(url.to_string().as_bytes());
+        let message = format!("\"{url}\" is on a server or in a bucket that has not been allowed");
+        Err(Error::new(ErrorKind::Forbidden, message))
+    }
+
+    fn candidates(&self, name: &Path, prefix: Option<&Path>, by: LinkedBy) -> Result<Vec<PathBuf>> {
+        if let Some(url) = Url::of(name) {
+            return self.check_reach(url).map(|()| vec![name.into()]);
         }
         if let Some(own) = self.url() {
-            return own.join(name).into_iter().collect();
+            return Ok(own.join(name).into_iter().collect());
         }
         let own = self.0.absolute_path().unwrap_or(Path::new(""));
         let own_folder = own.parent().unwrap_or(own);
@@ -192,7 +204,7 @@ impl File {
         // An absolute name is tried as it is, and then by its last part, since files get moved.
         let relative = name.file_name().filter(|_| name.is_absolute()).map_or(name, Path::new);
         let as_given = name.is_absolute().then(|| name.into());
-        as_given.into_iter().chain(folders.iter().map(|folder| folder.join(relative))).collect()
+        Ok(as_given.into_iter().chain(folders.iter().map(|folder| folder.join(relative))).collect())
     }
 }
 

@@ -12,7 +12,8 @@ use crate::{File, GroupOptions, Result, VirtualView};
 /// How a file reaches the other files that it names.
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
-    /// Folders, besides the file's own, in which external raw data may lie.
+    /// Folders, besides the file's own, in which external raw data may lie. A URL among them lets
+    /// links lead to its server or bucket.
     pub allowed_folders: Vec<PathBuf>,
     /// Confines external links and virtual sources to those folders too.
     pub confine_links: bool,

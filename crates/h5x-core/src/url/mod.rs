@@ -50,6 +50,11 @@ impl<'a> Url<'a> {
         self.scheme == other.scheme && (!self.is_web() || self.parts().0 == other.parts().0)
     }
 
+    /// Whether both are on one web server, or in one bucket or pool.
+    pub(crate) fn shares_root_with(self, other: Url<'_>) -> bool {
+        self.scheme == other.scheme && self.parts().0 == other.parts().0
+    }
+
     /// Whether the URL names a bucket or a server, and nothing in it.
     pub fn is_root(self) -> bool {
         self.parts().1.is_empty()

@@ -177,7 +177,6 @@ fn a_file_appears_only_when_it_is_closed() {
 fn links_and_sources_resolve_against_the_url_and_take_no_keys_elsewhere() {
     let (server, other, folder) = (Server::start(), Server::start(), tempfile::tempdir().unwrap());
     let local = folder.path().join("local.h5");
-    File::create(&local).unwrap().close().unwrap();
     server.put_numbers("raw/b.h5");
     other.put_numbers("c.h5");
     server.put_file("run/a.h5", FormatVersion::V110, |file| {
@@ -189,10 +188,18 @@ fn links_and_sources_resolve_against_the_url_and_take_no_keys_elsewhere() {
     });
     other.state().log.clear();
     let by_web = format!("{}/bucket/run/a.h5", server.origin);
+    let file = File::create(&local).unwrap();
+    file.link_external(format!("{}/bucket/c.h5", other.origin), "x", "far").unwrap();
+    file.close().unwrap();
+    for file in [File::open(&local), File::open(&by_web)] {
+        assert_eq!(file.unwrap().dataset("far").unwrap_err().kind(), ErrorKind::Forbidden);
+    }
+    assert!(other.state().log.is_empty());
+
     for file in [
-        server.files().open("s3://bucket/run/a.h5"),
-        server.files().open(&by_web),
-        File::open(&by_web),
+        server.files().allow_folder(&other.origin).open("s3://bucket/run/a.h5"),
+        server.files().allow_folder(&other.origin).open(&by_web),
+        File::with_options().allow_folder(&other.origin).open(&by_web),
     ] {
         let file = file.unwrap();
         for name in ["near", "far", "virtual"] {

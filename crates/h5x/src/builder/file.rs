@@ -11,7 +11,8 @@ use crate::{File, S3Settings};
 pub struct FileBuilder(CreateOptions);
 
 impl FileBuilder {
-    /// Lets external raw data lie below `folder`, besides below the file's own.
+    /// Lets external raw data lie below `folder`, besides below the file's own. A URL lets
+    /// external links and virtual sources lead to its server or bucket.
     pub fn allow_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.access.allowed_folders.push(folder.into());
         self
