@@ -18,7 +18,13 @@ pub fn run(prefix: &Path, profile: &str) -> Result<()> {
         env::var_os("CARGO_TARGET_DIR").map_or(crate::root().join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
-    cargo.current_dir(crate::root()).args(["build", "--profile", profile, "--target-dir"]);
+    cargo.current_dir(crate::root()).args([
+        "build",
+        "--locked",
+        "--profile",
+        profile,
+        "--target-dir",
+    ]);
     execute(cargo.arg(&target))?;
     let built = target.join(if profile == "dev" { "debug" } else { profile });
 

@@ -4,8 +4,6 @@ use bytemuck::Zeroable;
 
 use crate::{Error, ErrorKind, Result};
 
-const HUGE_PAGE: usize = 2 << 20;
-
 /// `count` zeroed values. Their pages are not touched until they are first written.
 pub fn zeroed<T: Zeroable>(count: u64) -> Result<Vec<T>> {
     let allocate = |count| bytemuck::allocation::try_zeroed_vec(count).ok();
@@ -43,15 +41,6 @@ fn no_memory<T>(count: u64) -> Error {
 /// Asks for huge pages behind `memory`, which is about to be filled. Faulting in small ones costs
 /// several times as much as filling them from the page cache.
 #[inline]
-#[allow(unsafe_code)]
 pub fn prefer_huge_pages<T>(memory: &mut [T]) {
-    #[cfg(target_os = "linux")]
-    if size_of_val(memory) >= 2 * HUGE_PAGE {
-        let start = memory.as_mut_ptr().cast::<u8>();
-        let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
-        let size = (size_of_val(memory) - skipped) / HUGE_PAGE * HUGE_PAGE;
-        let advice = rustix::mm::Advice::LinuxHugepage;
-        // SAFETY: the range lies inside `memory`, and this advice changes no content.
-        let _only_a_hint = unsafe { rustix::mm::madvise(start.add(skipped).cast(), size, advice) };
-    }
+    crate::system::advise_huge_pages(memory);
 }

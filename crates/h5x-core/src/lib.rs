@@ -32,6 +32,7 @@ mod shared_messages;
 mod store;
 mod survey;
 mod symbol_table;
+mod system;
 mod transfer;
 mod url;
 mod usage;

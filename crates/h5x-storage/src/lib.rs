@@ -2,6 +2,9 @@
 //!
 //! A back end implements [`Storage`]. It knows nothing of the format.
 
+#[cfg(not(unix))]
+compile_error!("h5x needs a Unix system; on Windows, use WSL");
+
 mod access;
 mod counting;
 mod family;

@@ -1,13 +1,12 @@
 //! Keeps a new file from replacing one that libhdf5 is writing in SWMR mode, which holds no lock.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use h5x_format::Superblock;
 use h5x_storage::{LocalFile, Mode, Storage};
 
 use super::signature::find_superblock;
+use crate::system::other_writer;
 use crate::{Error, ErrorKind, Result};
 
 /// Creates or empties the file at `path`, unless a writer has it.
@@ -26,18 +25,4 @@ pub fn create_local(path: &Path, mode: Mode) -> Result<LocalFile> {
         file.set_size(0)?;
     }
     Ok(file)
-}
-
-/// Another process, of those that this user may inspect, that has `path` open for writing.
-fn other_writer(path: &Path) -> Option<u32> {
-    let path = path.canonicalize().ok()?;
-    let writes_it = |descriptor: fs::DirEntry| {
-        fs::read_link(descriptor.path()).is_ok_and(|target| target == path)
-            && descriptor.metadata().is_ok_and(|link| link.permissions().mode() & 0o200 != 0)
-    };
-    let entries = fs::read_dir("/proc").ok()?.flatten();
-    let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
-    processes.filter(|&process| process != std::process::id()).find(|process| {
-        fs::read_dir(format!("/proc/{process}/fd")).is_ok_and(|list| list.flatten().any(writes_it))
-    })
 }

@@ -23,7 +23,7 @@ impl Weighter<Key, Bytes> for BySize {
 }
 
 static CHUNKS: LazyLock<Cache<Key, Bytes, BySize>> = LazyLock::new(|| {
-    let budget = (installed_memory() / 32).min(LARGEST_DEFAULT);
+    let budget = (crate::system::installed_memory() / 32).min(LARGEST_DEFAULT);
     // Each shard has its own part of the budget, which no chunk may exceed: so keep them few.
     let options = OptionsBuilder::new()
         .shards(2)
@@ -40,18 +40,6 @@ static CHUNKS: LazyLock<Cache<Key, Bytes, BySize>> = LazyLock::new(|| {
         Err(_) => Cache::with_weighter(1024, budget, BySize),
     }
 });
-
-fn installed_memory() -> u64 {
-    #[cfg(target_os = "linux")]
-    {
-        let system = rustix::system::sysinfo();
-        let limit = std::fs::read_to_string("/sys/fs/cgroup/memory.max").unwrap_or_default();
-        let installed = (system.totalram as u128 * u128::from(system.mem_unit)) as u64;
-        installed.min(limit.trim().parse().unwrap_or(u64::MAX))
-    }
-    #[cfg(not(target_os = "linux"))]
-    (8 << 30)
-}
 
 /// Sets how many bytes of decoded chunks the process keeps. The default is 1/32 of its memory, up
 /// to 1 GiB, and needs changing only by a program that promises a smaller footprint.

@@ -1,0 +1,67 @@
+//! What the engine asks of Linux alone. On other systems it does without.
+
+#[cfg(target_os = "linux")]
+pub(crate) use linux::*;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use other::*;
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+    use std::path::Path;
+
+    const HUGE_PAGE: usize = 2 << 20;
+
+    /// The bytes of memory that the machine, or the container, has.
+    pub(crate) fn installed_memory() -> u64 {
+        let system = rustix::system::sysinfo();
+        let limit = fs::read_to_string("/sys/fs/cgroup/memory.max").unwrap_or_default();
+        let installed = (system.totalram as u128 * u128::from(system.mem_unit)) as u64;
+        installed.min(limit.trim().parse().unwrap_or(u64::MAX))
+    }
+
+    #[inline]
+    #[allow(unsafe_code)]
+    pub(crate) fn advise_huge_pages<T>(memory: &mut [T]) {
+        if size_of_val(memory) >= 2 * HUGE_PAGE {
+            let start = memory.as_mut_ptr().cast::<u8>();
+            let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+            let size = (size_of_val(memory) - skipped) / HUGE_PAGE * HUGE_PAGE;
+            let advice = rustix::mm::Advice::LinuxHugepage;
+            // SAFETY: the range lies inside `memory`, and this advice changes no content.
+            let _only_a_hint =
+                unsafe { rustix::mm::madvise(start.add(skipped).cast(), size, advice) };
+        }
+    }
+
+    /// Another process, of those that this user may inspect, that has `path` open for writing.
+    pub(crate) fn other_writer(path: &Path) -> Option<u32> {
+        let path = path.canonicalize().ok()?;
+        let writes_it = |descriptor: fs::DirEntry| {
+            fs::read_link(descriptor.path()).is_ok_and(|target| target == path)
+                && descriptor.metadata().is_ok_and(|link| link.permissions().mode() & 0o200 != 0)
+        };
+        let entries = fs::read_dir("/proc").ok()?.flatten();
+        let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+        processes.filter(|&process| process != std::process::id()).find(|process| {
+            fs::read_dir(format!("/proc/{process}/fd"))
+                .is_ok_and(|list| list.flatten().any(writes_it))
+        })
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod other {
+    use std::path::Path;
+
+    pub(crate) fn installed_memory() -> u64 {
+        8 << 30
+    }
+
+    pub(crate) fn advise_huge_pages<T>(_: &mut [T]) {}
+
+    pub(crate) fn other_writer(_: &Path) -> Option<u32> {
+        None
+    }
+}
