@@ -69,6 +69,8 @@ Other flags:
   -f, --filedriver=DRIVER    sec2, stdio, core, direct, family, split or multi; seldom needed
       --vfd-name=DRIVER  --vfd-value=NUMBER  The same
       --vol-name=native  --vol-value=0       The only connector
+      --endpoint-url=URL     S3's server, in place of AWS_ENDPOINT_URL
+      --s3-cred=TUPLE        S3's (REGION,ID,KEY) or (REGION,ID,KEY,TOKEN)
   -V, --version              Print the version
   -h, --help                 Print this
 
@@ -118,6 +120,8 @@ const FLAGS: &[Flag] = &[
     ("G", "vds-gap-size", Value),
     ("", "allow-folder", Value),
     ("f", "filedriver", Value),
+    ("", "endpoint-url", Value),
+    ("", "s3-cred", Value),
     ("", "vfd-name", Value),
     ("", "vfd-value", Value),
     ("", "vfd-info", Value),
@@ -298,6 +302,7 @@ impl Parser {
             }
             "format" => (options.float_format, options.width) = (float_format(value)?, None),
             "lformat" => (options.long_double_format, options.width) = (float_format(value)?, None),
+            "endpoint-url" | "s3-cred" => stock::take_s3_flag(flag, value, &mut options.access)?,
             "escape" => options.escape = true,
             "string" => options.bytes_as_text = true,
             "sort_by" => {

@@ -31,6 +31,8 @@ Usage: h5x ls [FLAGS] FILE[/OBJECT]...
       --vfd=DRIVER         sec2, stdio, core, direct, family, split or multi; seldom needed
       --vfd-name=DRIVER  --vfd-value=NUMBER  The same
       --vol-name=native  --vol-value=0       The only connector
+      --endpoint-url=URL   S3's server, in place of AWS_ENDPOINT_URL
+      --s3-cred=TUPLE      S3's (REGION,ID,KEY) or (REGION,ID,KEY,TOKEN)
   -V, --version            Print the version
   -h, --help               Print this
 
@@ -59,6 +61,8 @@ const FLAGS: &[Flag] = &[
     ("w", "width", Value),
     ("", "allow-folder", Value),
     ("", "vfd", Value),
+    ("", "endpoint-url", Value),
+    ("", "s3-cred", Value),
     ("", "vfd-name", Value),
     ("", "vfd-value", Value),
     ("", "vfd-info", Value),
@@ -105,6 +109,7 @@ fn parse(args: Vec<OsString>) -> Result<(Vec<OsString>, Options), Stop> {
                 options.width = Some(stock::number(flag, &value)?).filter(|&width| width > 0)
             }
             "allow-folder" => options.access.allowed_folders.push(value.into()),
+            "endpoint-url" | "s3-cred" => stock::take_s3_flag(flag, &value, &mut options.access)?,
             "version" => return Err(Stop::Version),
             "help" => return Err(Stop::Help),
             // Errors always say all that is known, and the cache needs no tuning.

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
-use h5x_core::File;
+use h5x_core::{File, OpenOptions};
 use h5x_tools::stat::{Options, Section, gather, print};
 use h5x_tools::text::Diagnostic;
 
@@ -33,6 +33,8 @@ Usage: h5x stat [FLAGS] FILE...
   -m, --dims=N         A small 1-D dataset has fewer than N elements; 10 by default
   -a, --numattrs=N     Few attributes are at most N; 10 by default
   -O, --object=PATH    Only verify that all below PATH can be counted
+      --endpoint-url=URL  S3's server, in place of AWS_ENDPOINT_URL
+      --s3-cred=TUPLE  S3's (REGION,ID,KEY) or (REGION,ID,KEY,TOKEN)
   -V, --version        Print the version
   -h, --help           Print this
 
@@ -56,6 +58,8 @@ const FLAGS: &[Flag] = &[
     ("m", "dims", Value),
     ("a", "numattrs", Value),
     ("O", "object", Value),
+    ("", "endpoint-url", Value),
+    ("", "s3-cred", Value),
     ("", "vfd-name", Value),
     ("K", "page-buffer-size", Value),
     ("E", "enable-error-stack", Optional),
@@ -68,24 +72,30 @@ struct Job {
     files: Vec<OsString>,
     object: Option<OsString>,
     options: Options,
+    access: OpenOptions,
 }
 
 pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
-    stock::run(("stat", HELP), parse(args), |Job { files, object, options }, out, diagnose| {
-        let out = &mut BufWriter::new(out);
-        for name in files {
-            let shown = h5x_core::Url::shown(name.as_ref());
-            out.write_all(&[b"Filename: ", shown.as_os_str().as_bytes(), b"\n"].concat())?;
-            out.flush()?;
-            let path = object.as_ref().map_or(&b"/"[..], |path| path.as_bytes());
-            match (File::open(name).and_then(|file| gather(&file, path)), &object) {
-                (Ok(statistics), None) => print(&statistics, &options, out)?,
-                (Ok(_), Some(_)) => out.write_all(&[b"Object name ", path, b"\n"].concat())?,
-                (Err(error), _) => diagnose(Diagnostic::Error(error.to_string())),
+    stock::run(
+        ("stat", HELP),
+        parse(args),
+        |Job { files, object, options, access }, out, diagnose| {
+            let out = &mut BufWriter::new(out);
+            for name in files {
+                let shown = h5x_core::Url::shown(name.as_ref());
+                out.write_all(&[b"Filename: ", shown.as_os_str().as_bytes(), b"\n"].concat())?;
+                out.flush()?;
+                let path = object.as_ref().map_or(&b"/"[..], |path| path.as_bytes());
+                match (File::open_with(name, &access).and_then(|file| gather(&file, path)), &object)
+                {
+                    (Ok(statistics), None) => print(&statistics, &options, out)?,
+                    (Ok(_), Some(_)) => out.write_all(&[b"Object name ", path, b"\n"].concat())?,
+                    (Err(error), _) => diagnose(Diagnostic::Error(error.to_string())),
+                }
             }
-        }
-        out.flush()
-    })
+            out.flush()
+        },
+    )
 }
 
 fn threshold(flag: &str, value: &OsStr) -> Result<u64, String> {
@@ -112,6 +122,7 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
             "dims" => options.small_dataset = threshold(flag, &value)?,
             "numattrs" => options.few_attributes = threshold(flag, &value)?,
             "object" => job.object = Some(value),
+            "endpoint-url" | "s3-cred" => stock::take_s3_flag(flag, &value, &mut job.access)?,
             "vfd-name" => stock::check_driver(&value)?,
             // Errors always say all that is known, and the cache needs no tuning.
             "page-buffer-size" | "enable-error-stack" => {}

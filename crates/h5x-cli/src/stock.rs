@@ -1,6 +1,7 @@
 //! What the commands share with each other and the stock tools: flags and exit codes.
 
 mod driver;
+mod s3;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal, Write};
@@ -11,6 +12,7 @@ use h5x_core::{Url, printable};
 use h5x_tools::text::{Defused, Diagnostic};
 
 pub(crate) use self::driver::{Driver, to_open};
+pub(crate) use self::s3::take_s3_flag;
 use crate::report;
 
 /// Whether a flag takes a value.
@@ -26,7 +28,7 @@ pub(crate) enum Takes {
 pub(crate) type Flag = (&'static str, &'static str, Takes);
 
 /// How the stock tools' flags for drivers and connectors begin. A command lists those it takes.
-const STORAGE_FLAGS: [&str; 5] = ["endpoint-url", "s3-cred", "hdfs-attrs", "vol-", "vfd-"];
+const STORAGE_FLAGS: [&str; 3] = ["hdfs-attrs", "vol-", "vfd-"];
 
 /// Why the arguments do not lead to a listing.
 pub(crate) enum Stop {

@@ -1,23 +1,23 @@
 //! Contiguous datasets whose bytes lie in plain files outside the HDF5 file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use h5x_format::{Dataspace, ExternalFiles, ExternalSlot, UNLIMITED, Widths, checked_product};
+use h5x_storage::{Access, LocalFile, Storage};
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 
 use crate::file::OpenFile;
-use crate::file_name::{as_path, confine, with_origin};
+use crate::file_name::{as_path, confine, shown, with_origin};
 use crate::heap::local::LocalHeap;
 use crate::store::Store;
 use crate::transfer::Purpose;
 use crate::transfer::contiguous::Extent;
-use crate::{Error, ErrorKind, File, FileId, Result, printable};
+use crate::{Error, ErrorKind, File, FileId, Result, Url, printable};
 
 /// How many external files stay open for their next use.
 const FILES_KEPT: usize = 16;
@@ -123,7 +123,7 @@ impl ExternalData {
                 return Err(damaged("an offset is out of range"));
             }
             visit(&part.name, start, done..done + length).map_err(|e| {
-                e.context(format_args!("external file \"{}\"", printable(&part.name)))
+                e.context(format_args!("external file \"{}\"", shown(as_path(&part.name))))
             })?;
             done += length;
         }
@@ -137,16 +137,18 @@ struct ExternalExtent<'a> {
     purpose: Purpose,
     trusted_prefix: Option<PathBuf>,
     /// Trusted names follow the working directory, so only this transfer keeps their last file.
-    last: Mutex<Option<(&'a [u8], Arc<fs::File>)>>,
+    last: Mutex<Option<(&'a [u8], RawFile)>>,
 }
 
 impl<'a> ExternalExtent<'a> {
-    fn open(&self, name: &'a [u8]) -> Result<Arc<fs::File>> {
+    fn open(&self, name: &'a [u8]) -> Result<RawFile> {
         let (file, writes) = (self.file, self.purpose == Purpose::Write);
-        let Some(prefix) = self.trusted_prefix.as_ref().filter(|_| file.url().is_none()) else {
-            let kept = file.raw_files.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)));
+        if self.is_distant(name) {
+            return file.raw_files.open_distant(file, locate_distant(file, as_path(name))?, writes);
+        }
+        let Some(prefix) = &self.trusted_prefix else {
             let open = || file.raw_files.open(file, &locate(file, name)?, writes);
-            return kept.get_or_insert_with(&(self.purpose, name.to_vec()), open);
+            return file.raw_files.kept().get_or_insert_with(&(self.purpose, name.to_vec()), open);
         };
         match &mut *self.last.lock() {
             Some((last_name, raw)) if *last_name == name => Ok(raw.clone()),
@@ -155,6 +157,10 @@ impl<'a> ExternalExtent<'a> {
                 Ok(last.insert((name, raw)).1.clone())
             }
         }
+    }
+
+    fn is_distant(&self, name: &[u8]) -> bool {
+        self.file.url().is_some() || Url::of(as_path(name)).is_some()
     }
 }
 
@@ -167,8 +173,26 @@ impl Extent for ExternalExtent<'_> {
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         self.data.for_parts(offset, bytes.len(), |name, offset, range| {
-            Ok(self.open(name)?.write_all_at(&bytes[range], offset)?)
+            Ok(self.open(name)?.write_at(offset, &bytes[range])?)
         })
+    }
+
+    fn announce(&self, spans: &mut dyn Iterator<Item = Range<u64>>) {
+        if !self.file.store.is_remote() {
+            return;
+        }
+        let mut parts = Vec::new();
+        for span in spans {
+            // The reads themselves will report a failure.
+            let _ = self.data.for_parts(span.start, span.clone().count(), |name, offset, range| {
+                parts.push((name, offset..offset + range.len() as u64));
+                Ok(())
+            });
+        }
+        for of_one in parts.chunk_by(|a, b| a.0 == b.0).take(FILES_KEPT / 2) {
+            let Ok(raw) = self.open(of_one[0].0) else { return };
+            raw.prefetch(&of_one.iter().map(|part| part.1.clone()).collect::<Vec<_>>());
+        }
     }
 }
 
@@ -220,16 +244,16 @@ fn check_room(
     }
 }
 
-fn read_or_zeros(raw: &fs::File, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
-    while !buffer.is_empty() {
-        let count = rustix::io::retry_on_intr(|| rustix::io::pread(raw, &mut *buffer, offset))?;
-        if count == 0 {
-            break;
+fn read_or_zeros(raw: &dyn Storage, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    match raw.read_at(offset, buffer) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            let stored = raw.size()?.saturating_sub(offset).min(buffer.len() as u64);
+            let (stored, rest) = buffer.split_at_mut(stored as usize);
+            rest.fill(0);
+            if stored.is_empty() { Ok(()) } else { raw.read_at(offset, stored) }
         }
-        (offset, buffer) = (offset + count as u64, &mut buffer[count..]);
+        read => read,
     }
-    buffer.fill(0);
-    Ok(())
 }
 
 impl File {
@@ -240,33 +264,83 @@ impl File {
     }
 }
 
-type FilesByName = Cache<(Purpose, Vec<u8>), Arc<fs::File>>;
+type RawFile = Arc<dyn Storage>;
+type FilesByName = Cache<(Purpose, Vec<u8>), RawFile>;
 
 /// The external files that one HDF5 file has used.
 #[derive(Default)]
 pub(crate) struct RawFiles {
     open: OnceLock<Box<FilesByName>>,
     written: Mutex<HashSet<PathBuf>>,
+    /// Those that were written on a server, by URL. They stay open until the HDF5 file is closed.
+    distant: Mutex<BTreeMap<Vec<u8>, RawFile>>,
 }
 
 impl RawFiles {
-    fn open(&self, file: &OpenFile, path: &Path, writes: bool) -> Result<Arc<fs::File>> {
+    fn kept(&self) -> &FilesByName {
+        self.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)))
+    }
+
+    fn open(&self, file: &OpenFile, path: &Path, writes: bool) -> Result<RawFile> {
         let is_this =
             |own: &Path| FileId::of(own).is_ok_and(|own| FileId::of(path).ok() == Some(own));
         if writes && file.absolute_path().is_some_and(is_this) {
-            return Err(Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself"));
+            return Err(own_file());
         }
         let raw = fs::OpenOptions::new().read(true).write(writes).create(writes).open(path)?;
         if writes {
             self.written.lock().insert(std::path::absolute(path)?);
         }
-        Ok(Arc::new(raw))
+        Ok(Arc::new(LocalFile::from(raw)))
+    }
+
+    fn open_distant(&self, file: &OpenFile, url: PathBuf, writes: bool) -> Result<RawFile> {
+        let open = |access| file.options_for(&url).storage(&url, access).map(RawFile::from);
+        let (name, mut distant) = (url.as_os_str().as_encoded_bytes(), self.distant.lock());
+        if let Some(raw) = distant.get(name) {
+            return Ok(raw.clone());
+        }
+        if !writes {
+            drop(distant);
+            let key = (Purpose::Read, name.to_vec());
+            return Ok(self.kept().get_or_insert_with(&key, || open(Access::Read))?);
+        }
+        if file.url() == Url::of(&url) {
+            return Err(own_file());
+        }
+        let raw = match open(Access::Edit) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                open(Access::Create { replace: false })?
+            }
+            raw => raw?,
+        };
+        Ok(distant.entry(name.into()).or_insert(raw).clone())
+    }
+
+    /// Takes `step` with each file that was written on a server, also after a failure.
+    pub(crate) fn each_distant(&self, step: fn(&dyn Storage) -> io::Result<()>) -> Result<()> {
+        Ok(self.distant.lock().values().map(|raw| step(&**raw)).fold(Ok(()), io::Result::and)?)
     }
 
     /// Waits until all that was written would survive a power cut.
     pub(crate) fn sync(&self) -> Result<()> {
         Ok(self.written.lock().iter().try_for_each(|path| fs::File::open(path)?.sync_data())?)
     }
+}
+
+fn own_file() -> Error {
+    Error::new(ErrorKind::Forbidden, "it is the HDF5 file itself")
+}
+
+/// The URL that `name` means, which must lie below the file's own or in an allowed place.
+fn locate_distant(file: &OpenFile, name: &Path) -> Result<PathBuf> {
+    let (own, spelled) = (file.url(), Url::of(name));
+    let url = if spelled.is_some() { Some(name.into()) } else { own.and_then(|it| it.join(name)) };
+    // On a web server, a URL that the file spells out may hide steps upwards.
+    let is_below =
+        |url: &Path| own.is_some_and(|own| own.holds(url)) && !spelled.is_some_and(Url::is_web);
+    url.filter(|url| is_below(url) || Url::of(url).is_some_and(|url| file.was_allowed(url)))
+        .ok_or_else(|| Error::new(ErrorKind::Forbidden, "it is outside the file's folder"))
 }
 
 /// The file that `name` means: the first that exists and is allowed, or else where it would be made.

@@ -1,16 +1,15 @@
 //! Files that are spread over several: families, and split and multi sets.
 
-use std::os::unix::ffi::OsStrExt;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use h5x_format::{Address, DriverInfo, MultiLayout, SetInfo, SetMember, Widths};
-use h5x_storage::{
-    Access, Family, LocalFile, Locking, MemberNames, Mode, Multi, MultiMember, Storage,
-};
+use h5x_storage::{Access, Family, MemberNames, Multi, MultiMember, Storage};
 
 use crate::file_name::{NamePattern, as_path, confine, own_folders, shown};
 use crate::store::{BlockKind, Region, Regions};
-use crate::{Error, ErrorKind, Result, printable};
+use crate::url::{beside, is_absence, last_part};
+use crate::{Error, ErrorKind, OpenOptions, Result, Url, printable};
 
 /// The largest address, of which libhdf5 gives each member an equal share.
 const ADDRESS_SPACE: u64 = u64::MAX - 1;
@@ -72,16 +71,35 @@ impl FileSet {
     }
 
     /// The files that exist of the set called `path`, from the one with the superblock on.
-    pub fn existing_members(&self, path: &Path) -> Vec<PathBuf> {
-        if let (Self::Family { .. }, Some(names)) =
-            (self, family_pattern(path).or_else(|| family_from_first(path)))
-        {
-            return (0..).map(names).take_while(|member| member.is_file()).collect();
+    pub fn existing_members(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        let (options, mut found) = (&OpenOptions::default(), Vec::new());
+        let members: Box<dyn Iterator<Item = PathBuf>> = match (self, family_pattern(path)) {
+            (Self::Family { .. }, Some(names)) => Box::new((0..).map(names)),
+            (Self::Family { .. }, None) => {
+                Box::new(family_from_first(path, options)?.into_iter().flat_map(|it| (0..).map(it)))
+            }
+            _ => {
+                let members = self.layout().into_iter().flat_map(|layout| layout.members);
+                Box::new(members.filter_map(|member| member_path(path, &member).ok()))
+            }
+        };
+        for member in members {
+            match options.is_file(&member)? {
+                true => found.push(member),
+                false if matches!(self, Self::Family { .. }) => break,
+                false => {}
+            }
         }
-        let members = self.layout().into_iter().flat_map(|layout| layout.members);
-        let patterns = members.filter_map(|member| member_pattern(&member).ok());
-        let paths = patterns.map(|pattern| beside(path, &pattern.with_text(name_of(path))));
-        paths.filter(|member| member.is_file()).collect()
+        Ok(found)
+    }
+
+    /// Fails if the set called `name` exists. On a server it could not be replaced in one step.
+    pub fn require_absence(&self, name: &Path, options: &OpenOptions) -> Result<()> {
+        if options.is_file(&self.first_member(name)?)? {
+            let message = "a set on a server cannot be replaced in one step; delete it first";
+            return Err(Error::new(ErrorKind::AlreadyExists, message));
+        }
+        Ok(())
     }
 
     /// The members of a split or multi set.
@@ -114,30 +132,40 @@ impl FileSet {
 }
 
 /// Opens what holds the superblock of the set that `path` names, if it names one.
-pub(crate) fn open(path: &Path, mode: Mode) -> Result<Option<Box<dyn Storage>>> {
-    if let Some(names) = family_pattern(path).filter(|names| names(0).is_file()) {
-        return Ok(Some(Box::new(Family::open(names, None, mode)?)));
+pub(crate) fn open(
+    path: &Path,
+    access: Access,
+    options: &OpenOptions,
+) -> Result<Option<Box<dyn Storage>>> {
+    if let Some(names) = family_pattern(path)
+        && options.is_file(&names(0))?
+    {
+        let family = Family::open(options.members(names), None, options.mode(access))?;
+        return Ok(Some(Box::new(family)));
     }
-    let firsts = [b"-m.h5", b"-s.h5"].map(|suffix| beside(path, &[name_of(path), suffix].concat()));
-    match firsts.iter().find(|first| first.is_file()) {
-        Some(first) => Ok(Some(Box::new(LocalFile::open(first, mode)?))),
-        None => Ok(None),
+    for suffix in [b"-m.h5", b"-s.h5"] {
+        let first = beside(path, &[&last_part(path)[..], suffix].concat());
+        if options.is_file(&first)? {
+            return Ok(Some(options.storage(&first, access)?));
+        }
     }
+    Ok(None)
 }
 
 /// Opens the whole set that `driver` describes. `path` names the set or its first member.
 pub(crate) fn complete(
     path: &Path,
     driver: &DriverInfo,
-    mode: Mode,
+    access: Access,
+    options: &OpenOptions,
 ) -> Result<(Box<dyn Storage>, Option<Regions>, FileSet)> {
     match SetInfo::decode(driver)? {
         Some(SetInfo::Family { member_size }) => {
-            let family = open_family(path, member_size, mode)?;
+            let family = open_family(path, member_size, access, options)?;
             Ok((family, None, FileSet::Family { member_size }))
         }
         Some(SetInfo::Multi { layout, sizes }) => {
-            let (storage, regions) = open_multi(path, &layout, &sizes, Some(mode))?;
+            let (storage, regions) = open_multi(path, &layout, &sizes, Some(access), options)?;
             Ok((storage, Some(regions), FileSet::of_layout(layout)))
         }
         None => {
@@ -153,6 +181,7 @@ pub(crate) fn complete(
 pub(crate) fn reach_extension(
     path: &Path,
     extension: Address,
+    options: &OpenOptions,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     let members = [(SUPERBLOCK_MEMBER, 0), (HEADER_MEMBER, extension.0)];
     let members = members.map(|(name, start)| SetMember { name: name.into(), start }).into();
@@ -163,7 +192,7 @@ pub(crate) fn reach_extension(
         Error::corrupt("superblock extension", extension, detail)
     };
     layout.check().map_err(|_| unreachable())?;
-    open_multi(path, &layout, &[u64::MAX; 2], None).map_err(|_| unreachable())
+    open_multi(path, &layout, &[u64::MAX; 2], None, options).map_err(|_| unreachable())
 }
 
 /// Where a new file's superblock extension goes: among the object headers, where libhdf5 needs it,
@@ -177,8 +206,8 @@ pub(crate) fn extension_kind(set: &FileSet) -> BlockKind {
 }
 
 /// Whether `path` seems to be the first member of a family that does not say so, as old ones do not.
-pub(crate) fn may_start_family(path: &Path) -> bool {
-    family_from_first(path).is_some()
+pub(crate) fn may_start_family(path: &Path, options: &OpenOptions) -> bool {
+    matches!(family_from_first(path, options), Ok(Some(_)))
 }
 
 /// Creates the empty members of a set.
@@ -187,22 +216,25 @@ pub(crate) fn create(
     set: &FileSet,
     widths: Widths,
     replace: bool,
-    locking: Locking,
+    options: &OpenOptions,
 ) -> Result<(Box<dyn Storage>, Regions)> {
+    if Url::of(path).is_some_and(|url| !url.is_editable()) {
+        set.require_absence(path, options)?;
+    }
     let one_region = Regions::single(0, widths.max_address().min(i64::MAX as u64));
     match (set, set.layout()) {
-        (_, Some(layout)) => create_multi(path, &layout, widths, replace, locking),
+        (_, Some(layout)) => create_multi(path, &layout, widths, replace, options),
         (&FileSet::Family { member_size }, _) => {
-            let names = family_names(path)?;
+            let members = options.members(family_names(path)?);
             if member_size == 0 {
                 return Err(Error::invalid("a family's member size must not be zero"));
             }
-            Ok((Box::new(Family::create(names, member_size, replace, locking)?), one_region))
+            Ok((
+                Box::new(Family::create(members, member_size, replace, options.locking)?),
+                one_region,
+            ))
         }
-        _ => Ok((
-            Box::new(LocalFile::open(path, Mode { access: Access::Create { replace }, locking })?),
-            one_region,
-        )),
+        _ => Ok((options.storage(path, Access::Create { replace })?, one_region)),
     }
 }
 
@@ -219,22 +251,15 @@ pub(crate) fn driver_info(set: &FileSet, regions: &Regions) -> Option<DriverInfo
     Some(SetInfo::Multi { sizes: sizes.collect(), layout }.encode())
 }
 
-fn name_of(path: &Path) -> &[u8] {
-    path.file_name().unwrap_or_default().as_bytes()
-}
-
-fn beside(path: &Path, name: &[u8]) -> PathBuf {
-    path.with_file_name(as_path(name))
-}
-
 fn member_names(path: &Path, pattern: NamePattern) -> MemberNames {
     // Members open late, when the working directory may have changed.
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let absolute = std::path::absolute(path).ok().filter(|_| Url::of(path).is_none());
+    let path = absolute.unwrap_or_else(|| path.into());
     Box::new(move |number| beside(&path, &pattern.with_number(number)))
 }
 
 fn family_pattern(path: &Path) -> Option<MemberNames> {
-    let pattern = NamePattern::parse(name_of(path), b"diu")?;
+    let pattern = NamePattern::parse(&last_part(path), b"diu")?;
     (pattern.field_count() == 1).then(|| member_names(path, pattern))
 }
 
@@ -246,31 +271,45 @@ fn family_names(path: &Path) -> Result<MemberNames> {
 
 /// The names of the family whose first member is `path`, if a second one is found. Any run of zeros
 /// could be the number, so the last that leads to a second member is taken.
-fn family_from_first(path: &Path) -> Option<MemberNames> {
-    let name = name_of(path);
+fn family_from_first(path: &Path, options: &OpenOptions) -> Result<Option<MemberNames>> {
+    let name = &*last_part(path);
     let ends = (1..=name.len()).rev().filter(|&end| !name.get(end).is_some_and(u8::is_ascii_digit));
-    let mut candidates = ends.filter_map(|end| {
+    let candidates = ends.filter_map(|end| {
         let width = name[..end].iter().rev().take_while(|&&byte| byte == b'0').count();
         (width > 0)
             .then(|| member_names(path, NamePattern::with_number_at(name, end - width, width)))
     });
-    candidates.find(|names| starts_no_file(&names(1)))
+    for names in candidates {
+        if starts_no_file(&names(1), options)? {
+            return Ok(Some(names));
+        }
+    }
+    Ok(None)
 }
 
 /// Whether `path` exists and is not the start of an HDF5 file, as `run1-0.h5` is beside `run0-0.h5`.
-fn starts_no_file(path: &Path) -> bool {
-    let head = || LocalFile::open_unlocked(path, Access::Read)?.head(h5x_format::SIGNATURE.len());
-    path.is_file() && head().is_ok_and(|head| !head.starts_with(&h5x_format::SIGNATURE))
+fn starts_no_file(path: &Path, options: &OpenOptions) -> io::Result<bool> {
+    match options.peek(path).and_then(|file| file.head(h5x_format::SIGNATURE.len())) {
+        Err(error) if is_absence(&error) => Ok(false),
+        head => Ok(!head?.starts_with(&h5x_format::SIGNATURE)),
+    }
 }
 
-fn open_family(path: &Path, member_size: u64, mode: Mode) -> Result<Box<dyn Storage>> {
-    let names = if path.exists() { family_from_first(path) } else { family_pattern(path) };
-    // h5repart can join a family into one file, which then still calls itself a family.
-    let whole = || path.metadata().is_ok_and(|metadata| metadata.len() > member_size);
-    match names {
-        Some(names) if !whole() => Ok(Box::new(Family::open(names, Some(member_size), mode)?)),
-        _ => Ok(Box::new(LocalFile::open(path, mode)?)),
-    }
+fn open_family(
+    path: &Path,
+    member_size: u64,
+    access: Access,
+    options: &OpenOptions,
+) -> Result<Box<dyn Storage>> {
+    let names = match options.peek(path) {
+        // h5repart can join a family into one file, which then still calls itself a family.
+        Ok(whole) if whole.size()? > member_size => None,
+        Ok(_) => family_from_first(path, options)?,
+        Err(error) if is_absence(&error) => family_pattern(path),
+        Err(error) => return Err(error.into()),
+    };
+    let Some(names) = names else { return Ok(options.storage(path, access)?) };
+    Ok(Box::new(Family::open(options.members(names), Some(member_size), options.mode(access))?))
 }
 
 /// The name of a member, which may use subfolders but not leave the set's folder.
@@ -291,37 +330,42 @@ fn member_pattern(member: &SetMember) -> Result<NamePattern> {
 }
 
 fn member_path(set: &Path, member: &SetMember) -> Result<PathBuf> {
-    Ok(beside(set, &member_pattern(member)?.with_text(name_of(set))))
+    Ok(beside(set, &member_pattern(member)?.with_text(&last_part(set))))
 }
 
-/// Without a `mode`, the members are only looked at, and not locked.
+/// Without an `access`, the members are only looked at, and not locked.
 fn open_multi(
     path: &Path,
     layout: &MultiLayout,
     sizes: &[u64],
-    mode: Option<Mode>,
+    access: Option<Access>,
+    options: &OpenOptions,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     let patterns = layout.members.iter().map(member_pattern).collect::<Result<Vec<_>>>()?;
-    let stem =
-        if path.exists() { patterns[0].value_in(name_of(path)) } else { Some(name_of(path)) };
+    let name = &*last_part(path);
+    let stem = if options.is_file(path)? { patterns[0].value_in(name) } else { Some(name) };
     let member_path = |pattern: &NamePattern| Some(beside(path, &pattern.with_text(stem?)));
-    let first = member_path(&patterns[0]).filter(|first| first.is_file()).ok_or_else(|| {
-        let name = printable(&layout.members[0].name).replace("%s", "NAME");
-        Error::invalid(format!("the file is part of a set, and must be named \"{name}\""))
-    })?;
+    let first = match member_path(&patterns[0]) {
+        Some(first) if first == path || options.is_file(&first)? => first,
+        _ => {
+            let name = printable(&layout.members[0].name).replace("%s", "NAME");
+            let message = format!("the file is part of a set, and must be named \"{name}\"");
+            return Err(Error::invalid(message));
+        }
+    };
     let (mut members, mut present_sizes) = (Vec::new(), Vec::new());
     let paths = patterns.iter().filter_map(member_path);
     for ((member, path), &size) in layout.members.iter().zip(paths).zip(sizes) {
         let open = || {
-            let path = confine(&path, own_folders(&first))?;
-            Ok(mode.map_or_else(
-                || LocalFile::open_unlocked(&path, Access::Read),
-                |mode| LocalFile::open(&path, mode),
-            )?)
+            let path = match Url::of(&path) {
+                Some(_) => path.clone(),
+                None => confine(&path, own_folders(&first))?,
+            };
+            Ok(access.map_or_else(|| options.peek(&path), |it| options.storage(&path, it))?)
         };
         // As in libhdf5, a set opens without members that a reader may never need.
         let (size, storage): (_, Result<Box<dyn Storage>, _>) = match open() {
-            Ok(file) => (size.min(file.size()?), Ok(Box::new(file))),
+            Ok(file) => (size.min(file.size()?), Ok(file)),
             Err::<_, Error>(error) if error.kind() == ErrorKind::NotFound => {
                 (size, Err(shown(&path)))
             }
@@ -338,7 +382,7 @@ fn create_multi(
     layout: &MultiLayout,
     widths: Widths,
     replace: bool,
-    locking: Locking,
+    options: &OpenOptions,
 ) -> Result<(Box<dyn Storage>, Regions)> {
     layout.check().map_err(Error::invalid)?;
     if widths.address() < 8 {
@@ -346,13 +390,14 @@ fn create_multi(
     }
     let paths = layout.members.iter().map(|member| member_path(path, member));
     let paths = paths.collect::<Result<Vec<_>>>()?;
-    if let Some(taken) = paths.iter().find(|path| !replace && path.exists()) {
+    if let Some(taken) =
+        paths.iter().find(|path| !replace && options.is_file(path).is_ok_and(|it| it))
+    {
         let message = format!("the member \"{}\" exists", shown(taken));
         return Err(Error::new(ErrorKind::AlreadyExists, message));
     }
     let members = layout.members.iter().zip(paths).map(|(member, path)| {
-        let storage =
-            Box::new(LocalFile::open(&path, Mode { access: Access::Create { replace }, locking })?);
+        let storage = options.storage(&path, Access::Create { replace })?;
         Ok(MultiMember { start: member.start, storage: Ok(storage) })
     });
     Ok((Box::new(Multi::new(members.collect::<Result<_>>()?)), regions_of(layout, &[0; 6])))

@@ -6,14 +6,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use h5x_storage::{Access, Locking, Mode, ReadRange, Storage};
 
+use crate::Config;
 use crate::head::{CLOSED, Head, SHARING};
-use crate::layout::Layout;
 use crate::lease::{LOCK, busy};
 use crate::librados::explain;
 use crate::objects::{HEAD, Objects};
 use crate::per_process::PerProcess;
+use crate::read::Version;
 use crate::write::Writer;
-use crate::{Config, read};
 
 /// A file whose bytes are striped over the objects `NAME.%016x` of a pool.
 ///
@@ -24,10 +24,8 @@ pub struct RadosFile {
     url: String,
     config: Config,
     session: PerProcess<Session>,
-    layout: Layout,
+    version: Version,
     size: AtomicU64,
-    /// The last writer whose changes may be read, unless anyone's may.
-    epoch: Option<String>,
     /// Whether a writer elsewhere may be extending the file.
     may_grow: bool,
 }
@@ -67,20 +65,37 @@ impl RadosFile {
     pub fn open(url: &str, mode: impl Into<Mode>, config: &Config) -> io::Result<Self> {
         let (Mode { access, locking }, sessions) = (mode.into(), PerProcess::new());
         let session = sessions.get_or_make(|| Session::connect(url, config))?;
-        let (layout, size, epoch, may_grow) = if access != Access::Read {
-            let writer = Writer::open(&session.objects, access, config.lease)?;
-            let found = (writer.layout, writer.size, Some(writer.epoch().into()), false);
+        let (layout, content, epoch, may_grow) = if access != Access::Read {
+            let mut writer = Writer::open(&session.objects, access, config.lease)?;
+            writer.close_window()?;
+            let found = (writer.layout, 0..writer.size, Some(writer.epoch().into()), false);
             *session.writer() = Some(writer);
             found
         } else if locking.in_force() == Locking::Off {
             let head = Head::fetch(&session.objects)?;
-            (head.layout, head.size, None, true)
+            (head.layout, head.content(), None, head.window.is_none())
         } else {
             let head = readable_head(&session.objects)?;
-            (head.layout, head.size, Some(head.epoch), head.state == SHARING)
+            (head.layout, head.content(), Some(head.epoch), head.state == SHARING)
         };
-        let (url, config, size) = (url.into(), config.clone(), size.into());
-        Ok(Self { url, config, session: sessions, layout, size, epoch, may_grow })
+        let version = Version { layout, start: content.start, epoch };
+        let (url, config, size) = (url.into(), config.clone(), content.end - content.start);
+        Ok(Self { url, config, session: sessions, version, size: size.into(), may_grow })
+    }
+
+    /// Gives a file, which may be missing, the bytes of `source`. If that is cut short, the file
+    /// has all of them or all of its old ones.
+    pub fn replace(url: &str, source: &dyn Storage, config: &Config) -> io::Result<()> {
+        let objects = Objects::connect(url, config)?;
+        let open = |access| Writer::open(&objects, access, config.lease);
+        let mut writer = match open(Access::Edit) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                open(Access::Create { replace: false })?
+            }
+            opened => opened?,
+        };
+        let replaced = writer.replace(source);
+        replaced.and(writer.close())
     }
 
     /// Removes a file and all its objects, unless someone is writing it.
@@ -130,7 +145,7 @@ impl Storage for RadosFile {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         self.if_writing(Writer::await_writes)?;
-        read::read(&self.session()?.objects, self.layout, self.epoch.as_deref(), ranges)
+        self.version.read(&self.session()?.objects, ranges)
     }
 
     fn size(&self) -> io::Result<u64> {

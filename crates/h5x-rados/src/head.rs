@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::io;
+use std::ops::Range;
 
 use rustix::io::Errno;
 
@@ -18,6 +19,8 @@ pub(crate) const SIZE: &CStr = c"striper.size";
 pub(crate) const EPOCH: &CStr = c"h5x.epoch";
 /// How many objects, from the first on, writers that did not close the file may have claimed.
 pub(crate) const REACH: &CStr = c"h5x.reach";
+/// While the content is being replaced: its start and end among the striped bytes, and their number.
+pub(crate) const WINDOW: &CStr = c"h5x.window";
 /// What the last writer was doing: one of the following.
 pub(crate) const STATE: &CStr = c"h5x.state";
 pub(crate) const WRITING: &str = "writing";
@@ -32,6 +35,8 @@ pub(crate) struct Head {
     pub(crate) epoch: String,
     pub(crate) reach: u64,
     pub(crate) state: String,
+    /// Where the content is among the `size` bytes, unless it is all of them.
+    pub(crate) window: Option<Range<u64>>,
 }
 
 impl Head {
@@ -53,13 +58,20 @@ impl Head {
     fn decode(attributes: &HashMap<CString, Vec<u8>>) -> Option<Self> {
         let text = |name| str::from_utf8(attributes.get(name)?).ok();
         let number = |name| u64::try_from(text(name)?.parse::<i64>().ok()?).ok();
+        let size = number(SIZE)?;
         Some(Self {
             layout: Layout::new(number(UNIT)?, number(COUNT)?, number(OBJECT_SIZE)?)?,
-            size: number(SIZE)?,
+            size,
+            window: text(WINDOW).and_then(|text| decode_window(text, size)),
             epoch: text(EPOCH).unwrap_or_default().into(),
             reach: number(REACH).unwrap_or(0),
             state: text(STATE).unwrap_or(CLOSED).into(),
         })
+    }
+
+    /// Where the content is among the striped bytes.
+    pub(crate) fn content(&self) -> Range<u64> {
+        self.window.clone().unwrap_or(0..self.size)
     }
 
     /// A request that creates an empty file.
@@ -68,4 +80,17 @@ impl Head {
         let request = objects.request().create(true).set(SIZE, 0);
         request.set(UNIT, unit).set(COUNT, count).set(OBJECT_SIZE, object_size)
     }
+}
+
+/// Adds the steps that record the number of striped bytes, and which of them count.
+pub(crate) fn set_extent(request: Write, size: u64, window: Option<Range<u64>>) -> Write {
+    let window = window.map(|Range { start, end }| format!("{start} {end} {size}"));
+    request.set(SIZE, size).set(WINDOW, window.unwrap_or_default())
+}
+
+/// A window is void once the size has changed, since libradosstriper has then written the file.
+fn decode_window(text: &str, size: u64) -> Option<Range<u64>> {
+    let numbers: Option<Vec<u64>> = text.split(' ').map(|number| number.parse().ok()).collect();
+    let [start, end, recorded_size] = numbers?[..] else { return None };
+    (start <= end && end <= size && recorded_size == size).then_some(start..end)
 }

@@ -32,7 +32,8 @@ impl Layout {
         (fits && object_size.is_multiple_of(unit)).then_some(Self { unit, count, object_size })
     }
 
-    fn set_size(self) -> u64 {
+    /// The bytes in `count` full objects.
+    pub(crate) fn set_size(self) -> u64 {
         self.object_size * self.count
     }
 

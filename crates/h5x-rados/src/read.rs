@@ -16,18 +16,27 @@ const REQUESTS_UNDER_WAY: usize = 64;
 /// An OSD reads the ranges of one request one after the other.
 const RANGES_PER_REQUEST: usize = 128;
 
-/// Fills `ranges`. With an `epoch`, fails if a later writer may have changed any of them.
-pub(crate) fn read(
-    objects: &Objects,
-    layout: Layout,
-    epoch: Option<&str>,
-    ranges: &mut [ReadRange<'_>],
-) -> io::Result<()> {
-    fetch(objects, epoch, requests(layout, ranges)).map_err(|errno| match errno {
-        Errno::CANCELED => io::Error::other("another writer has had the file since it was opened"),
-        Errno::NOENT => io::Error::other("the file has been deleted since it was opened"),
-        _ => explain(errno),
-    })
+/// The content of a file, as a reader has found it.
+#[derive(Debug)]
+pub(crate) struct Version {
+    pub(crate) layout: Layout,
+    /// Where it starts among the striped bytes.
+    pub(crate) start: u64,
+    /// The last writer whose changes may be read, unless anyone's may.
+    pub(crate) epoch: Option<String>,
+}
+
+impl Version {
+    /// Fills `ranges`. With an epoch, fails if a later writer may have changed any of them.
+    pub(crate) fn read(&self, objects: &Objects, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
+        fetch(objects, self.epoch.as_deref(), requests(self, ranges)).map_err(|errno| match errno {
+            Errno::CANCELED => {
+                io::Error::other("another writer has had the file since it was opened")
+            }
+            Errno::NOENT => io::Error::other("the file has been deleted since it was opened"),
+            _ => explain(errno),
+        })
+    }
 }
 
 #[derive(Default)]
@@ -36,11 +45,11 @@ struct Request<'a> {
     ranges: Vec<(u64, &'a mut [u8])>,
 }
 
-fn requests<'a>(layout: Layout, ranges: &'a mut [ReadRange<'_>]) -> Vec<(u64, Request<'a>)> {
+fn requests<'a>(version: &Version, ranges: &'a mut [ReadRange<'_>]) -> Vec<(u64, Request<'a>)> {
     let (mut full, mut open) = (Vec::new(), BTreeMap::<u64, Request<'_>>::new());
     for ReadRange { offset, buffer } in ranges {
         let mut rest = &mut **buffer;
-        for extent in layout.extents(*offset, rest.len()) {
+        for extent in version.layout.extents(version.start + *offset, rest.len()) {
             let (request, size) = (open.entry(extent.object).or_default(), extent.part.len());
             if request.size + size > REQUEST_SIZE || request.ranges.len() == RANGES_PER_REQUEST {
                 full.push((extent.object, std::mem::take(request)));

@@ -1,5 +1,7 @@
 //! Changes a file, in the background and under a lease.
 
+mod replace;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::ops::Range;
@@ -8,7 +10,7 @@ use std::time::Duration;
 use h5x_storage::Access;
 use rustix::io::Errno;
 
-use crate::head::{CLOSED, EPOCH, Head, REACH, SHARING, SIZE, STATE};
+use crate::head::{CLOSED, EPOCH, Head, REACH, SHARING, STATE, set_extent};
 use crate::layout::{Extent, Layout, REQUEST_SIZE};
 use crate::lease::{Lease, explain_refusal};
 use crate::librados::{Comparison, Pending, Reply, Write, explain};
@@ -29,6 +31,8 @@ pub(crate) struct Writer {
     lease: Lease,
     pub(crate) layout: Layout,
     pub(crate) size: u64,
+    /// Where the content is among the `size` bytes, while it is being replaced.
+    window: Option<Range<u64>>,
     /// The size in the first object. It covers every object that has data, or `rados --striper rm`
     /// would leave some for the next file of the same name.
     published: u64,
@@ -77,14 +81,15 @@ impl Writer {
         let request = objects.request().existing().require(&epoch, Comparison::Equal, EPOCH);
         let lease = Lease::take(objects, request, &epoch, term)?;
         // Only now can nobody else change the attributes.
-        let Head { layout, size, reach, .. } = Head::fetch(objects)?;
+        let Head { layout, size, reach, window, .. } = Head::fetch(objects)?;
         let mut writer = Self::new(objects, lease, layout, size);
+        writer.window = window;
         writer.reach = reach.max(1);
         // This takes every object from writers that did not close the file, and drops what they
         // wrote past its end.
         writer.attempt(|this| this.trim(size, 0..this.reach))?;
         if access != Access::Edit {
-            writer.set_size(0)?;
+            writer.clear()?;
         }
         Ok(writer)
     }
@@ -95,6 +100,7 @@ impl Writer {
             lease,
             layout,
             size,
+            window: None,
             published: size,
             reach: 1,
             claimed: [HEAD].into(),
@@ -155,6 +161,11 @@ impl Writer {
         })
     }
 
+    fn clear(&mut self) -> io::Result<()> {
+        self.window = None;
+        self.set_size(0)
+    }
+
     /// Waits until reads see all that was written.
     pub(crate) fn await_writes(&mut self) -> io::Result<()> {
         let is_idle = self.gathered.writes == 0 && self.under_way.is_empty();
@@ -179,9 +190,9 @@ impl Writer {
         let closed = self.attempt(|this| {
             this.drain()?;
             this.trim(this.size, this.layout.objects(this.size).max(1)..this.reach)?;
-            let size = this.size;
+            let (size, window) = (this.size, this.window.clone());
             this.change_head(|request, lease| {
-                lease.release(request.set(SIZE, size).set(REACH, 0).set(STATE, CLOSED))
+                lease.release(set_extent(request, size, window).set(REACH, 0).set(STATE, CLOSED))
             })
         });
         if closed.is_err() {
@@ -194,7 +205,7 @@ impl Writer {
 
     /// Removes the file. The first object goes last, so that an interrupted removal can be repeated.
     pub(crate) fn delete(mut self) -> io::Result<()> {
-        self.set_size(0)?;
+        self.clear()?;
         self.attempt(|this| this.lease.fenced().remove().run(&this.objects.name(HEAD)))
     }
 
@@ -291,9 +302,9 @@ impl Writer {
     }
 
     fn publish(&mut self, size: u64) -> Reply {
-        let reach = self.reach;
+        let (reach, window) = (self.reach, self.window.clone());
         self.published = size;
-        self.change_head(|request, _| request.set(SIZE, size).set(REACH, reach))
+        self.change_head(|request, _| set_extent(request, size, window).set(REACH, reach))
     }
 
     /// Claims those of `objects` that exist, and cuts them to their share of `size` bytes.

@@ -25,7 +25,7 @@ use std::os::fd::RawFd;
 pub use access::{Access, Locking, Mode};
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
-pub use family::{Family, MemberNames};
+pub use family::{Family, MemberNames, Members};
 pub use faulty::{Faulty, Operation};
 pub use local::LocalFile;
 pub use memory::{Memory, ReadOnlyMemory};

@@ -1,7 +1,8 @@
 use std::io;
+use std::ops::Range;
 use std::os::fd::RawFd;
 
-use crate::{ReadRange, Storage};
+use crate::{ReadRange, Storage, Traits};
 
 /// An address space whose parts lie in different storages, as in a split or multi set.
 ///
@@ -35,8 +36,12 @@ impl Multi {
         Ok((storage, *start))
     }
 
+    /// The members that exist, with the one that has the superblock last.
     fn present(&self) -> impl Iterator<Item = (&dyn Storage, u64)> {
-        self.0.iter().filter_map(|member| Some((member.storage.as_deref().ok()?, member.start)))
+        self.0
+            .iter()
+            .rev()
+            .filter_map(|member| Some((member.storage.as_deref().ok()?, member.start)))
     }
 }
 
@@ -48,6 +53,20 @@ impl Storage for Multi {
         })
     }
 
+    fn prefetch(&self, ranges: &[Range<u64>]) {
+        for (member, start) in self.present() {
+            let is_own =
+                |range: &&Range<u64>| self.member(range.start).is_ok_and(|it| it.1 == start);
+            let own = ranges.iter().filter(is_own);
+            member.prefetch(&own.map(|range| within(range, start)).collect::<Vec<_>>());
+        }
+    }
+
+    fn has_requested(&self, range: Range<u64>) -> bool {
+        let member = self.member(range.start).ok();
+        member.is_none_or(|(member, start)| member.has_requested(within(&range, start)))
+    }
+
     /// The size of the first member, which is as far as the bytes go without a gap.
     fn size(&self) -> io::Result<u64> {
         self.member(0)?.0.size()
@@ -56,6 +75,16 @@ impl Storage for Multi {
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         let (member, start) = self.member(offset)?;
         member.write_at(offset - start, bytes)
+    }
+
+    fn write_in_order(&self, writes: &[(u64, &[u8])]) -> io::Result<()> {
+        writes.iter().try_for_each(|&(offset, bytes)| {
+            self.write_at(offset, bytes).and_then(|()| self.member(offset)?.0.settle())
+        })
+    }
+
+    fn settle(&self) -> io::Result<()> {
+        self.present().try_for_each(|(member, _)| member.settle())
     }
 
     /// Resizes only the member that holds the byte before `size`.
@@ -73,9 +102,22 @@ impl Storage for Multi {
         member.descriptor(offset - start)
     }
 
-    fn unlock(&self) -> io::Result<()> {
-        self.present().try_for_each(|(member, _)| member.unlock())
+    fn traits(&self) -> Traits {
+        self.present().next().map(|(member, _)| member.traits()).unwrap_or_default()
     }
+
+    fn publish(&self) -> io::Result<()> {
+        self.present().try_for_each(|(member, _)| member.publish())
+    }
+
+    fn unlock(&self) -> io::Result<()> {
+        self.present().map(|(member, _)| member.unlock()).fold(Ok(()), Result::and)
+    }
+}
+
+/// `range`, counted from `start`.
+fn within(range: &Range<u64>, start: u64) -> Range<u64> {
+    range.start - start..range.end.saturating_sub(start)
 }
 
 #[cfg(test)]

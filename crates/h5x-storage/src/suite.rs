@@ -152,7 +152,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         check(&|name, access| {
             let stem = folder.path().join(name);
-            let names = Box::new(move |number: u64| stem.with_extension(number.to_string()));
+            let names: MemberNames =
+                Box::new(move |number| stem.with_extension(number.to_string()));
+            let names = Box::new(names);
             Ok(Box::new(match access {
                 Access::Create { replace } => {
                     Family::create(names, MEMBER_SIZE, replace, Locking::default())?

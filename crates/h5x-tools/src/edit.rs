@@ -1,6 +1,5 @@
 //! Small changes to a file where it lies, made all together or not at all.
 
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -38,11 +37,9 @@ pub fn edit_or_create(
             let file = File::create(path, &CreateOptions { replace: false, ..settings })?;
             // After this first commit, a killed process leaves a file that the next run can open.
             let changed = commit(&file, |root| file.flush().and_then(|()| change(root)));
-            changed.inspect_err(|_| match Url::of(path) {
-                Some(url) if url.is_editable() => drop(url.delete(&OpenOptions::default())),
-                Some(_) => {}
-                None => drop(fs::remove_file(path)),
-            })
+            // An object in a bucket has not appeared.
+            let has_appeared = Url::of(path).is_none_or(Url::is_editable);
+            changed.inspect_err(|_| drop(has_appeared.then(|| OpenOptions::default().remove(path))))
         }
         opened => commit(&opened?, change),
     }

@@ -1,11 +1,10 @@
 //! A file that gets its name only when it is whole.
 
 use std::fs::{self, Metadata, Permissions};
-use std::io::{self, Read, Seek};
+use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use h5x_core::format::SIGNATURE;
 use h5x_core::storage::{Access, LocalFile};
 use h5x_core::{CreateOptions, Error, ErrorKind, File, OpenOptions, Result, Url, printable};
 use tempfile::NamedTempFile;
@@ -37,10 +36,7 @@ impl Output {
     }
 
     fn prepare(name: &Path, input: &File) -> Result<Self> {
-        if let Some(url) = Url::of(name) {
-            if url.is_editable() && input.url() == Some(url) {
-                return Err(invalid("a file in Ceph cannot be replaced at once; use another name"));
-            }
+        if Url::of(name).is_some() {
             let temporary = NamedTempFile::with_prefix(".h5x-")?;
             let path = temporary.path().into();
             return Ok(Self { temporary, name: name.into(), path, replaced: None });
@@ -94,7 +90,7 @@ impl Output {
         let file = File::create(place, settings).map_err(|error| self.locate(error))?;
         match fill(&file).and_then(|value| file.close().map(|()| value)) {
             Ok(value) if is_direct => Ok(value),
-            Ok(value) => self.deliver(Some(settings.user_block_size)).map(|()| value),
+            Ok(value) => self.deliver().map(|()| value),
             Err(error) => {
                 // Otherwise dropping the file would finish writing it, only for it to be removed.
                 let _ = file.abandon();
@@ -107,15 +103,8 @@ impl Output {
     /// may be the input or one that the input leads to.
     pub fn of_other_format(name: &Path, input: &File) -> Result<Self> {
         let output = Self::new(name, input)?;
-        let is_hdf5 = || match File::open(name) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotHdf5 | ErrorKind::NotFound) => {
-                Ok(false)
-            }
-            Err(error) if error.kind() == ErrorKind::Io && Url::of(name).is_some() => Err(error),
-            _ => Ok(true),
-        };
-        if (output.replaced.is_some() || Url::of(name).is_some()) && is_hdf5()? {
-            return Err(invalid("it is an HDF5 file, which the output would destroy").in_file(name));
+        if output.replaced.is_some() || Url::of(name).is_some() {
+            require_no_hdf5(name, &OpenOptions::default())?;
         }
         Ok(output)
     }
@@ -123,13 +112,13 @@ impl Output {
     /// Has `fill` write the file's bytes. It gets its name only if there is no error.
     pub fn write_bytes(mut self, fill: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
         fill(self.temporary.as_file_mut()).map_err(|error| error.in_file(&self.name))?;
-        self.deliver(None)
+        self.deliver()
     }
 
-    /// Gives the file its name. `signature` is where its HDF5 signature lies, if it has one.
-    fn deliver(self, signature: Option<u64>) -> Result<()> {
+    /// Gives the file its name.
+    fn deliver(self) -> Result<()> {
         let Some(url) = Url::of(&self.name) else { return self.persist() };
-        upload(self.temporary.as_file(), url, signature).map_err(|error| error.in_file(&self.name))
+        upload(self.temporary_path(), url).map_err(|error| error.in_file(&self.name))
     }
 
     /// Has an error in the temporary file name the output.
@@ -164,25 +153,16 @@ impl Output {
     }
 }
 
-/// The signature goes last, so that what an interrupted upload leaves is not taken for HDF5.
-fn upload(mut file: &fs::File, url: Url<'_>, signature: Option<u64>) -> Result<()> {
-    let object = url.open(Access::Create { replace: true }, &OpenOptions::default())?;
-    file.rewind()?;
-    let (mut bytes, mut offset) = (Vec::new(), 0);
-    while file.take(STEP).read_to_end(&mut bytes)? > 0 {
-        let start = signature.and_then(|signature| signature.checked_sub(offset));
-        if let Some(first) = start.and_then(|start| bytes.get_mut(start as usize)) {
-            *first = 0;
-        }
-        object.write_at(offset, &bytes)?;
-        offset += bytes.len() as u64;
-        bytes.clear();
+pub(crate) fn require_no_hdf5(name: &Path, options: &OpenOptions) -> Result<()> {
+    match File::open_with(name, options) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotHdf5 | ErrorKind::NotFound) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::Io && Url::of(name).is_some() => Err(error),
+        _ => Err(invalid("it is an HDF5 file, which the output would destroy").in_file(name)),
     }
-    if let Some(signature) = signature {
-        object.settle()?;
-        object.write_at(signature, &SIGNATURE[..1])?;
-    }
-    Ok(object.publish()?)
+}
+
+pub(crate) fn upload(path: &Path, url: Url<'_>) -> Result<()> {
+    url.replace(&LocalFile::open_unlocked(path, Access::Read)?, &OpenOptions::default())
 }
 
 pub(crate) fn copy_user_block(input: &File, output: &File) -> Result<()> {

@@ -153,22 +153,23 @@ impl<'a> Request<'a> {
                 let file = in_storage(Box::new(client.clone()))?;
                 Ok((file, Backend::Client(client), Identity::Unique(new_number())))
             }
-            Config::Sec2 | Config::Stdio | Config::Log | Config::Direct(_) | Config::Ros3(_)
-                if Url::of(path).is_some() =>
-            {
+            config if let Some(url) = Url::of(path) => {
+                let set =
+                    if let Config::Ros3(_) = config { FileSet::Single } else { config.set()? };
+                let first = set.first_member(path)?;
+                let name = if matches!(set, FileSet::Family { .. }) { path } else { &first };
                 let file = match access {
-                    Access::Read => File::open_with(path, options),
-                    Access::Edit => File::edit(path, options),
+                    Access::Read => File::open_with(name, options),
+                    Access::Edit => File::edit(name, options),
                     Access::Create { replace } => {
-                        File::create(path, &CreateOptions { replace, ..creation()? })
+                        File::create(path, &CreateOptions { replace, set, ..creation()? })
                     }
                 };
-                let file = self.explained(file)?;
-                let identity = match file.url().is_some_and(Url::is_editable) {
-                    true => Identity::Local(file.id()),
+                let identity = match url.is_editable() {
+                    true => Identity::Local(self.explained(FileId::of(&first))?),
                     false => Identity::Unique(new_number()),
                 };
-                Ok((file, Backend::Remote, identity))
+                Ok((self.explained(file)?, Backend::Remote, identity))
             }
             config => {
                 ensure!(
@@ -238,17 +239,16 @@ pub(crate) fn delete(name: &CStr, access: &List) -> Result<()> {
     let mut members = match Config::of(access) {
         Config::Client(_) => return ClientFile::delete(name, access),
         Config::Core(config) if !config.stored => return Ok(()),
-        _ if let Some(url) = Url::of(path) => {
-            let options = file_access::options(access, H5F_ACC_RDWR);
-            return url.delete(&options).map_err(|error| explain(error, path));
-        }
-        config => config.set()?.existing_members(path),
+        Config::Ros3(_) if Url::of(path).is_some() => Vec::new(),
+        config => config.set()?.existing_members(path)?,
     };
     if members.is_empty() {
         members.push(path.into());
     }
-    Ok(members
-        .iter()
-        .try_for_each(std::fs::remove_file)
-        .map_err(|error| h5x_core::Error::from(error).in_file(path))?)
+    let options = file_access::options(access, H5F_ACC_RDWR);
+    let removed = members.iter().try_for_each(|member| options.remove(member));
+    removed.map_err(|error| match Url::of(path) {
+        Some(_) => explain(error.into(), path),
+        None => h5x_core::Error::from(error).in_file(path).into(),
+    })
 }

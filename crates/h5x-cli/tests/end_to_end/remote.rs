@@ -74,3 +74,50 @@ fn writing_commands_create_objects_and_edit_none() {
     }
     assert!(server.state().uploads.is_empty());
 }
+
+#[test]
+fn flags_take_the_place_of_the_environment() {
+    let folder = tempdir().unwrap();
+    let (server, other) = (serve_sample(folder.path()), Server::start());
+    let flags = format!("--endpoint-url={} --s3-cred=(north,me,hush,pass)", server.origin);
+    for name in ["dump -H -f ros3", "ls --vfd=ros3", "stat"] {
+        let line = format!("{name} {flags} s3://bucket/sample.h5");
+        let (code, text) = run(&other, folder.path(), &line);
+        assert!(code == 0 && !text.contains("hush"), "{name}: {text}");
+        let headers = server.state().log.drain(..).next().unwrap().headers;
+        let signature = &headers["authorization"];
+        assert!(signature.contains("Credential=me/") && signature.contains("/north/"));
+        assert_eq!(headers["x-amz-security-token"], "pass");
+    }
+    assert!(other.state().log.is_empty());
+}
+
+#[test]
+fn dump_writes_to_a_url_that_is_no_hdf5_file() {
+    let folder = tempdir().unwrap();
+    let server = serve_sample(folder.path());
+    let dump = |output: &str| run(&server, folder.path(), &format!("dump -o {output} sample.h5"));
+    assert_eq!(dump("s3://bucket/values"), dump("values"));
+    let values = std::fs::read(folder.path().join("values")).unwrap();
+    assert!(!values.is_empty() && server.state().objects["/bucket/values"].0 == values);
+    let (code, text) = dump("s3://bucket/sample.h5");
+    assert!(code == 1 && text.contains("would destroy"), "{text}");
+}
+
+#[test]
+fn sets_are_written_and_read_by_url() {
+    let folder = tempdir().unwrap();
+    let server = serve_sample(folder.path());
+    let run = |line: String| run(&server, folder.path(), &line);
+    for (driver, name) in
+        [("family --dst-vfd-info=2048", "f%03d.h5"), ("split", "s"), ("multi", "m")]
+    {
+        let repack = format!("repack --dst-vfd-name={driver} sample.h5 s3://bucket/{name}");
+        assert_eq!(run(repack.clone()), (0, String::new()));
+        for start in ["s3:/", &server.origin] {
+            assert_eq!(run(format!("diff sample.h5 {start}/bucket/{name}")), (0, String::new()));
+        }
+        assert!(run(repack).1.contains("delete it first"));
+    }
+    assert!(server.state().objects.contains_key("/bucket/f002.h5"));
+}

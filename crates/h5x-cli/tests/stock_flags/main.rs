@@ -48,7 +48,7 @@ fn other_drivers_and_connectors_are_refused_by_name() {
         ("diff --vfd-name-2=mirror a.h5 b.h5", "\"mirror\" is not supported"),
         ("diff --vol-value-1=512 a.h5 b.h5", "\"512\" of --vol-value-1 is not supported"),
         ("repack --dst-vol-name=daos a.h5 b.h5", "\"daos\" of --dst-vol-name is not supported"),
-        ("dump --s3-cred=(,,) a.h5", "--s3-cred is not supported"),
+        ("dump --hdfs-attrs=(,,,,) a.h5", "--hdfs-attrs is not supported"),
     ] {
         let (code, _, error) = run(folder.path(), line);
         assert!(code > 0 && error.contains(complaint), "{line}: {error}");

@@ -10,7 +10,7 @@ use super::signature::find_superblock;
 use super::{File, OpenFile, OpenOptions, Place, Remains};
 use crate::object::Node;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
-use crate::{Error, ErrorKind, Result, Url};
+use crate::{Error, ErrorKind, Result};
 
 /// What [`File::clear`] does, besides finishing an interrupted commit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,14 @@ fn read_superblock(storage: &dyn Storage) -> Result<(u64, Superblock, FileEnds)>
 impl File {
     /// Where the file at `path` ends, even if it is truncated or marked as open.
     pub fn ends(path: impl AsRef<Path>) -> Result<FileEnds> {
-        let read = || Ok(read_superblock(&*first_member(path.as_ref(), Access::Read.into())?)?.2);
+        let read = || {
+            Ok(read_superblock(&*first_member(
+                path.as_ref(),
+                Access::Read,
+                &OpenOptions::default(),
+            )?)?
+            .2)
+        };
         read().map_err(|error: Error| error.in_file(path.as_ref()))
     }
 
@@ -64,13 +71,13 @@ impl File {
 
 fn clear(path: &Path, options: ClearOptions) -> Result<Cleared> {
     let mut cleared = Cleared::default();
-    let is_set = Remains::open(path).is_ok_and(|it| it.is_set())
-        || (Url::of(path).is_none() && !path.exists());
+    let is_set =
+        Remains::open(path).is_ok_and(|it| it.is_set()) || !OpenOptions::default().is_file(path)?;
     if is_set && options.increment.is_some() {
         File::open(path)?;
         return Err(Error::invalid("the end of a family, split or multi set cannot be moved"));
     }
-    let storage = first_member(path, Access::Edit.into())?;
+    let storage = first_member(path, Access::Edit, &OpenOptions::default())?;
     if is_set {
         let (base, mut superblock, _) = read_superblock(&*storage)?;
         if options.status && std::mem::take(&mut superblock.status_flags) != 0 {

@@ -31,6 +31,7 @@ impl OpenFile {
             }
             self.drop_stale_managers()?;
             self.store.in_stage(Stage::EndOfFile, || self.write_superblock())?;
+            self.raw_files.each_distant(|raw| raw.settle())?;
             self.store.commit()?;
 
             let releases = std::mem::take(&mut *changes.held_releases.lock());
@@ -94,9 +95,15 @@ impl OpenFile {
                 self.commit_alone(changes, Occasion::Close)?;
             }
             self.end_swmr()?;
+            self.raw_files.each_distant(|raw| raw.publish())?;
             Ok(self.store.storage().publish()?)
         };
-        finish().and(self.store.close())
+        finish().and(self.unlock())
+    }
+
+    /// Lets others have the file, and its external raw files.
+    fn unlock(&self) -> Result<()> {
+        self.raw_files.each_distant(|raw| raw.unlock()).and(self.store.close())
     }
 
     /// Notes one more open that shares this file, unless it is closed.
@@ -168,6 +175,6 @@ impl File {
         let store = self.store();
         let roll_back = || store.roll_back().and_then(|()| self.0.end_swmr());
         let rolled_back = if store.check_writable().is_ok() { roll_back() } else { Ok(()) };
-        rolled_back.and(store.close()).map_err(|error| self.0.locate(error))
+        rolled_back.and(self.0.unlock()).map_err(|error| self.0.locate(error))
     }
 }

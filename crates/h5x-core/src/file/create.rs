@@ -13,8 +13,6 @@ use crate::shared_messages::SharedMessages;
 use crate::store::{BlockKind, Geometry, Regions, Store};
 use crate::{Error, Result, Url, group};
 
-const ONLY_LOCAL_SETS: &str = "only local files can form a set";
-
 impl File {
     /// Creates a file, which is a valid and empty one from the start.
     ///
@@ -24,19 +22,19 @@ impl File {
         let create = || {
             options.check()?;
             let &CreateOptions { widths, replace, .. } = options;
-            if let Some(url) = Url::of(path) {
-                require(options.set == FileSet::Single, ONLY_LOCAL_SETS)?;
-                let _opening = url.is_editable().then(|| super::writers::OPENING.read());
-                let storage = url.open(Access::Create { replace }, &options.access)?;
-                return start(storage, options.one_region(), Place::Remote(url), options);
-            }
-            let mode = options.access.mode(Access::Create { replace });
-            let _opening = super::writers::OPENING.read();
-            let (storage, regions): (Box<dyn Storage>, _) = match options.set {
-                FileSet::Single => (Box::new(create_local(path, mode)?), options.one_region()),
-                _ => file_set::create(path, &options.set, widths, replace, mode.locking)?,
+            let (access, url) = (Access::Create { replace }, Url::of(path));
+            let _opening = url.is_none_or(Url::is_editable).then(|| super::writers::OPENING.read());
+            let (storage, regions): (Box<dyn Storage>, _) = match (&options.set, url) {
+                (FileSet::Single, Some(url)) => {
+                    (url.open(access, &options.access)?, options.one_region())
+                }
+                (FileSet::Single, None) => {
+                    let file = create_local(path, options.access.mode(access))?;
+                    (Box::new(file), options.one_region())
+                }
+                (set, _) => file_set::create(path, set, widths, replace, &options.access)?,
             };
-            start(storage, regions, Place::Local(path), options)
+            start(storage, regions, Place::of(path), options)
         };
         create().map_err(|error| error.in_file(path))
     }
@@ -66,7 +64,7 @@ impl File {
         options: &CreateOptions,
     ) -> Result<Self> {
         options.check()?;
-        require(matches!(options.set, FileSet::Single), ONLY_LOCAL_SETS)?;
+        require(matches!(options.set, FileSet::Single), "a set needs a path or a URL")?;
         require(storage.size()? == 0, "the storage is not empty")?;
         start(storage, options.one_region(), place, options)
     }

@@ -122,8 +122,7 @@ impl File {
             if candidate.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 continue;
             }
-            let mut options = self.0.options.clone();
-            options.s3 = options.s3.filter(|_| self.lends_keys_to(&candidate));
+            let options = self.0.options_for(&candidate);
             let allowed = if options.confine_links {
                 self.confined(as_path(name), candidate)
             } else {
@@ -145,8 +144,7 @@ impl File {
     /// Whether the S3 settings that were given for this file serve the linked file `name` too. They
     /// never go to a server that only a link names.
     pub fn lends_keys_to(&self, name: &Path) -> bool {
-        let Some(other) = Url::of(name) else { return self.url().is_none() };
-        self.url().map_or_else(|| name.starts_with("s3:"), |own| own.shares_server_with(other))
+        self.0.lends_keys_to(name)
     }
 
     /// `candidate`, which `name` stands for, if it lies below an allowed folder.
@@ -155,8 +153,7 @@ impl File {
             return confine(&candidate, self.0.allowed_folders());
         };
         // A URL that a link spells out may hide steps upwards, so it is never below the folder.
-        let folder = self.url().and_then(|own| own.join(Path::new(".")));
-        if candidate != name && folder.is_some_and(|folder| candidate.starts_with(folder)) {
+        if candidate != name && self.url().is_some_and(|own| own.holds(&candidate)) {
             return Ok(candidate);
         }
         let url = printable(url.to_string().as_bytes());
@@ -171,8 +168,7 @@ impl File {
 
     /// A file must not make its reader call, with the reader's keys, any server that it likes.
     fn check_reach(&self, url: Url<'_>) -> Result<()> {
-        let allowed = self.0.options.allowed_folders.iter().filter_map(|folder| Url::of(folder));
-        if self.url().into_iter().chain(allowed).any(|known| known.shares_root_with(url)) {
+        if self.url().is_some_and(|own| own.shares_root_with(url)) || self.0.was_allowed(url) {
             return Ok(());
         }
         let url = printable(url.to_string().as_bytes());
@@ -209,6 +205,23 @@ impl File {
 }
 
 impl OpenFile {
+    fn lends_keys_to(&self, name: &Path) -> bool {
+        let Some(other) = Url::of(name) else { return self.url().is_none() };
+        self.url().map_or_else(|| name.starts_with("s3:"), |own| own.shares_server_with(other))
+    }
+
+    /// The options for a file that this one names.
+    pub(crate) fn options_for(&self, name: &Path) -> OpenOptions {
+        let s3 = self.options.s3.clone().filter(|_| self.lends_keys_to(name));
+        OpenOptions { s3, ..self.options.clone() }
+    }
+
+    /// Whether the caller has allowed the server, bucket or pool of `url`.
+    pub(crate) fn was_allowed(&self, url: Url<'_>) -> bool {
+        let mut allowed = self.options.allowed_folders.iter().filter_map(|folder| Url::of(folder));
+        allowed.any(|folder| folder.shares_root_with(url))
+    }
+
     /// The folders below which the files that this one names may lie: its own, and the caller's.
     pub(crate) fn allowed_folders(&self) -> impl Iterator<Item = PathBuf> {
         let own = self.absolute_path().into_iter().flat_map(own_folders);

@@ -92,6 +92,16 @@ enum Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// That of the file at `name`, which may be a URL.
+    fn of(name: &'a Path) -> Self {
+        Url::of(name).map_or(Self::Local(name), Self::Remote)
+    }
+
+    /// The path or URL at which the file's bytes are.
+    fn name(self) -> Option<&'a Path> {
+        if let Self::Remote(url) = self { Some(url.as_path()) } else { self.local() }
+    }
+
     fn local(self) -> Option<&'a Path> {
         if let Self::Local(path) = self { Some(path) } else { None }
     }

@@ -9,13 +9,14 @@ use h5x_format::{
     BTreeRanks, CacheImageInfo, DriverInfo, FileSpaceInfo, FormatVersion, MessageBody,
     SharedTableInfo, Superblock, message_flags,
 };
-use h5x_storage::{Access, LocalFile, Locking, Mode, ReadOnlyMemory, Storage};
+use h5x_storage::{Access, Locking, ReadOnlyMemory, Storage};
 
 use super::signature::find_superblock;
 use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
+use crate::url::is_absence;
 use crate::{Error, ErrorKind, FileSet, Result, Url, file_set};
 
 impl File {
@@ -85,14 +86,9 @@ struct Located {
 
 impl Opener<'_> {
     fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
-        let url = Url::of(path);
-        let opener =
-            Opener { place: url.map_or(Place::Local(path), Place::Remote), options, access };
-        let open = || match url {
-            Some(url) => opener.load(url.open(access, options)?),
-            None => opener.load(first_member(path, opener.mode())?),
-        };
-        if url.is_some_and(|url| !url.is_editable()) {
+        let opener = Opener { place: Place::of(path), options, access };
+        let open = || opener.load(first_member(path, access, options)?);
+        if Url::of(path).is_some_and(|url| !url.is_editable()) {
             return open().map_err(|error| error.in_file(path));
         }
         // Without locks, nothing else would show that this process is writing the file.
@@ -115,10 +111,6 @@ impl Opener<'_> {
             opened => opened,
         };
         opened.map_err(|error| error.in_file(path))
-    }
-
-    fn mode(&self) -> Mode {
-        self.options.mode(self.access)
     }
 
     fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
@@ -176,9 +168,9 @@ impl Opener<'_> {
             interrupted.finish(&*located.storage)?;
         }
         let mut storage = located.storage;
-        if let Some(path) = self.place.local().filter(|_| located.set != FileSet::Single) {
+        if let Some(path) = self.place.name().filter(|_| located.set != FileSet::Single) {
             drop(storage);
-            storage = first_member(path, self.mode())?;
+            storage = first_member(path, self.access, self.options)?;
         }
         self.locate(storage, Some(interrupted).filter(|_| self.access == Access::Read))
     }
@@ -211,9 +203,9 @@ impl Opener<'_> {
             driver = self.driver_info(&store, &superblock);
             storage = store.into_storage();
         }
-        if let (Ok(Some(driver)), Some(path)) = (&driver, self.place.local()) {
+        if let (Ok(Some(driver)), Some(path)) = (&driver, self.place.name()) {
             drop(storage);
-            (storage, regions, set) = file_set::complete(path, driver, self.mode())?;
+            (storage, regions, set) = file_set::complete(path, driver, self.access, self.options)?;
             (storage, head) = (view(storage)?, Bytes::new());
             size = if regions.is_none() { storage.size()? } else { size };
         }
@@ -232,7 +224,10 @@ impl Opener<'_> {
                     base.saturating_add(stated)
                 );
                 if set == FileSet::Single
-                    && self.place.local().is_some_and(file_set::may_start_family)
+                    && self
+                        .place
+                        .name()
+                        .is_some_and(|it| file_set::may_start_family(it, self.options))
                 {
                     message +=
                         "; if it starts a family, name that by a pattern such as data%05d.h5";
@@ -261,9 +256,9 @@ impl Opener<'_> {
         let Some(address) = superblock.extension else { return Ok(None) };
         let elsewhere = self
             .place
-            .local()
+            .name()
             .filter(|_| store.available(address) == 0 && store.geometry.base == 0)
-            .map(|path| file_set::reach_extension(path, address))
+            .map(|path| file_set::reach_extension(path, address, self.options))
             .transpose()?;
         let elsewhere = elsewhere.map(|(storage, regions)| {
             Store::read_only(storage, store.geometry, regions, Bytes::new())
@@ -276,14 +271,20 @@ impl Opener<'_> {
     }
 }
 
-pub(super) fn first_member(path: &Path, mode: Mode) -> Result<Box<dyn Storage>> {
-    if let Some(url) = Url::of(path) {
-        return url.open(mode.access, &OpenOptions { locking: mode.locking, ..Default::default() });
-    }
-    match LocalFile::open(path, mode) {
-        Ok(file) => Ok(Box::new(file)),
-        Err(e) if e.kind() == io::ErrorKind::NotFound => Ok(file_set::open(path, mode)?.ok_or(e)?),
-        Err(e) => Err(e.into()),
+pub(super) fn first_member(
+    path: &Path,
+    access: Access,
+    options: &OpenOptions,
+) -> Result<Box<dyn Storage>> {
+    match options.storage(path, access) {
+        Err(e) if e.kind() == io::ErrorKind::NotFound => {
+            Ok(file_set::open(path, access, options)?.ok_or(e)?)
+        }
+        // The server's refusal may hide that the name is only a set's.
+        Err(e) if Url::of(path).is_some() && is_absence(&e) => {
+            Ok(file_set::open(path, access, options).ok().flatten().ok_or(e)?)
+        }
+        opened => Ok(opened?),
     }
 }
 

@@ -39,14 +39,12 @@ impl Remains {
     /// A family, split or multi set must have all its members and a sound superblock.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if let Some(url) = Url::of(path) {
-            let storage = url.open(Access::Read, &OpenOptions::default());
-            let remains = storage.and_then(|storage| Self::load(storage, Place::Remote(url)));
-            return remains.map_err(|error| error.in_file(path));
-        }
-        let remains = LocalFile::open_unlocked(path, Access::Read)
-            .map_err(Error::from)
-            .and_then(|storage| Self::load(Box::new(storage), Place::Local(path)));
+        let storage = match Url::of(path) {
+            Some(_) => OpenOptions::default().peek(path),
+            None => LocalFile::open_unlocked(path, Access::Read).map(|file| Box::new(file) as _),
+        };
+        let remains =
+            storage.map_err(Error::from).and_then(|storage| Self::load(storage, Place::of(path)));
         let is_set = remains.as_ref().map_or(true, |remains| remains.file.0.has_driver());
         match is_set.then(|| File::open(path)) {
             Some(Ok(file)) => {

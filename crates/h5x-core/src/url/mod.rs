@@ -1,13 +1,16 @@
 //! Names of files that are URLs.
 
+mod either;
 mod schemes;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use h5x_storage::{Access, Storage};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+pub(crate) use self::either::{beside, is_absence, last_part};
 use crate::{OpenOptions, Result};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -40,6 +43,11 @@ impl<'a> Url<'a> {
         Ok(schemes::open(self.scheme, self.text, access, options)?)
     }
 
+    /// Gives what the URL names the bytes of `source`. If that is cut short, it keeps its own.
+    pub fn replace(self, source: &dyn Storage, options: &OpenOptions) -> Result<()> {
+        Ok(schemes::replace(self.scheme, self.text, source, options)?)
+    }
+
     /// Deletes what the URL names.
     pub fn delete(self, options: &OpenOptions) -> Result<()> {
         Ok(schemes::delete(self.scheme, self.text, options)?)
@@ -69,7 +77,7 @@ impl<'a> Url<'a> {
         Path::new(self.text)
     }
 
-    fn is_web(self) -> bool {
+    pub(crate) fn is_web(self) -> bool {
         matches!(self.scheme, "http" | "https")
     }
 
@@ -78,6 +86,21 @@ impl<'a> Url<'a> {
         let rest = &self.text[self.scheme.len() + "://".len()..];
         let rest = rest.split(['?', '#']).next().filter(|_| self.is_web()).unwrap_or(rest);
         rest.split_once('/').unwrap_or((rest, ""))
+    }
+
+    fn last_part(self) -> Cow<'a, [u8]> {
+        let name = self.parts().1.rsplit('/').next().unwrap_or_default();
+        if !self.is_web() {
+            return name.as_bytes().into();
+        }
+        // `%05d` is the field of a family's name, and not the escape of a control character.
+        percent_decode_str(&name.replace("%0", "%250")).collect()
+    }
+
+    /// Whether `other`, which [`Url::join`] has made or which is not on a web server, lies below
+    /// this URL's folder.
+    pub(crate) fn holds(self, other: &Path) -> bool {
+        self.join(Path::new(".")).is_some_and(|folder| other.starts_with(folder))
     }
 
     /// The URL of the file that the one at this URL calls `name`, on the same server or in the same

@@ -24,7 +24,7 @@ pub(super) fn open(
             h5x_remote::open(url, access, options.s3.as_deref())
         }
         #[cfg(feature = "rados")]
-        "rados" => Ok(Box::new(RadosFile::open(url, options.mode(access), &Config::from_env()?)?)),
+        "rados" => Ok(Box::new(RadosFile::open(url, options.mode(access), &ceph()?)?)),
         _ => Err(left_out(scheme)),
     }
 }
@@ -35,9 +35,39 @@ pub(super) fn delete(scheme: &str, url: &str, options: &OpenOptions) -> io::Resu
         #[cfg(feature = "remote")]
         "http" | "https" | "s3" | "gs" | "az" => h5x_remote::delete(url, options.s3.as_deref()),
         #[cfg(feature = "rados")]
-        "rados" => RadosFile::delete(url, &Config::from_env()?),
+        "rados" => RadosFile::delete(url, &ceph()?),
         _ => Err(left_out(scheme)),
     }
+}
+
+pub(super) fn replace(
+    scheme: &str,
+    url: &str,
+    source: &dyn Storage,
+    options: &OpenOptions,
+) -> io::Result<()> {
+    const STEP: u64 = 1 << 20;
+    #[cfg(feature = "rados")]
+    if scheme == "rados" {
+        return RadosFile::replace(url, source, &ceph()?);
+    }
+    let object = open(scheme, url, Access::Create { replace: true }, options)?;
+    let (size, mut bytes) = (source.size()?, Vec::new());
+    for offset in (0..size).step_by(STEP as usize) {
+        bytes.resize(STEP.min(size - offset) as usize, 0);
+        source.read_at(offset, &mut bytes)?;
+        object.write_at(offset, &bytes)?;
+    }
+    object.publish()
+}
+
+#[cfg(feature = "rados")]
+fn ceph() -> io::Result<Config> {
+    // A process has only the first libcrypto that it loads. librados, which brings the system's,
+    // works with a newer one, but a plugin that brings a newer one does not work with the system's.
+    static PLUGINS_FIRST: std::sync::Once = std::sync::Once::new();
+    PLUGINS_FIRST.call_once(h5x_filters::plugin::load_all);
+    Config::from_env()
 }
 
 fn left_out(scheme: &str) -> io::Error {

@@ -12,7 +12,7 @@ use h5x_format::Filter;
 use parking_lot::{ReentrantMutex, RwLock};
 
 pub(crate) use self::call::Plugin;
-pub use self::search::{Search, with_search};
+pub use self::search::{Search, load_all, with_search};
 use crate::error::{FilterError, FilterErrorKind, Result};
 use crate::{codecs, id, lenience};
 

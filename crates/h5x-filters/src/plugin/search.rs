@@ -46,6 +46,12 @@ pub fn with_search<T>(change: impl FnOnce(&mut Search) -> T) -> T {
     change(&mut SEARCH.lock())
 }
 
+/// Loads the libraries of the search path now, and not when a filter is first missed.
+pub fn load_all() {
+    // No filter has this number.
+    drop(search(0));
+}
+
 /// Loads libraries until one has the filter, or says where it looked.
 pub(super) fn search(id: u16) -> Result<Arc<Supplied>, String> {
     let Search { folders, enabled } = with_search(|search| search.clone());

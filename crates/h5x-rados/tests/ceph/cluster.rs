@@ -24,6 +24,11 @@ pub(crate) fn alone() -> RwLockWriteGuard<'static, ()> {
     OSD.write().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// How often a test kills a writer.
+pub(crate) fn kills() -> u64 {
+    std::env::var("H5X_KILLS").map_or(6, |rounds| rounds.parse().unwrap())
+}
+
 /// One of the cluster's files. No other cluster is ever used.
 pub(crate) fn path(name: &str) -> PathBuf {
     let file = PathBuf::from(std::env::var_os("CEPH_CONF").expect("run under scripts/with-ceph"));

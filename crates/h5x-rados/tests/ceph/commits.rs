@@ -1,6 +1,7 @@
 //! HDF5 files, which libhdf5 judges, through kills and restarts.
 
 use std::io::{BufRead, BufReader, ErrorKind};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -61,11 +62,15 @@ fn stock(tool: &str) -> Command {
 
 /// Checks that libhdf5 reads the first `count` datasets from what `rados --striper get` gives.
 pub(crate) fn judge(name: &str, count: u64) {
-    let folder = tempfile::tempdir().unwrap();
-    let [copy, values] = ["copy.h5", "values"].map(|name| folder.path().join(name));
+    let copy = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&copy, cluster::download(name)).unwrap();
+    judge_local(copy.path(), count);
+}
+
+pub(crate) fn judge_local(file: &Path, count: u64) {
+    let values = tempfile::NamedTempFile::new().unwrap();
     let datasets = (0..count).map(|number| format!("--dataset=/{number}/data"));
-    run(stock("h5dump").args(datasets).args(["-b", "LE", "-o"]).arg(&values).arg(&copy));
+    run(stock("h5dump").args(datasets).args(["-b", "LE", "-o"]).arg(values.path()).arg(file));
     let expected: Vec<_> = (0..count).map(|number| noise(number, SIZE)).collect();
     assert!(std::fs::read(&values).unwrap() == expected.concat());
 }
@@ -108,8 +113,7 @@ fn doomed_writer() {
 #[test]
 fn a_killed_writer_leaves_its_last_commit() {
     let _osd = cluster::alone();
-    let rounds = std::env::var("H5X_KILLS").map_or(6, |rounds| rounds.parse().unwrap());
-    for round in 0..rounds {
+    for round in 0..cluster::kills() {
         let mut random = fastrand::Rng::with_seed(round);
         let mut writer = Command::new(std::env::current_exe().unwrap())
             .args(["--ignored", "--nocapture", "doomed_writer"])

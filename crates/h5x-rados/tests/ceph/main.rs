@@ -7,5 +7,6 @@ mod bytes;
 mod cluster;
 mod commits;
 mod leases;
+mod replace;
 mod striper;
 mod urls;

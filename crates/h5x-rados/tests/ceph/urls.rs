@@ -4,14 +4,15 @@ use std::path::Path;
 
 use h5x_core::format::{Dataspace, FormatVersion, Selection, UNLIMITED};
 use h5x_core::{
-    CreateOptions, DatasetSpec, Error, ErrorKind, File, OpenOptions, Result, Source, Target, Url,
+    CreateOptions, DatasetSpec, Error, ErrorKind, File, FileSet, OpenOptions, Result, Source,
+    Target, Url,
 };
 use h5x_tools::Output;
 use h5x_tools::edit::edit_or_create;
 use h5x_tools::repack::repack;
 
 use crate::cluster;
-use crate::commits::{BYTE, add, commits, copy, judge};
+use crate::commits::{BYTE, add, commits, copy, judge, judge_local};
 
 /// The URL of a file, which the environment resolves to the test cluster.
 fn url(name: &str) -> String {
@@ -81,11 +82,35 @@ fn a_tool_that_fails_leaves_things_as_they_were() {
     let options = CreateOptions { user_block_size: 2 << 20, ..CreateOptions::default() };
     let file = File::create(&input, &options).unwrap();
     (0..3).for_each(|number| add(&file, number).unwrap());
-    assert!(Output::new(input.as_ref(), &file).is_err());
+    let in_place = || Output::new(input.as_ref(), &file).unwrap();
+    let refusal = repack(&file, in_place(), &Default::default(), &mut |_| {}).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Locked);
     let prepare = || Output::new(output.as_ref(), &file).unwrap();
     repack(&file, prepare(), &Default::default(), &mut |_| {}).unwrap();
     assert!(prepare().write_bytes(|_| failure()).is_err());
     judge("output", 3);
     file.close().unwrap();
     ["input", "output"].into_iter().for_each(cluster::delete);
+}
+
+#[test]
+fn sets_are_created_and_edited() {
+    let _osd = cluster::steady();
+    let family = FileSet::Family { member_size: 1 << 20 };
+    for (name, set) in [("part%02d", family), ("halves", FileSet::split())] {
+        let options = CreateOptions { set: set.clone(), ..CreateOptions::default() };
+        let file = File::create(url(name), &options).unwrap();
+        add(&file, 0).and_then(|()| file.close()).unwrap();
+        let file = File::edit(url(name), &OpenOptions::default()).unwrap();
+        add(&file, 1).and_then(|()| file.close()).unwrap();
+        assert_eq!(commits(&File::open(url(name)).unwrap()), 2);
+
+        let folder = tempfile::tempdir().unwrap();
+        for member in set.existing_members(url(name).as_ref()).unwrap() {
+            let member = member.file_name().unwrap().to_str().unwrap();
+            std::fs::write(folder.path().join(member), cluster::download(member)).unwrap();
+            cluster::delete(member);
+        }
+        judge_local(&folder.path().join(name), 2);
+    }
 }

@@ -227,3 +227,21 @@ fn errors_name_the_url_without_its_secrets() {
         assert!(text.contains(&url(name)) && !text.contains(SECRET), "{text}");
     }
 }
+
+#[test]
+fn external_raw_data_lies_below_the_url() {
+    let (server, data) = (Server::start(), noise(1, 300_000));
+    server.put("/bucket/secret", b"hush");
+    server.put_file("run/a.h5", FormatVersion::V18, |file| {
+        let builder = file.new_dataset_builder().with_data(&data[..]);
+        builder.external("one", 7, 1000).external("raw/two", 0, 299_000).create("x").unwrap();
+        file.new_dataset::<u8>().shape([4]).external("../secret", 0, 4).create("up").unwrap();
+    });
+    assert!(server.state().objects["/bucket/run/one"].0[7..] == data[..1000]);
+    for start in ["s3:/", &server.origin] {
+        let file = server.files().open(format!("{start}/bucket/run/a.h5")).unwrap();
+        assert!(file.dataset("x").unwrap().read_raw::<u8>().unwrap() == data);
+        let error = file.dataset("up").unwrap().read_raw::<u8>().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Forbidden);
+    }
+}

@@ -13,11 +13,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+use h5x_core::storage::LocalFile;
 use h5x_core::{File, Group, Url, printable};
 
 use self::objects::{Identifiers, Step};
 pub use self::options::{Contents, Destination, Options, Request, Subset, Xml};
 use self::xml::{Counters, Document};
+use crate::output::require_no_hdf5;
 use crate::text::{
     Catalogs, Console, Diagnostic, Escaping, Flow, LineStyle, ObjectKey, Printer, Stream,
     ValueStyle, put,
@@ -34,7 +36,7 @@ pub fn dump(
     report: &mut dyn FnMut(Diagnostic),
 ) -> io::Result<()> {
     let mut console = Console::new(out, report);
-    redirect(&mut console, files, options)?;
+    let uploads = redirect(&mut console, files, options)?;
     let mut printer = printer(console, options);
     let (mut identifiers, mut counters) = (Identifiers::default(), Counters::default());
     let lines = LineStyle {
@@ -67,7 +69,11 @@ pub fn dump(
             break;
         }
     }
-    printer.console.flush()
+    printer.console.flush()?;
+    uploads.iter().try_for_each(|(url, spool)| {
+        let uploaded = url.replace(spool, &options.access);
+        uploaded.map_err(|error| io::Error::other(error.in_file(url.to_string().as_ref())))
+    })
 }
 
 /// The printing of one file.
@@ -142,11 +148,13 @@ fn printer<'a>(console: Console<'a>, options: &Options) -> Printer<'a> {
     printer
 }
 
-fn redirect(
+/// Sends each stream to its destination, and returns the temporary files that stand in for URLs.
+fn redirect<'a>(
     console: &mut Console<'_>,
     inputs: &[impl AsRef<Path>],
-    options: &Options,
-) -> io::Result<()> {
+    options: &'a Options,
+) -> io::Result<Vec<(Url<'a>, LocalFile)>> {
+    let mut uploads = Vec::new();
     let mut routes = [
         (Stream::Structure, &options.structure_output),
         (Stream::DatasetValues, &options.dataset_output),
@@ -162,12 +170,18 @@ fn redirect(
         let writer: Box<dyn Write> = match destination {
             Destination::Writer => continue,
             Destination::Nowhere => Box::new(io::sink()),
+            Destination::File(path) if let Some(url) = Url::of(path) => {
+                require_no_hdf5(path, &options.access).map_err(io::Error::other)?;
+                let spool = tempfile::tempfile()?;
+                uploads.push((url, spool.try_clone()?.into()));
+                Box::new(spool)
+            }
             Destination::File(path) => Box::new(create(path, inputs)?),
         };
         let streams = routes.iter().filter(|route| route.1 == destination).map(|route| route.0);
         console.redirect(&streams.collect::<Vec<_>>(), writer);
     }
-    Ok(())
+    Ok(uploads)
 }
 
 fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<std::fs::File> {

@@ -6,12 +6,15 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{CreateOptions, Error, File, FileSet, Result, Url};
+use h5x_core::{CreateOptions, Error, File, FileSet, OpenOptions, Result, Url};
 use tempfile::TempDir;
 
 use crate::invalid;
+use crate::output::upload;
 
 /// A family, split or multi set in a temporary folder beside its place. Dropping it removes it.
+///
+/// If that place is a URL, the folder lies among the system's temporary files.
 pub struct SetOutput {
     staging: TempDir,
     /// The name as it was given: a family's pattern, or a stem.
@@ -30,27 +33,25 @@ impl SetOutput {
 
     fn prepare(name: &Path, set: FileSet, input: &File) -> Result<Self> {
         let input_set = input.creation_options()?.set;
-        let inputs: Vec<_> = input
-            .path()
-            .into_iter()
-            .flat_map(|path| {
-                let members = input_set.existing_members(path);
-                members.into_iter().chain([path.into()]).filter_map(|path| path.metadata().ok())
-            })
-            .collect();
+        let mut inputs = Vec::new();
+        if let Some(path) = input.path().filter(|_| input.url().is_none()) {
+            let members = input_set.existing_members(path)?.into_iter().chain([path.into()]);
+            inputs.extend(members.filter_map(|path| path.metadata().ok()));
+        }
         let is_input = |member: PathBuf| {
             let same = |it: fs::Metadata| {
                 inputs.iter().any(|i| (i.dev(), i.ino()) == (it.dev(), it.ino()))
             };
             member.metadata().is_ok_and(same)
         };
-        if set.existing_members(name).into_iter().any(is_input) {
+        let path = if Url::of(name).is_some() {
+            set.require_absence(name, &OpenOptions::default())?;
+            std::env::temp_dir().join("set")
+        } else if set.existing_members(name)?.into_iter().any(is_input) {
             return Err(invalid("a set cannot take the place of its own input"));
-        }
-        if Url::of(name).is_some() {
-            return Err(invalid("only local files can form a set"));
-        }
-        let path = std::path::absolute(name)?;
+        } else {
+            std::path::absolute(name)?
+        };
         let staging = tempfile::Builder::new()
             .prefix(".h5x-")
             .permissions(Permissions::from_mode(0o700))
@@ -79,19 +80,33 @@ impl SetOutput {
             File::create(&staged, &CreateOptions { set: self.set.clone(), ..settings.clone() })
                 .map_err(|error| Error::new(error.kind(), error.message()).in_file(&self.name))?;
         fill(&file).and_then(|()| file.close()).inspect_err(|_| drop(file.abandon()))?;
-        self.persist(&staged).map_err(|error| Error::from(error).in_file(&self.name))
+        let deliver = if Url::of(&self.name).is_some() { Self::upload } else { Self::persist };
+        deliver(&self, &staged).map_err(|error| error.in_file(&self.name))
+    }
+
+    /// The first member goes last, so that the set appears whole.
+    fn upload(&self, staged: &Path) -> Result<()> {
+        self.set.require_absence(&self.name, &OpenOptions::default())?;
+        self.set.existing_members(staged)?.iter().rev().try_for_each(|member| {
+            let place = self.place_of(member);
+            Url::of(&place).map_or(Ok(()), |url| upload(member, url))
+        })
+    }
+
+    fn place_of(&self, member: &Path) -> PathBuf {
+        self.name.with_file_name(member.file_name().unwrap_or_default())
     }
 
     /// The old set loses its first member first, and the new one gets its own last, so that no
     /// mixture of the two can be opened.
-    fn persist(&self, staged: &Path) -> io::Result<()> {
-        let old = self.set.existing_members(&self.name);
+    fn persist(&self, staged: &Path) -> Result<()> {
+        let old = self.set.existing_members(&self.name)?;
         // Removing would get past a member's lock and write protection.
         let lock = |member: &PathBuf| LocalFile::open(member, Access::Edit);
         let _first = old.first().map(lock).transpose()?;
         old.iter().skip(1).try_for_each(|member| lock(member).map(drop))?;
         let old_mode = old.first().map(fs::metadata).transpose()?.map(|old| old.mode() & 0o777);
-        let members = self.set.existing_members(staged);
+        let members = self.set.existing_members(staged)?;
         for member in &members {
             let file = fs::File::open(member)?;
             let mode = old_mode.unwrap_or(file.metadata()?.mode() & self.mode);
@@ -102,8 +117,6 @@ impl SetOutput {
             }
         }
         old.iter().try_for_each(fs::remove_file)?;
-        members.iter().rev().try_for_each(|member| {
-            fs::rename(member, self.name.with_file_name(member.file_name().unwrap_or_default()))
-        })
+        Ok(members.iter().rev().try_for_each(|member| fs::rename(member, self.place_of(member)))?)
     }
 }
