@@ -152,7 +152,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         check(&|name, access| {
             let stem = folder.path().join(name);
-            let names: MemberNames =
+            let names: crate::MemberNames =
                 Box::new(move |number| stem.with_extension(number.to_string()));
             let names = Box::new(names);
             Ok(Box::new(match access {
