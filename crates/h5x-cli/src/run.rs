@@ -1,11 +1,13 @@
 //! The arguments of `h5x run`.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+
+use h5x_loader::{AUDITOR_FILE, LIBRARY_FILE, environment};
 
 use crate::report;
 use crate::stock::Takes::Nothing;
@@ -25,9 +27,6 @@ Examples:
 ";
 
 const FLAGS: &[Flag] = &[("h", "help", Nothing)];
-
-/// An auditor makes glibc fix the room for libraries' thread-local data before it has seen them.
-const MORE_THREAD_LOCAL_ROOM: &str = "glibc.rtld.optional_static_tls=16384";
 
 pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
     let words = match parse(args) {
@@ -54,26 +53,30 @@ fn parse(args: Vec<OsString>) -> Result<Vec<OsString>, Stop> {
 }
 
 fn use_library(command: &mut Command) -> Result<(), String> {
-    let loader = installed("libh5x_loader.so")?;
-    if loader.as_os_str().as_encoded_bytes().contains(&b':') {
-        return Err(format!("the loader cannot use {}, for its colon", shown(loader.as_ref())));
-    }
-    command.env("H5X_LIBRARY", installed("libhdf5.so")?);
-    for (list, first) in
-        [("LD_AUDIT", loader.as_os_str()), ("GLIBC_TUNABLES", MORE_THREAD_LOCAL_ROOM.as_ref())]
-    {
-        let earlier = env::var_os(list).unwrap_or_default();
-        let items = [first, &earlier].into_iter().filter(|item| !item.is_empty());
-        command.env(list, items.collect::<Vec<_>>().join(OsStr::new(":")));
-    }
+    let auditor = installed(AUDITOR_FILE)?;
+    command.envs(environment(&installed(LIBRARY_FILE)?, &auditor)?);
     Ok(())
 }
 
-/// A library beside this program, as after a build, or in the `lib` beside its folder.
+/// A library beside this program, as after a build; in the Python package, if a wheel brought the
+/// program; or in the `lib` beside its folder.
 fn installed(name: &str) -> Result<PathBuf, String> {
     let program = env::current_exe().map_err(|error| format!("cannot find h5x itself: {error}"))?;
-    let places = [program.with_file_name(name), program.with_file_name("../lib").join(name)];
+    let (beside, prefix) = (program.with_file_name(""), program.with_file_name(".."));
+    let folders = [beside].into_iter().chain(package_folders(&prefix)).chain([prefix.join("lib")]);
+    // A `lib` may hold the stock libhdf5, so it is the auditor that marks the folder.
+    let folder = folders.into_iter().find(|folder| folder.join(AUDITOR_FILE).is_file());
     let advice = "`cargo build --release` builds it, and `cargo xtask install` installs it";
-    let found = places.into_iter().find(|place| place.is_file());
+    let found = folder.map(|folder| folder.join(name)).filter(|path| path.is_file());
     found.ok_or_else(|| format!("there is no {name} beside {}; {advice}", shown(program.as_ref())))
+}
+
+/// Where the Python package has its libraries, if pip installed it with `--target` or in `prefix`.
+fn package_folders(prefix: &Path) -> impl Iterator<Item = PathBuf> {
+    let libraries = ["lib", "lib64"].into_iter().flat_map(|name| prefix.join(name).read_dir());
+    let pythons = libraries.flatten().flatten();
+    let pythons = pythons.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"python3"));
+    let sites =
+        pythons.flat_map(|it| ["site-packages", "dist-packages"].map(|s| it.path().join(s)));
+    [prefix.to_owned()].into_iter().chain(sites).map(|site| site.join("h5x/lib"))
 }

@@ -5,19 +5,23 @@
 
 #![allow(unsafe_code, reason = "the loader calls these functions")]
 
+mod environment;
+
 use std::ffi::{CStr, CString, c_char, c_uint};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::sync::LazyLock;
 
+pub use self::environment::{AUDITOR_FILE, LIBRARY_FILE, LIBRARY_VARIABLE, environment};
+
 /// The number in the library's SONAME.
-const OWN_ABI: &str = "320";
+pub const OWN_ABI: &str = "320";
 
 static LIBRARY: LazyLock<Option<CString>> =
-    LazyLock::new(|| CString::new(std::env::var_os("H5X_LIBRARY")?.into_vec()).ok());
+    LazyLock::new(|| CString::new(std::env::var_os(LIBRARY_VARIABLE)?.into_vec()).ok());
 
 /// The ABI that `path` asks for, if it names libhdf5 itself and not one of the libraries on top.
-fn abi_wanted(path: &str) -> Option<&str> {
+pub fn abi_wanted(path: &str) -> Option<&str> {
     let (stem, version) = path.rsplit('/').next()?.strip_prefix("libhdf5")?.split_once(".so")?;
     let mut parts = stem.split('-');
     // Distributions name their builds, and each repair of a wheel adds a hash.

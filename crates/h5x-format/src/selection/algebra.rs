@@ -21,6 +21,16 @@ impl Selection {
         Self::unite(blocks, &mut Combiner::new(Operation::Union))
     }
 
+    /// The elements each of whose coordinates is in one of its dimension's spans.
+    ///
+    /// Those of a dimension must follow one another in rising order.
+    pub fn product(axes: &[Vec<Span>]) -> Self {
+        if axes.iter().any(|spans| spans.iter().all(|span| span.is_empty())) {
+            return Self::None;
+        }
+        Self::of_tree(Level::of_axes(axes.iter().map(Vec::as_slice)), axes.len())
+    }
+
     pub(super) fn unite<D: AsRef<[u64]>>(
         blocks: impl IntoIterator<Item = (D, D)>,
         combiner: &mut Combiner,

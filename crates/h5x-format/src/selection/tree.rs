@@ -40,9 +40,14 @@ impl Band {
 impl Level {
     /// The tree of a regular hyperslab that is not empty.
     pub(super) fn of_spans(spans: &[Span]) -> Arc<Self> {
-        let root = spans.iter().rev().fold(None, |below: Below, span| {
+        Self::of_axes(spans.iter().map(std::slice::from_ref))
+    }
+
+    /// The tree of the elements whose coordinates lie in the rising spans of each dimension.
+    pub(super) fn of_axes<'a>(axes: impl DoubleEndedIterator<Item = &'a [Span]>) -> Arc<Self> {
+        let root = axes.rev().fold(None, |below: Below, spans| {
             let mut level = Self::default();
-            level.push_span(span.joined(), below);
+            spans.iter().for_each(|span| level.push_span(span.joined(), below.clone()));
             Some(Arc::new(level))
         });
         root.unwrap_or_default()

@@ -15,7 +15,7 @@ mod read;
 mod reference;
 mod style;
 mod value;
-pub(crate) mod walk;
+pub mod walk;
 
 pub(crate) use self::catalog::{Catalogs, ObjectKey, key};
 pub(crate) use self::console::{Console, Outcome, Stream};

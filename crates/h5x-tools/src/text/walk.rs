@@ -58,14 +58,15 @@ impl Sorting {
 
 /// The first path to each of some objects, kept as a tree so that depth costs nothing.
 #[derive(Default)]
-pub(crate) struct Paths {
+pub struct Paths {
     root: Vec<u8>,
     /// Each object's group and name in it. The root has none.
     places: HashMap<Address, Option<(Address, Vec<u8>)>>,
 }
 
 impl Paths {
-    pub(crate) fn get(&self, address: Address) -> Option<Vec<u8>> {
+    /// The path of the object at `address`, if it was kept.
+    pub fn get(&self, address: Address) -> Option<Vec<u8>> {
         let mut names = Vec::new();
         let mut place = self.places.get(&address)?;
         while let Some((group, name)) = place {
@@ -86,7 +87,8 @@ pub(crate) fn push_name(path: &mut Vec<u8>, name: &[u8]) {
 }
 
 /// What a walk finds at [`Walk::path`].
-pub(crate) enum Found {
+pub enum Found {
+    /// An object, for the first time.
     Object(Object),
     /// An object that was found before, by this path.
     Again(Object, Vec<u8>),
@@ -102,7 +104,7 @@ struct Level {
 }
 
 /// A depth-first walk below a group, which enters each group once and follows only hard links.
-pub(crate) struct Walk {
+pub struct Walk {
     sorting: Sorting,
     recursive: bool,
     /// Whether a path is kept also for a dataset that has only one.
@@ -114,7 +116,8 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    pub(crate) fn new(group: &Object, path: &[u8], sorting: Sorting, recursive: bool) -> Self {
+    /// Starts below `group`, which has this `path`.
+    pub fn new(group: &Object, path: &[u8], sorting: Sorting, recursive: bool) -> Self {
         let places = group.address().into_iter().map(|address| (address, None)).collect();
         Self {
             sorting,
@@ -128,7 +131,7 @@ impl Walk {
     }
 
     /// Shows `visit` every object, or the error in reaching it, and returns the paths that were kept.
-    pub(crate) fn survey(
+    pub fn survey(
         root: &Object,
         sorting: Sorting,
         keeps_all: bool,
@@ -146,7 +149,7 @@ impl Walk {
     }
 
     /// The path of what was found last.
-    pub(crate) fn path(&self) -> &[u8] {
+    pub fn path(&self) -> &[u8] {
         &self.path
     }
 

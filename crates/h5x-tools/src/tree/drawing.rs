@@ -12,23 +12,37 @@ use super::words::{self, byte_size, counted};
 /// About how many characters a value or the members of a type get.
 const ROOM: usize = 64;
 
-/// The numbers in a terminal's codes for colours that suit light and dark backgrounds.
+/// A look that suits light and dark backgrounds: the numbers in a terminal's code, and CSS.
 #[derive(Clone, Copy)]
-struct Style(&'static str);
+pub(super) struct Style(&'static str, pub &'static str);
 
-const PLAIN: Style = Style("");
-const FAINT: Style = Style("2");
-const GROUP: Style = Style("1;34");
-const DATASET: Style = Style("1");
-const LINK: Style = Style("36");
-const TYPE: Style = Style("32");
-const FILTERS: Style = Style("35");
-const ATTRIBUTE: Style = Style("33");
-const PROBLEM: Style = Style("31");
+const PLAIN: Style = Style("", "");
+const FAINT: Style = Style("2", "opacity:.65");
+const GROUP: Style = Style("1;34", "font-weight:bold;color:#3b78d8");
+const DATASET: Style = Style("1", "font-weight:bold");
+const LINK: Style = Style("36", "color:#1794a6");
+const TYPE: Style = Style("32", "color:#2e9448");
+const FILTERS: Style = Style("35", "color:#b04fc0");
+const ATTRIBUTE: Style = Style("33", "color:#b07d10");
+const PROBLEM: Style = Style("31", "color:#e0443e");
 
-pub(super) struct Drawing<'a> {
-    out: &'a mut dyn Write,
-    colored: bool,
+/// Adds text to a line.
+type Paint = fn(&mut String, Style, &str);
+
+pub(super) fn plain(line: &mut String, _: Style, text: &str) {
+    line.push_str(text);
+}
+
+pub(super) fn for_terminal(line: &mut String, style: Style, text: &str) {
+    match style.0 {
+        "" => line.push_str(text),
+        code => line.extend(["\x1b[", code, "m", text, "\x1b[0m"]),
+    }
+}
+
+pub(super) struct Drawing<W> {
+    pub out: W,
+    paint: Paint,
     file_size: u64,
     line: String,
     /// How many groups below the top, and datasets, have been drawn.
@@ -36,11 +50,11 @@ pub(super) struct Drawing<'a> {
     top_is_group: bool,
 }
 
-impl<'a> Drawing<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, file: &File, colored: bool) -> Self {
+impl<W: Write> Drawing<W> {
+    pub(super) fn new(out: W, file: &File, paint: Paint) -> Self {
         Self {
             out,
-            colored,
+            paint,
             file_size: file.size(),
             line: String::new(),
             counts: [0; 2],
@@ -50,12 +64,9 @@ impl<'a> Drawing<'a> {
 
     /// Adds `text` after `gap`, unless it is empty.
     fn put(&mut self, gap: &str, style: Style, text: &str) {
-        match text {
-            "" => {}
-            _ if self.colored && !style.0.is_empty() => {
-                self.line.extend([gap, "\x1b[", style.0, "m", text, "\x1b[0m"])
-            }
-            _ => self.line.extend([gap, text]),
+        if !text.is_empty() {
+            self.line.push_str(gap);
+            (self.paint)(&mut self.line, style, text);
         }
     }
 
@@ -162,7 +173,7 @@ fn link_text(target: &LinkTarget) -> String {
     }
 }
 
-impl Listing for Drawing<'_> {
+impl<W: Write> Listing for Drawing<W> {
     fn add(&mut self, entry: &Entry, branches: &[bool]) -> io::Result<()> {
         let trunk = |branches: &[bool]| -> String {
             branches.iter().map(|&goes_on| if goes_on { "│   " } else { "    " }).collect()

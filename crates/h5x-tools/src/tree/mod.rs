@@ -2,6 +2,7 @@
 
 mod drawing;
 mod entry;
+mod html;
 mod json;
 mod storage;
 mod words;
@@ -15,6 +16,7 @@ use h5x_core::{Error, ErrorKind, Object, ObjectKind, OpenOptions, Order, Result,
 
 use self::drawing::Drawing;
 use self::entry::{Content, Describer, Entry};
+pub use self::html::html;
 use self::json::Json;
 use self::storage::Storage;
 use crate::nearest;
@@ -69,7 +71,8 @@ pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result
     let damaged = match options.form {
         Form::Json => list(&top, target, options, &mut Json::new(out, top.file())),
         form => {
-            list(&top, target, options, &mut Drawing::new(out, top.file(), form == Form::Colored))
+            let paint = if form == Form::Colored { drawing::for_terminal } else { drawing::plain };
+            list(&top, target, options, &mut Drawing::new(out, top.file(), paint))
         }
     };
     let message = match damaged? {
