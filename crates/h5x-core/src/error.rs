@@ -41,6 +41,8 @@ pub enum ErrorKind {
     LimitExceeded,
     /// The operating system or the storage failed.
     Io,
+    /// The ranks that share a file have made different calls.
+    Disagreement,
 }
 
 /// An error, with its [kind](Error::kind) and the file and object that it concerns.

@@ -11,6 +11,7 @@ mod cache_image;
 mod change;
 mod check;
 mod chunk_index;
+pub mod collective;
 mod convert;
 mod copy;
 mod dataset;

@@ -13,11 +13,20 @@ use crate::{Error, Result};
 
 /// How many threads a job can run on, the caller's included.
 pub fn threads() -> usize {
-    static THREADS: LazyLock<usize> = LazyLock::new(|| {
-        let chosen = std::env::var("H5X_THREADS").ok().and_then(|text| text.parse().ok());
-        chosen.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
-    });
-    *THREADS
+    THREADS.load(Ordering::Relaxed)
+}
+
+static THREADS: LazyLock<AtomicUsize> = LazyLock::new(|| threads_for(1).into());
+
+fn threads_for(processes: usize) -> usize {
+    let chosen = std::env::var("H5X_THREADS").ok().and_then(|text| text.parse().ok());
+    let share = || std::thread::available_parallelism().map_or(1, usize::from) / processes.max(1);
+    chosen.map_or_else(share, std::num::NonZeroUsize::get).max(1)
+}
+
+/// Takes no more than a fair share of the processors, on which so many `processes` run.
+pub fn share_processors(processes: usize) {
+    THREADS.fetch_min(threads_for(processes), Ordering::Relaxed);
 }
 
 struct Pool {
@@ -90,7 +99,7 @@ pub fn for_each<L>(
     }
     let next = AtomicUsize::new(0);
     let failure = Mutex::new(None::<(usize, Error)>);
-    Pool::of_this_process().run(count - 1, &|| {
+    Pool::of_this_process().run(count.min(threads()) - 1, &|| {
         let mut state = None;
         loop {
             let task = next.fetch_add(1, Ordering::Relaxed);

@@ -35,6 +35,14 @@ mod linux {
         }
     }
 
+    /// Whether `path` is on a file system that is known not to be shared with other machines.
+    pub(crate) fn is_on_local_disk(path: &Path) -> bool {
+        // ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs.
+        const KINDS: [u32; 6] =
+            [0xef53, 0x5846_5342, 0x9123_683e, 0x2fc1_2fc1, 0x0102_1994, 0x794c_7630];
+        rustix::fs::statfs(path).is_ok_and(|system| KINDS.contains(&(system.f_type as u32)))
+    }
+
     /// Another process, of those that this user may inspect, that has `path` open for writing.
     pub(crate) fn other_writer(path: &Path) -> Option<u32> {
         let path = path.canonicalize().ok()?;
@@ -60,6 +68,10 @@ mod other {
     }
 
     pub(crate) fn advise_huge_pages<T>(_: &mut [T]) {}
+
+    pub(crate) fn is_on_local_disk(_: &Path) -> bool {
+        false
+    }
 
     pub(crate) fn other_writer(_: &Path) -> Option<u32> {
         None

@@ -176,6 +176,15 @@ impl Storage for RadosFile {
         self.if_writing(Writer::sync)
     }
 
+    fn invitation(&self) -> Vec<u8> {
+        let invitation = |session: &Session| session.writer().as_ref().map(Writer::invitation);
+        self.session.get().and_then(invitation).unwrap_or_default().into()
+    }
+
+    fn reserve(&self, size: u64) -> io::Result<()> {
+        self.change(|writer| writer.reserve(size))
+    }
+
     fn publish(&self) -> io::Result<()> {
         self.sync()
     }

@@ -64,6 +64,13 @@ impl Lease {
         Ok(Self { terms, renewer: Some((stop, renewer)) })
     }
 
+    /// The lease that another process holds, and renews, under `epoch`.
+    pub(crate) fn of_host(objects: &Objects, epoch: &str) -> Self {
+        let (objects, renewed) = (objects.clone(), Mutex::new(Instant::now()));
+        let terms = Terms { objects, epoch: epoch.into(), duration: Duration::MAX, renewed };
+        Self { terms: terms.into(), renewer: None }
+    }
+
     pub(crate) fn epoch(&self) -> &str {
         &self.terms.epoch
     }

@@ -16,3 +16,4 @@ mod write;
 
 pub use config::Config;
 pub use file::RadosFile;
+pub use write::Guest;

@@ -1,5 +1,6 @@
 //! Changes a file, in the background and under a lease.
 
+mod guest;
 mod replace;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -10,6 +11,7 @@ use std::time::Duration;
 use h5x_storage::Access;
 use rustix::io::Errno;
 
+pub use self::guest::Guest;
 use crate::head::{CLOSED, EPOCH, Head, REACH, SHARING, STATE, set_extent};
 use crate::layout::{Extent, Layout, REQUEST_SIZE};
 use crate::lease::{Lease, explain_refusal};

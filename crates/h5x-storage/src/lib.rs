@@ -123,6 +123,17 @@ pub trait Storage: Debug + Send + Sync {
         Ok(())
     }
 
+    /// What another process needs in order to write beside this writer, and on its behalf.
+    fn invitation(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Makes the storage at least `size` bytes long, and lets invited processes write all of them
+    /// until it is next cut.
+    fn reserve(&self, _size: u64) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Says that the writer has finished. A storage that appears whole or not at all appears now.
     fn publish(&self) -> io::Result<()> {
         Ok(())

@@ -151,6 +151,7 @@ impl Object {
                 None if spec.datatype.needs_checksum() => attributes().add_checksum()?,
                 None => {}
             }
+            file.store.note(renamed.map(Attribute::name));
             let removed = renamed.map_or(Ok(None), |old| attributes().remove(old.name()))?;
             file.mark_changed(&self.node)?;
             replaced.into_iter().chain(removed).try_for_each(|old| old.release(file))?;
@@ -193,6 +194,8 @@ impl Object {
         }
         let type_size = parts.len();
         spec.space.encode(&mut file.store.writer(&mut parts));
+        // Ranks may differ in the values, of which the file gets rank 0's.
+        file.store.note((spec.name, &parts[..]));
         let (type_bytes, space_bytes) = parts.split_at(type_size);
         let message = AttributeMessage {
             name: spec.name,
@@ -214,6 +217,7 @@ impl Object {
     pub fn delete_attribute(&self, name: &[u8]) -> Result<()> {
         let file = &self.file().0;
         let delete = || {
+            file.store.note(name);
             let removed = Attributes { file, state: self.node.state.write() }.remove(name)?;
             removed.ok_or_else(|| not_found(name))?.release(file)?;
             file.mark_changed(&self.node)
@@ -230,6 +234,7 @@ impl Attribute {
         let write = || {
             let elements = owner.provide(name, datatype, space, conversion, source)?;
             let overwrite = || {
+                file.store.note(name);
                 let mut attributes = Attributes { file, state: owner.node.state.write() };
                 let done = attributes.overwrite(name, &elements, datatype.is_indirect())?;
                 file.mark_changed(&owner.node).map(|()| done)

@@ -234,7 +234,7 @@ impl Copier<'_> {
                     &Conversion::new(from, to, policy)?,
                     Target::bytes(elements),
                 )?;
-                return copy.write(
+                return copy.write_alike(
                     selection,
                     &Conversion::new(to, to, policy)?,
                     Source::bytes(elements),
@@ -248,7 +248,7 @@ impl Copier<'_> {
             source.read_unconverted(selection, elements)?;
             let mut stored = FileHeap::reader(file.store());
             let mut heap = copier.copies.translating(file, &mut stored);
-            copy.write(
+            copy.write_alike(
                 selection,
                 &Conversion::new(from, to, policy)?,
                 Source::bytes(elements).with_heap(&mut heap),
@@ -307,5 +307,5 @@ fn copy_through_arena(
     let reading = Conversion::new(source.datatype(), &memory, policy)?;
     source.read(selection, &reading, Target::bytes(&mut elements).with_heap(&mut arena))?;
     let writing = Conversion::new(&memory, copy.datatype(), policy)?;
-    copy.write(selection, &writing, Source::bytes(&elements).with_heap(&mut &arena))
+    copy.write_alike(selection, &writing, Source::bytes(&elements).with_heap(&mut &arena))
 }

@@ -184,7 +184,7 @@ impl Copier<'_> {
         let mut heap = self.copies.translating(source.file(), &mut stored);
         let elements = Source::bytes(&elements).select(shape, &inside).with_heap(&mut heap);
         let conversion = Conversion::new(source.datatype(), copy.datatype(), Policy::Lenient)?;
-        copy.write(&slab.selection(), &conversion, elements)
+        copy.write_alike(&slab.selection(), &conversion, elements)
     }
 
     /// Saves compact or contiguous elements, of which the file may lack the last.

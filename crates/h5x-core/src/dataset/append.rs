@@ -143,6 +143,10 @@ impl Dataset {
 
     fn append_checked(&self, conversion: &Conversion, source: Source<'_>) -> Result<()> {
         let (file, data) = (&self.file().0, &*self.data);
+        if self.file().team().is_some() {
+            let message = "ranks add rows by resizing the dataset, and then writing";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         let count = source.count(conversion);
         let size = count.saturating_mul(data.datatype.size as u64);
         file.write_elements(|| {
@@ -189,6 +193,7 @@ impl DatasetNode {
         let row_size = row.saturating_mul(self.datatype.size as u64);
         let rows = (GATHERED / row_size).min(state.space.max_shape()[0] - state.space.shape()[0]);
         let accepted = matches!(state.layout, Layout::Chunked(_))
+            && file.store.team().is_none()
             && self.pipeline.check_encodable().is_ok()
             && self.reshaped(file, state, &longer(state.space.shape(), rows)).is_ok();
         if accepted && rows > 0 {

@@ -157,10 +157,10 @@ fn make_node(
     ));
     if importing {
         data.state.write().importing = true;
-    } else if data.fill.allocation_time == AllocationTime::Early {
+    } else if data.allocation_time(file) == AllocationTime::Early {
         let state = &mut *data.state.write();
         data.touch(state);
-        data.allocate(file, state, false)?;
+        data.change_alike(file, state, |state| data.allocate(file, state, false))?;
     }
     if let Some(committed) = &spec.committed_type {
         file.count_links(&committed.node, 1)?;
@@ -273,7 +273,9 @@ fn chunked_layout(
         file.require_format(FormatVersion::V200, "a chunk of 4 GiB or more")?;
         format = FormatVersion::V200;
     }
-    let early = spec.allocation_time == Some(AllocationTime::Early);
+    // Ranks would have to commit at each change of shape, if every chunk had its place already.
+    let is_fixed = file.store.team().is_none() || !space.is_growable();
+    let early = spec.allocation_time == Some(AllocationTime::Early) && is_fixed;
     layout.index = ChunkIndex::choose_kind(space, &layout.shape, filtered, early, format);
     layout.wide_sizes = huge || (filtered && format >= FormatVersion::V200);
     Ok((Layout::Chunked(layout), filters))

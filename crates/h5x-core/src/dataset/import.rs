@@ -64,7 +64,11 @@ impl Dataset {
     pub(crate) fn end_import(&self, written: bool) -> Result<()> {
         let (file, data) = (&self.file().0, &*self.data);
         data.state.write().importing = false;
-        let is_due = match data.fill.allocation_time {
+        if self.file().team().is_some() {
+            self.change(|_| Ok(()))?;
+            file.store.store_waiting()?;
+        }
+        let is_due = match data.allocation_time(file) {
             AllocationTime::Early => true,
             AllocationTime::Late => written && matches!(self.layout(), Layout::Chunked(_)),
             AllocationTime::Incremental => false,

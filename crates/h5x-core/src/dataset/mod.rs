@@ -3,6 +3,7 @@
 mod append;
 mod blocks;
 mod chunk_shape;
+mod collective;
 mod create;
 mod downgrade;
 mod elsewhere;

@@ -171,6 +171,7 @@ impl Dataset {
         let write = |state: &mut DataState| {
             let view = state.chunk_view(file, data).ok_or_else(not_chunked)?;
             let cell = cell_at(view, offset)?;
+            file.store.note((offset, bytes, filter_mask));
             let exact = !view.is_filtered(&cell);
             if bytes.is_empty() || (exact && bytes.len() as u64 != view.chunk_size()) {
                 let message =

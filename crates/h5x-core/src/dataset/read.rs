@@ -71,6 +71,8 @@ impl Dataset {
             state.layout,
             Layout::Contiguous { address: Some(_), .. } | Layout::Chunked(_)
         );
+        // Another rank's writes change no generation.
+        let is_own = is_own && !(self.file().is_writable() && self.file().team().is_some());
         let shape = if is_own { state.space.shape() } else { &[0] };
         read_ahead.reset(self.data.generation.load(Ordering::Acquire), shape);
     }

@@ -9,6 +9,7 @@ use super::node::DataState;
 use super::read::selected_count;
 use super::release::Releasing;
 use super::{Dataset, DatasetNode, LayoutKind};
+use crate::collective::Step;
 use crate::file::OpenFile;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::{self, Block, Extent};
@@ -22,14 +23,15 @@ impl Dataset {
     /// Runs a change of the elements or the shape, after any rows appended before it.
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut DataState) -> Result<T>) -> Result<T> {
         let file = &self.file().0;
-        file.write_elements(|| {
+        let (value, needs_commit) = file.write_elements(|| {
             let state = &mut *self.data.state.write();
             self.data.check_followable(file, state)?;
             file.mark_changed(&self.node)?;
             self.data.touch(state);
             self.data.store_appended(file, state)?;
-            change(state)
-        })
+            self.data.change_alike(file, state, change)
+        })?;
+        if needs_commit { file.commit().map(|()| value) } else { Ok(value) }
     }
 
     /// Writes the selected elements, in the order of the selection.
@@ -45,6 +47,19 @@ impl Dataset {
         {
             return Ok(());
         }
+        self.located(|| match self.file().team() {
+            Some(team) => self.write_independent(team, selection, conversion, source),
+            None => self.write_alike(selection, conversion, source),
+        })
+    }
+
+    /// Like [`Dataset::write`]. If there are ranks, all write the same.
+    pub(crate) fn write_alike(
+        &self,
+        selection: &Selection,
+        conversion: &Conversion,
+        source: Source<'_>,
+    ) -> Result<()> {
         self.located(|| match self.data.virtual_data() {
             Some(data) => self.write_virtual(data, selection, conversion, source),
             None => self.change(|state| self.write_selection(state, selection, conversion, source)),
@@ -76,6 +91,7 @@ impl Dataset {
         }
         let (file, data) = (&self.file().0, &*self.data);
         let resize = |state: &mut DataState| {
+            file.store.note(shape);
             if state.added_rows(shape).is_some() {
                 data.make_room(file, state);
             }
@@ -166,7 +182,7 @@ impl DatasetNode {
                     (size > 0).then(|| self.new_block(file, size, true)).transpose()?;
             }
             Layout::Chunked(layout) if layout.address.is_none() && state.chunks.is_empty() => {
-                if self.fill.allocation_time != AllocationTime::Incremental
+                if self.allocation_time(file) != AllocationTime::Incremental
                     && !state.importing
                     && let Some(mut writer) = state.chunk_writer(file, self)
                 {
@@ -179,6 +195,10 @@ impl DatasetNode {
     }
 
     fn new_block(&self, file: &OpenFile, size: u64, fill: bool) -> Result<Address> {
+        if fill && self.is_filled_together(file) {
+            let address = file.store.allocate_unfilled(size, self.fill_value().is_none())?;
+            return file.store.fill_together(self.fill_value()).map(|()| address);
+        }
         if fill && self.fill_value().is_none() {
             return file.store.allocate_zeroed(BlockKind::RawData, size);
         }
@@ -239,6 +259,10 @@ impl DatasetNode {
         let moves_edges = shrinks || (writer.layout.unfiltered_edges && !self.pipeline.is_empty());
         if moves_edges {
             self.pipeline.check_encodable()?;
+            // Every rank is about to read the edges, and must find there what all have written.
+            if let Some(team) = file.store.team() {
+                team.accord.meet(Step::Shrink, Ok(()))?;
+            }
             writer.finish()?;
         }
         let allocated = writer.layout.address.is_some() || !writer.changes.is_empty();
@@ -251,7 +275,7 @@ impl DatasetNode {
         if moves_edges {
             file.or_give_up(writer.reshape(&old))?;
         }
-        match self.fill.allocation_time {
+        match self.allocation_time(file) {
             AllocationTime::Incremental => return Ok(()),
             AllocationTime::Late if !allocated => return Ok(()),
             // libhdf5 gives a dataset without elements no block.

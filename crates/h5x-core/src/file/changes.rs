@@ -11,6 +11,7 @@ use parking_lot::{Mutex, RwLock};
 
 use super::fork::Owner;
 use super::{OpenFile, not_for_swmr};
+use crate::collective::{Step, Team};
 use crate::heap::global::GlobalHeap;
 use crate::object::{Node, ObjectKind};
 use crate::store::{BlockKind, FormatBound};
@@ -95,7 +96,7 @@ impl Changes {
 
     /// Takes the unlinked objects that are to be deleted: at closing all, and before then those
     /// that lost their links and have no handle.
-    fn take_doomed(&self, occasion: Occasion) -> Vec<Arc<Node>> {
+    fn take_doomed(&self, occasion: Occasion, team: Option<&Team>) -> Result<Vec<Arc<Node>>> {
         let mut unlinked = std::mem::take(&mut *self.unlinked.lock());
         let mut seen = HashSet::default();
         // An object that was created without a link, got one and lost it is listed twice.
@@ -105,16 +106,25 @@ impl Changes {
         });
         unlinked.reverse();
         let mut open = self.open.lock();
-        let is_doomed = |(node, was_linked): &mut (Arc<Node>, bool)| {
+        let stays = |(node, was_linked): &(Arc<Node>, bool)| {
             let in_lists = 1 + usize::from(node.changed.load(Ordering::Relaxed));
-            occasion == Occasion::Close || (*was_linked && Arc::strong_count(node) == in_lists)
+            let is_free = *was_linked && Arc::strong_count(node) == in_lists;
+            u64::from(occasion != Occasion::Close && !is_free)
         };
+        let mut stay: Vec<u64> = unlinked.iter().map(stays).collect();
+        // A handle on any rank keeps an object.
+        if let Some(team) = team.filter(|_| occasion != Occasion::Close && !stay.is_empty()) {
+            team.accord.meet(Step::Commit, Ok(()))?;
+            team.accord.sent(team.accord.link.max(&mut stay))?;
+        }
+        let mut stay = stay.into_iter();
+        let is_doomed = |_: &mut _| stay.next() == Some(0);
         let doomed: Vec<_> = unlinked.extract_if(.., is_doomed).map(|(node, _)| node).collect();
         for address in doomed.iter().filter_map(|node| node.address()) {
             open.delete(address);
         }
         self.unlinked.lock().append(&mut unlinked);
-        doomed
+        Ok(doomed)
     }
 }
 
@@ -182,6 +192,7 @@ impl OpenFile {
     /// Has the next commit write `node`.
     pub(crate) fn mark_changed(&self, node: &Arc<Node>) -> Result<()> {
         let changes = self.changes()?;
+        self.store.note(node.address());
         if !node.changed.load(Ordering::Relaxed) {
             // The list's lock orders these, so they need no atomic exchange of their own.
             let mut changed = changes.changed.lock();
@@ -197,6 +208,11 @@ impl OpenFile {
 
     /// Takes in a new object. Unless a link leads to it when the file is closed, it is deleted.
     pub(crate) fn adopt(&self, node: &Arc<Node>, link_count: u32) -> Result<()> {
+        // A rank that alone asked for its address later would allocate out of step.
+        if self.store.team().is_some() {
+            self.place(node)?;
+            self.store.note(node.state.read().header.attribute_order.is_tracked());
+        }
         if link_count == 0 {
             self.changes()?.unlinked.lock().push((node.clone(), false));
         }
@@ -216,6 +232,7 @@ impl OpenFile {
         {
             return Ok(());
         }
+        self.store.note(count);
         state.header.link_count = count;
         state.links_gained += i64::from(change);
         drop(state);
@@ -228,7 +245,9 @@ impl OpenFile {
     /// Counts a link to `node` as gone. A dataset that nothing else holds is deleted while its
     /// header is still at hand. Groups wait, as deleting those at once would recurse.
     pub(crate) fn lose_link(&self, node: Arc<Node>) -> Result<()> {
-        let is_last = node.kind == ObjectKind::Dataset && node.state.read().header.link_count == 1;
+        let is_last = node.kind == ObjectKind::Dataset
+            && node.state.read().header.link_count == 1
+            && self.store.team().is_none();
         let mut open = self.changes()?.open.lock();
         let Some(address) = node.address().filter(|_| is_last && Arc::strong_count(&node) == 1)
         else {
@@ -280,9 +299,7 @@ impl OpenFile {
 
     /// Half-made changes cannot be committed, so after a failure the last commit stands.
     pub(crate) fn or_give_up<T>(&self, result: Result<T>) -> Result<T> {
-        result.inspect_err(|_| {
-            self.store.refuse_changes("an earlier change failed, so the file takes no more");
-        })
+        result.inspect_err(|error| self.store.give_up(error))
     }
 
     /// Deletes the objects that have lost their last link and handle, ahead of the next commit.
@@ -292,7 +309,11 @@ impl OpenFile {
     }
 
     fn delete_doomed(&self, changes: &Changes, occasion: Occasion) -> Result<()> {
-        while let doomed @ [_, ..] = &changes.take_doomed(occasion)[..] {
+        let team = self.store.team();
+        if team.is_some() && occasion < Occasion::Commit {
+            return Ok(());
+        }
+        while let doomed @ [_, ..] = &changes.take_doomed(occasion, team)?[..] {
             for node in doomed {
                 if node.changed.swap(false, Ordering::Relaxed) {
                     self.store_pending(node, occasion)?;

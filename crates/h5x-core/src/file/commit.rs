@@ -6,11 +6,12 @@ use h5x_format::{Address, Superblock, SymbolTable, message_flags};
 
 use super::changes::Occasion;
 use super::{Changes, File, OpenFile};
+use crate::collective::Step;
 use crate::store::Stage;
 use crate::{Error, ErrorKind, Result, file_set, heap};
 
 impl OpenFile {
-    pub(super) fn commit(&self) -> Result<()> {
+    pub(crate) fn commit(&self) -> Result<()> {
         let Some(changes) = &self.changes else { return Ok(()) };
         let _alone = changes.gate.write();
         if self.store.is_closed() || !changes.owner.is_this_process() {
@@ -22,7 +23,6 @@ impl OpenFile {
 
     /// Commits, and says whether that has left clearing up for another commit to do.
     pub(super) fn commit_alone(&self, changes: &Changes, occasion: Occasion) -> Result<bool> {
-        self.store.check_writable()?;
         let commit = || {
             self.encode_objects(changes, occasion)?;
             changes.heap.settle(&self.store)?;
@@ -39,7 +39,11 @@ impl OpenFile {
             let frees_room = heap::release_held(&self.store)?;
             Ok(changes.heap.after_commit() || frees_room || !releases.is_empty())
         };
-        self.or_give_up(commit())
+        let commit = || self.store.check_writable().and_then(|()| self.or_give_up(commit()));
+        match self.store.team() {
+            Some(team) => team.accord.see_through(Step::Commit, commit),
+            None => commit(),
+        }
     }
 
     fn write_superblock(&self) -> Result<()> {
@@ -150,8 +154,8 @@ impl File {
             self.0.commit()?;
             self.store().sync()?;
             // A new file's name is in its folder, which has not been synced yet.
-            if let Some(folder) =
-                self.0.local_path().and_then(|path| path.parent()).filter(|_| !was_durable)
+            let is_due = !was_durable && self.team().is_none_or(|team| team.is_leader());
+            if let Some(folder) = self.0.local_path().and_then(|it| it.parent()).filter(|_| is_due)
             {
                 std::fs::File::open(folder)?.sync_all()?;
             }

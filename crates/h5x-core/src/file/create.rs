@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::Arc;
 
 use h5x_format::{
     Address, BTreeRanks, DriverInfo, FileSpaceInfo, FormatVersion, SpaceStrategy, Superblock,
@@ -7,6 +8,7 @@ use h5x_format::{
 use h5x_storage::{Access, Memory, Storage};
 
 use super::{Changes, CreateOptions, File, OpenFile, Place, create_local};
+use crate::collective::Team;
 use crate::file_set::{self, FileSet};
 use crate::object::{Node, ObjectKind, ObjectOptions};
 use crate::shared_messages::SharedMessages;
@@ -34,7 +36,7 @@ impl File {
                 }
                 (set, _) => file_set::create(path, set, widths, replace, &options.access)?,
             };
-            start(storage, regions, Place::of(path), options)
+            start(storage, regions, Place::of(path), options, None)
         };
         create().map_err(|error| error.in_file(path))
     }
@@ -66,11 +68,11 @@ impl File {
         options.check()?;
         require(matches!(options.set, FileSet::Single), "a set needs a path or a URL")?;
         require(storage.size()? == 0, "the storage is not empty")?;
-        start(storage, options.one_region(), place, options)
+        start(storage, options.one_region(), place, options, None)
     }
 }
 
-fn require(condition: bool, complaint: &str) -> Result<()> {
+pub(super) fn require(condition: bool, complaint: &str) -> Result<()> {
     if condition { Ok(()) } else { Err(Error::invalid(complaint)) }
 }
 
@@ -106,7 +108,7 @@ impl CreateOptions {
         self.root.check()
     }
 
-    fn one_region(&self) -> Regions {
+    pub(super) fn one_region(&self) -> Regions {
         let limit = self.widths.max_address().min(i64::MAX as u64);
         Regions::single(0, limit - self.user_block_size)
     }
@@ -137,14 +139,16 @@ impl CreateOptions {
     }
 }
 
-fn start(
+pub(super) fn start(
     storage: Box<dyn Storage>,
     regions: Regions,
     place: Place<'_>,
     options: &CreateOptions,
+    team: Option<Arc<Team>>,
 ) -> Result<File> {
     let &CreateOptions { widths, ranks, format, user_block_size: base, .. } = options;
     let mut store = Store::writable(storage, Geometry { base, widths, ranks, format }, regions);
+    store.join(team);
     store.set_placement(options.alignment, options.page_size(), options.metadata_block_size);
     let mut superblock = Superblock {
         version: options.superblock_version(),

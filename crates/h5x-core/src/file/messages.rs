@@ -103,6 +103,7 @@ impl OpenFile {
         body: &[u8],
         mut flags: u8,
     ) -> Result<()> {
+        self.store.note((kind, body));
         let shareable = flags & (UNSHAREABLE | SHARED) == 0 && self.shared().has_table();
         let id = if shareable { self.shared().share(&self.store, kind, body)? } else { None };
         let mut body = Cow::Borrowed(body);

@@ -2,6 +2,7 @@
 
 mod changes;
 mod clear;
+mod collective;
 mod commit;
 mod create;
 mod extension;
@@ -168,7 +169,8 @@ impl OpenFile {
 
     /// Like [`OpenFile::absolute_path`], if the file's bytes are those at that path.
     fn local_path(&self) -> Option<&Path> {
-        self.origin.as_ref().filter(|origin| origin.is_local).and(self.absolute_path())
+        let is_local = |origin: &&Origin| origin.is_local || self.store.team().is_some();
+        self.origin.as_ref().filter(is_local).and(self.absolute_path())
     }
 
     /// Names this file in `error`.
@@ -213,12 +215,17 @@ impl File {
     /// Like [`File::object_at`], but an object that has lost its last link and handle is gone.
     pub fn live_object_at(&self, address: Address) -> Result<Object> {
         let object = self.object_at(address)?;
-        if object.link_count() > 0 || !self.is_writable() || self.is_swmr() {
+        if object.link_count() > 0 || !self.deletes_on_demand() {
             return Ok(object);
         }
         drop(object);
         self.0.delete_unlinked().map_err(|error| self.0.locate(error))?;
         self.object_at(address)
+    }
+
+    /// Whether a query may delete the objects that are due for it. One rank alone may not.
+    pub(crate) fn deletes_on_demand(&self) -> bool {
+        self.is_writable() && !self.is_swmr() && self.team().is_none()
     }
 
     /// The object that a reference read from this file points to, or into.

@@ -11,8 +11,10 @@ use h5x_format::{
 };
 use h5x_storage::{Access, Locking, ReadOnlyMemory, Storage};
 
+use super::collective::METADATA_BLOCK_SIZE;
 use super::signature::find_superblock;
 use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
+use crate::collective::Team;
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
@@ -62,14 +64,15 @@ impl File {
         options: &OpenOptions,
         access: Access,
     ) -> Result<Self> {
-        Opener { place: name.map_or(Place::Nowhere, Place::Named), options, access }.load(storage)
+        Opener { place: name.map_or(Place::Nowhere, Place::Named), options, access }
+            .load(storage, None)
     }
 }
 
-struct Opener<'a> {
-    place: Place<'a>,
-    options: &'a OpenOptions,
-    access: Access,
+pub(super) struct Opener<'a> {
+    pub place: Place<'a>,
+    pub options: &'a OpenOptions,
+    pub access: Access,
 }
 
 /// A file whose superblock and extent are known.
@@ -87,7 +90,7 @@ struct Located {
 impl Opener<'_> {
     fn open_path(path: &Path, options: &OpenOptions, access: Access) -> Result<File> {
         let opener = Opener { place: Place::of(path), options, access };
-        let open = || opener.load(first_member(path, access, options)?);
+        let open = || opener.load(first_member(path, access, options)?, None);
         if Url::of(path).is_some_and(|url| !url.is_editable()) {
             return open().map_err(|error| error.in_file(path));
         }
@@ -113,7 +116,7 @@ impl Opener<'_> {
         opened.map_err(|error| error.in_file(path))
     }
 
-    fn load(&self, storage: Box<dyn Storage>) -> Result<File> {
+    pub(super) fn load(&self, storage: Box<dyn Storage>, team: Option<Arc<Team>>) -> Result<File> {
         let (mut located, mut was_interrupted) = (self.locate(storage, None)?, false);
         let has_swmr_writer = self.check_status(&located.superblock)?;
         if let Some(end) = located.trailing_end
@@ -127,6 +130,7 @@ impl Opener<'_> {
             Access::Read => Store::read_only(storage, geometry, regions, head),
             _ => Store::editable(storage, geometry, regions, trailing_end.is_some()),
         };
+        store.join(team);
         let is_in_ceph = matches!(self.place, Place::Remote(url) if url.is_editable());
         if self.access == Access::Read
             && (self.place.local().is_some() || is_in_ceph)
@@ -140,7 +144,8 @@ impl Opener<'_> {
         if self.access == Access::Read {
             return Ok(File(Arc::new(file)));
         }
-        file.store.set_placement(self.options.alignment, file.page_size(), 0);
+        let metadata_block_size = file.store.team().map_or(0, |_| METADATA_BLOCK_SIZE);
+        file.store.set_placement(self.options.alignment, file.page_size(), metadata_block_size);
         file.take_in_free_space()?;
         let mut changes = Changes::new(FormatVersion::LATEST);
         changes.is_edit = true;

@@ -58,6 +58,7 @@ impl OpenFile {
             ..3 => "a file that was created with format 1.10 or later",
             _ if self.extension.set != FileSet::Single => "a file that is not spread over several",
             _ if self.url().is_some_and(|url| !url.is_editable()) => "a file on disk or in Ceph",
+            _ if self.store.team().is_some() => "a file with one writer",
             _ if changes.cache_image => "a file without a cache image",
             _ => {
                 while self.commit_alone(changes, Occasion::Commit)? {}

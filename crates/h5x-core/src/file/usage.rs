@@ -3,8 +3,8 @@
 use h5x_format::free_list::FreeRange;
 use h5x_format::{CacheImageInfo, FileSpaceInfo};
 
-use super::File;
 use super::changes::Occasion;
+use super::{Changes, File};
 use crate::object::Node;
 use crate::store::BlockKind;
 use crate::usage::total;
@@ -47,7 +47,8 @@ impl File {
     /// Like [`File::size`], after giving changed objects their room, as a commit would.
     pub fn size_with_changes(&self) -> Result<u64> {
         let file = &*self.0;
-        if let Some(changes) = file.changes.as_ref().filter(|it| it.owner.is_this_process()) {
+        let may_encode = |it: &&Changes| it.owner.is_this_process() && self.team().is_none();
+        if let Some(changes) = file.changes.as_deref().filter(may_encode) {
             let encode = || file.or_give_up(file.encode_objects(changes, Occasion::ManyObjects));
             file.alone(encode).map_err(|error| file.locate(error))?;
         }

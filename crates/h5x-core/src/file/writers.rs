@@ -17,7 +17,8 @@ pub(super) static OPENING: RwLock<()> = RwLock::new(());
 
 pub(super) fn register(file: OpenFile) -> File {
     let file = File(Arc::new(file));
-    if file.0.local_path().is_some() || file.url().is_some_and(Url::is_editable) {
+    let is_findable = file.0.local_path().is_some() || file.url().is_some_and(Url::is_editable);
+    if is_findable && file.team().is_none() {
         let mut writers = WRITERS.lock();
         writers.retain(|(_, writer)| writer.strong_count() > 0);
         writers.push((file.id(), Arc::downgrade(&file.0)));

@@ -191,6 +191,10 @@ pub(super) fn insert(
     charset: Charset,
     destination: Destination,
 ) -> Result<()> {
+    match &destination {
+        Destination::Node(member) => file.store.note((name, member.address())),
+        Destination::Stored(target) => file.store.note((name, target)),
+    }
     let mut state = node.state.write();
     let mut creation_order = None;
     if let Some(LinkInfo(mut info)) = file.message(&state)?
@@ -218,6 +222,7 @@ pub(super) fn remove(
     name: &[u8],
     destination: &Destination,
 ) -> Result<()> {
+    file.store.note(name);
     let mut state = node.state.write();
     let was_stored = state.links.insert(name.to_vec(), None).is_none();
     state.loses_member |= was_stored && destination.is_object();

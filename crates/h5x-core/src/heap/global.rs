@@ -9,12 +9,13 @@ use h5x_format::{Address, CollectionLayout, GlobalHeapId};
 use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 
+use super::private::PrivateHeap;
 use crate::store::{BlockKind, Stage, Store};
 use crate::{Error, ErrorKind, Result, buffer};
 
 const NAME: &str = CollectionLayout::NAME;
 /// Larger collections write no faster, and make reading a single object dearer.
-const MAX_SHARED_SIZE: usize = 256 << 10;
+pub(super) const MAX_SHARED_SIZE: usize = 256 << 10;
 /// Removals wait until a commit, or until there are this many, to rewrite each collection once.
 const MAX_WAITING_REMOVALS: usize = 1 << 16;
 /// libhdf5 fills the gaps of a few earlier collections while it writes a later one.
@@ -37,6 +38,12 @@ pub(crate) fn measure(
     let unused = unused.filter_map(|index| collection.place(index as u32));
     let unused: usize = unused.map(|place| layout.object_size(place.len())).sum();
     Ok((collection.bytes.len() as u64, unused as u64))
+}
+
+#[cold]
+pub(super) fn too_long(size: usize) -> Error {
+    let message = format!("a heap object of {size} bytes is too long for this file");
+    Error::new(ErrorKind::LimitExceeded, message)
 }
 
 /// A collection as it was read, with the place of each object.
@@ -162,6 +169,8 @@ pub(crate) struct Changes {
     /// Objects that the last commit may point to. They go only after the next, since another
     /// library can see a commit half made.
     held_removals: Vec<GlobalHeapId>,
+    /// Takes the new objects during [`GlobalHeap::privately`].
+    private: Option<PrivateHeap>,
 }
 
 /// The collection that takes new objects.
@@ -181,8 +190,7 @@ impl OpenCollection {
     /// Starts a collection of `size` bytes, of which its first object will fill `needed`.
     fn start(store: &Store, size: usize, needed: usize, mut bytes: Vec<u8>) -> Result<Self> {
         if size as u64 > store.widths().max_length() {
-            let message = format!("a heap object of {size} bytes is too long for this file");
-            return Err(Error::new(ErrorKind::LimitExceeded, message));
+            return Err(too_long(size));
         }
         if bytes.len() != size {
             bytes = buffer::zeroed(size as u64)?;
@@ -251,6 +259,9 @@ impl Changes {
 
     #[cold]
     fn insert_elsewhere(&mut self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
+        if let Some(private) = &mut self.private {
+            return private.insert(content);
+        }
         let layout = CollectionLayout::new(store.widths());
         let needed = layout.header_size() + layout.object_size(content.len());
         let limit = (MAX_SHARED_SIZE as u64).min(store.widths().max_length() / 8 * 8) as usize;
@@ -329,6 +340,20 @@ impl GlobalHeap {
     #[inline]
     pub(crate) fn insert(&self, store: &Store, content: &[u8]) -> Result<GlobalHeapId> {
         self.lock().insert(store, content)
+    }
+
+    /// Runs `work`, whose objects go into `private` and leave this heap as it is. Also returns the
+    /// collections that hold them.
+    pub(crate) fn privately<T>(
+        &self,
+        private: PrivateHeap,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<(T, Vec<Vec<u8>>)> {
+        let private = Changes { private: Some(private), ..Changes::default() };
+        let shared = std::mem::replace(&mut *self.lock(), private);
+        let result = work();
+        let private = std::mem::replace(&mut *self.lock(), shared).private;
+        Ok((result?, private.map(PrivateHeap::finish).unwrap_or_default()))
     }
 
     /// Keeps other threads out, so that many insertions pay for one lock.

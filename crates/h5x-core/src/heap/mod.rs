@@ -3,6 +3,7 @@
 pub(crate) mod fractal;
 pub(crate) mod global;
 pub(crate) mod local;
+pub(crate) mod private;
 
 use crate::Result;
 use crate::store::{HeldRoom, Stage, Store};

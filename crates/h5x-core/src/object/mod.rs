@@ -164,7 +164,7 @@ impl Object {
     /// Like [`Object::link_count`], after deleting the objects that have lost their last link and
     /// handle, whose links and uses count until then.
     pub fn settled_link_count(&self) -> Result<u32> {
-        if self.link_count() > 1 && self.file.is_writable() && !self.file.is_swmr() {
+        if self.link_count() > 1 && self.file.deletes_on_demand() {
             self.located(|| self.file.0.delete_unlinked())?;
         }
         Ok(self.link_count())
@@ -212,6 +212,7 @@ impl Object {
         let file = &self.file.0;
         let set = || {
             check_text(comment, "a comment")?;
+            file.store.note(comment);
             let header = &mut self.node.state.write().header;
             if comment.is_empty() {
                 header.remove_all(MessageKind::COMMENT);

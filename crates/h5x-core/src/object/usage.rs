@@ -2,10 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
-use h5x_format::{Address, AttributeInfo, HeaderDecoder, LinkInfo, MessageKind, SymbolTable};
+use h5x_format::{
+    Address, AttributeInfo, HeaderBlock, HeaderDecoder, LinkInfo, MessageKind, SymbolTable,
+};
+use h5x_storage::Memory;
 
 use super::{Node, Object, ObjectKind};
-use crate::store::Store;
+use crate::store::{BlockKind, Geometry, Regions, Store};
 use crate::{HeaderUsage, IndexUsage, Result, dense, symbol_table};
 
 /// The kind under which libhdf5 counts messages that it does not know.
@@ -66,7 +69,9 @@ impl Object {
     pub(crate) fn encode_pending(&self) -> Result<Address> {
         let file = &self.file().0;
         let address = file.place(&self.node)?;
-        if self.node.changed.load(Ordering::Relaxed) && !file.store.is_swmr_writer() {
+        // One rank alone must not allocate.
+        let may_encode = !file.store.is_swmr_writer() && file.store.team().is_none();
+        if self.node.changed.load(Ordering::Relaxed) && may_encode {
             file.encode_now(&self.node, 0)?;
         }
         Ok(address)
@@ -74,7 +79,25 @@ impl Object {
 
     /// What the object's header holds, and how its bytes are spent.
     pub fn header_usage(&self) -> Result<HeaderUsage> {
-        self.located(|| HeaderUsage::read(self.file().store(), self.encode_pending()?))
+        self.located(|| match self.file().team() {
+            Some(_) if self.node.changed.load(Ordering::Relaxed) => self.trial_header_usage(),
+            _ => HeaderUsage::read(self.file().store(), self.encode_pending()?),
+        })
+    }
+
+    /// Measures the header in a file of its own, in memory.
+    fn trial_header_usage(&self) -> Result<HeaderUsage> {
+        let (geometry, state) = (self.file().store().geometry, self.node.state.read());
+        let regions = Regions::single(1, geometry.widths.max_address());
+        let store = Store::writable(
+            Box::new(Memory::from(vec![0])),
+            Geometry { base: 0, ..geometry },
+            regions,
+        );
+        let (node, size) = (Node::new(self.kind(), state.header.clone()), state.blocks[0].size);
+        let address = store.allocate(BlockKind::ObjectHeader, size)?;
+        node.occupy(&mut node.state.write(), HeaderBlock { address, size });
+        node.write(&store).and_then(|()| HeaderUsage::read(&store, address))
     }
 
     /// The bytes of the index and heap of a group's links, or of a dataset's chunk index and the

@@ -14,7 +14,7 @@ const MAX_STRETCH: u64 = 512;
 const ZEROING_STEP: u64 = 1 << 20;
 
 impl Pending {
-    fn allocate(&mut self, store: &Store, block: Request) -> Result<Address> {
+    pub(super) fn allocate(&mut self, store: &Store, block: Request) -> Result<Address> {
         let position = usize::from(store.regions.of_kind[block.kind as usize]);
         let (space, region) = (&mut self.spaces[position], &store.regions.list[position]);
         let start = self.placement.place(space, region, block).ok_or_else(|| {
@@ -23,6 +23,11 @@ impl Pending {
         })?;
         space.note_fresh(start, block.size);
         self.listing.is_stale = true;
+        store.note((start, block.size));
+        // Another rank may write there, unseen by this one.
+        if store.team.is_some() && block.kind.is_raw() {
+            self.stored_ends[position] = self.stored_ends[position].max(start + block.size);
+        }
         Ok(Address(start))
     }
 }
@@ -134,6 +139,8 @@ impl Store {
         let mut pending = self.changes()?;
         pending.patches.erase(address.0, address.0 + size);
         pending.interim.erase(address.0, address.0 + size);
+        pending.agenda.waiting.erase(address.0, address.0 + size);
+        self.note((size, address.0));
         pending.held.remove(&address);
         let pool = pending.placement.pool(kind, size);
         pending.spaces[self.regions.position(address.0)].release(FreeRange { pool, address, size });

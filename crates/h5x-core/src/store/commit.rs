@@ -9,6 +9,7 @@ use h5x_storage::{ReadRange, Storage, Traits};
 
 use super::Store;
 use super::write::Pending;
+use crate::collective::Step;
 use crate::{Result, buffer};
 
 /// Overwriting a record of up to this size with zeros is several times faster than cutting it off.
@@ -42,7 +43,7 @@ pub(crate) enum Stage {
 }
 
 impl Pending {
-    fn commit(&mut self, store: &Store) -> Result<()> {
+    pub(super) fn commit(&mut self, store: &Store) -> Result<()> {
         self.empty_window(store)?;
         let patches = std::mem::take(&mut self.patches);
         // After a failure, reads must go on seeing the patches.
@@ -295,7 +296,10 @@ impl Storage for Patched {
 impl Store {
     /// Puts every change in the storage, all or nothing.
     pub(crate) fn commit(&self) -> Result<()> {
-        self.changes()?.commit(self)
+        match self.team() {
+            Some(team) => self.changes()?.commit_together(self, team),
+            None => self.changes()?.commit(self),
+        }
     }
 
     /// Makes the barriers of all further commits real syncs, and says whether they were already.
@@ -323,6 +327,9 @@ impl Store {
     /// Drops every change since the last commit, and the bytes that were added for them.
     pub(crate) fn roll_back(&self) -> Result<()> {
         let pending = self.changes()?;
+        if let Some(team) = self.team() {
+            team.accord.meet(Step::Abandon, Ok(()))?;
+        }
         for (space, stored_end) in pending.spaces.iter().zip(&pending.stored_ends) {
             let has_grown = *stored_end > space.committed_end() || pending.erased_end > 0;
             if has_grown && !self.is_swmr_writer() {

@@ -14,6 +14,7 @@ mod region;
 mod remote;
 mod space;
 mod swmr;
+mod team;
 #[cfg(test)]
 pub(crate) mod testing;
 mod write;
@@ -43,6 +44,7 @@ use self::swmr::Swmr;
 pub(crate) use self::swmr::outwait_writer;
 use self::write::Pending;
 use crate::Result;
+use crate::collective::Team;
 
 /// The most memory that a file's decoded structures keep.
 const STRUCTURE_BUDGET: u64 = 32 << 20;
@@ -96,6 +98,7 @@ pub(crate) struct Store {
     swmr: Swmr,
     /// `None` unless the file is remote and read-only.
     sighted: Option<Box<Mutex<Sighted>>>,
+    team: Option<Arc<Team>>,
 }
 
 #[derive(Clone)]
@@ -131,6 +134,7 @@ impl Store {
             storage,
             page_owner: read::new_page_owner(),
             refusal: OnceLock::new(),
+            team: None,
             geometry,
             regions,
             head,

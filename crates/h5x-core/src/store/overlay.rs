@@ -22,6 +22,13 @@ impl<T: Copy + Ord> Overlay<T> {
         self.overlapping(address, size).next().is_some()
     }
 
+    /// Whether one run has all of the `size` bytes at `address`.
+    #[inline]
+    pub(super) fn covers(&self, address: u64, size: u64) -> bool {
+        let run = self.0.range(..=address).next_back();
+        run.is_some_and(|(start, (bytes, _))| start + bytes.len() as u64 >= address + size)
+    }
+
     /// Lays `bytes` over whatever is at `address`. Runs that overlap are parts of one structure,
     /// and become one run with the greatest of their tags.
     pub(super) fn insert(&mut self, address: u64, bytes: &[u8], mut tag: T) {

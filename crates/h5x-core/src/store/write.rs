@@ -6,6 +6,7 @@ use super::listing::Listing;
 use super::overlay::{Overlay, copy_overlap};
 use super::placement::Placement;
 use super::space::Space;
+use super::team::Agenda;
 use super::{Regions, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
@@ -28,7 +29,7 @@ pub(super) struct Pending {
     window: Vec<u8>,
     /// Changes to structures that the last commit uses, which must wait for the next.
     pub patches: Overlay<(Stage, u64)>,
-    patch_count: u64,
+    pub patch_count: u64,
     /// What some of the patched bytes hold while the other patches are being made.
     pub interim: Overlay<()>,
     pub held: Held,
@@ -45,6 +46,8 @@ pub(super) struct Pending {
     pub erased_end: u64,
     pub placement: Placement,
     pub listing: Listing,
+    /// Empty unless many ranks have the file open.
+    pub agenda: Agenda,
 }
 
 impl Pending {
@@ -58,7 +61,9 @@ impl Pending {
 
     /// How many of the `size` bytes at `address` must come from the storage.
     pub(super) fn stored_part(&self, store: &Store, address: u64, size: u64) -> u64 {
-        if address >= self.window_start && address + size <= self.window_end() {
+        if (address >= self.window_start && address + size <= self.window_end())
+            || self.agenda.waiting.covers(address, size)
+        {
             return 0;
         }
         self.stored_ends[store.regions.position(address)].saturating_sub(address).min(size)
@@ -75,6 +80,7 @@ impl Pending {
     /// Brings `buffer`, read from `address`, up to date.
     pub(super) fn apply(&self, address: u64, buffer: &mut [u8]) {
         copy_overlap(self.window_start, &self.window, address, buffer);
+        self.agenda.waiting.apply(address, buffer);
         self.patches.apply(address, buffer);
     }
 
@@ -88,6 +94,9 @@ impl Pending {
     }
 
     fn write(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+        if store.team.is_some() {
+            return self.write_alike(store, address, bytes);
+        }
         let window_end = self.window_end();
         if bytes.len() >= WINDOW_SIZE {
             copy_overlap(address, bytes, self.window_start, &mut self.window);
@@ -145,6 +154,9 @@ const AFTER_FAILURE: &str = "an earlier write failed, so the file takes no more 
 
 impl Store {
     fn pending(&self) -> Result<&RwLock<Pending>> {
+        if let Some(team) = self.team() {
+            team.accord.check()?;
+        }
         let refusal = self.refusal.get().map(String::as_str);
         let pending = self.pending.as_deref().filter(|_| refusal.is_none());
         pending.ok_or_else(|| {
@@ -171,6 +183,12 @@ impl Store {
         }
     }
 
+    /// Makes every later change fail, on all ranks if there are many, since one is half made.
+    pub(crate) fn give_up(&self, error: &Error) {
+        self.refuse_changes("an earlier change failed, so the file takes no more");
+        self.team().inspect(|team| team.accord.give_up(error));
+    }
+
     /// After a failed write the storage's state is unknown, so nothing more may be changed.
     pub(super) fn guard(&self, result: std::io::Result<()>) -> Result<()> {
         Ok(result.inspect_err(|error| self.refuse_changes(&format!("{AFTER_FAILURE}: {error}")))?)
@@ -184,7 +202,7 @@ impl Store {
     /// Refuses further changes, and lets others have the file.
     pub(crate) fn close(&self) -> Result<()> {
         self.refuse_changes(AFTER_CLOSE);
-        Ok(self.storage.unlock()?)
+        self.team().map_or_else(|| Ok(self.storage.unlock()?), |team| team.close())
     }
 
     /// Whether the last commit uses the block at `address`.
@@ -202,7 +220,7 @@ impl Store {
 
     /// Like [`Store::write`], for a part of many megabytes that nobody is about to read.
     pub(crate) fn write_bulk(&self, address: Address, bytes: &[u8]) -> Result<()> {
-        if bytes.len() < WINDOW_SIZE || self.is_committed(address) {
+        if bytes.len() < WINDOW_SIZE || self.is_committed(address) || self.team.is_some() {
             return self.write(address, bytes);
         }
         self.check(address, bytes.len() as u64, "written block")?;

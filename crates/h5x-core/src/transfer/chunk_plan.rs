@@ -1,5 +1,6 @@
 //! Cuts a request along the borders of chunks.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use h5x_format::{Dims, Selection, Span};
@@ -18,7 +19,7 @@ pub(super) struct Batch<'a> {
 
 enum Runs<'a> {
     /// A hyperslab's runs are worked out per chunk, by the thread that needs them.
-    Regular(&'a [Pattern]),
+    Regular(Cow<'a, [Pattern]>),
     Listed {
         runs: Vec<Run>,
         ends: Vec<usize>,
@@ -44,7 +45,7 @@ pub(super) fn for_each_batch(
     };
     let first: Dims =
         patterns.iter().zip(chunk).map(|(pattern, dim)| pattern.start / dim).collect();
-    let mut batch = Batch { chunk, cells: Vec::new(), runs: Runs::Regular(&patterns) };
+    let mut batch = Batch { chunk, cells: Vec::new(), runs: Runs::Regular(patterns[..].into()) };
     let mut cell = first.clone();
     loop {
         batch.cells.extend_from_slice(&cell);
@@ -195,6 +196,15 @@ pub(super) enum Piece<'a> {
 }
 
 impl Batch<'_> {
+    /// A copy that outlives the walk. `chunk` is the shape that it was made for.
+    pub(super) fn kept<'b>(&self, chunk: &'b [u64]) -> Batch<'b> {
+        let runs = match &self.runs {
+            Runs::Regular(patterns) => Runs::Regular(patterns.to_vec().into()),
+            Runs::Listed { runs, ends } => Runs::Listed { runs: runs.clone(), ends: ends.clone() },
+        };
+        Batch { chunk, cells: self.cells.clone(), runs }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.cells.len() / self.chunk.len()
     }
@@ -244,6 +254,16 @@ impl Batch<'_> {
 }
 
 impl Axis {
+    /// What another rank needs to find the offsets of the runs.
+    pub(super) fn to_words(self) -> [u64; 6] {
+        [self.position, self.count, self.first_block, self.block, self.gap, self.offset_stride]
+    }
+
+    pub(super) fn from_words(words: [u64; 6]) -> Self {
+        let [position, count, first_block, block, gap, offset_stride] = words;
+        Self { position, index: 0, count, first_block, block, gap, offset_stride, index_stride: 0 }
+    }
+
     /// Calls `f` with the position, index and length of each block.
     #[inline(always)]
     fn for_each_block(&self, mut f: impl FnMut(u64, u64, u64) -> Result<()>) -> Result<()> {
@@ -321,6 +341,39 @@ impl Piece<'_> {
             }
             Self::Listed(runs) => runs.iter().map(|run| run.length).sum(),
         }
+    }
+
+    /// About how many elements a run has.
+    pub(super) fn typical_run(&self) -> u64 {
+        match self {
+            Self::Regular(axes) => axes[0].block.min(axes[0].count) * axes[0].offset_stride,
+            Self::Listed(runs) => self.count() / runs.len().max(1) as u64,
+        }
+    }
+
+    /// Calls `f` with the index and length of each stretch of the request that the runs make up.
+    pub(super) fn for_each_stretch(&self, mut f: impl FnMut(u64, u64) -> Result<()>) -> Result<()> {
+        let mut stretch = 0..0;
+        let mut add = |Run { index, length, .. }| {
+            if index != stretch.end {
+                let Range { start, end } = std::mem::replace(&mut stretch, index..index);
+                if start < end {
+                    f(start, end - start)?;
+                }
+            }
+            stretch.end += length;
+            Ok(())
+        };
+        match self {
+            // The blocks of the innermost axis follow each other in the request.
+            Self::Regular(axes) => {
+                let mut axes = axes.clone();
+                axes[0].first_block = axes[0].count;
+                walk(&axes, 0, 0, &mut add)?;
+            }
+            Self::Listed(runs) => runs.iter().copied().try_for_each(add)?,
+        }
+        f(stretch.start, stretch.end - stretch.start)
     }
 
     /// The offsets from the first element to past the last.

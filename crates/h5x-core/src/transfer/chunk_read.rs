@@ -82,11 +82,15 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Whether `count` chunks are enough work to wake other threads for.
-    pub(crate) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
+    pub(super) fn is_much_work(self, count: usize, cost: u64) -> bool {
         let cost = if self.dataset.pipeline.is_empty() { cost } else { cost + FILTER_COST };
         (count as u64).saturating_mul(self.chunk_size().saturating_add(1024)).saturating_mul(cost)
             >= PARALLEL_SIZE
-            && self.allows_threads()
+    }
+
+    /// Like [`ChunkView::is_much_work`], for work that reads or writes the file.
+    pub(crate) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
+        self.is_much_work(count, cost) && self.allows_threads()
     }
 
     /// A program's own filters and storage run on the thread that called.

@@ -120,15 +120,21 @@ impl ChunkWriter<'_> {
                 let slots: Vec<Slot<'_>> =
                     due.map(|number| (batch.cell(number), records[number])).collect();
                 let dataset = view.dataset;
-                if overwrite || !dataset.pipeline.is_empty() || dataset.fill_value().is_some() {
+                let (store, value) = (&view.file.store, dataset.fill_value());
+                let together = dataset.is_filled_together(view.file);
+                if overwrite || !dataset.pipeline.is_empty() || (value.is_some() && !together) {
                     return self.store_chunks(&slots, || (), |(), _, emit| emit(&view.blank()?));
                 }
                 slots.into_iter().try_for_each(|slot| {
-                    let address = view.file.store.allocate_zeroed(BlockKind::RawData, size)?;
+                    let address = match together {
+                        true => store.allocate_unfilled(size, value.is_none())?,
+                        false => store.allocate_zeroed(BlockKind::RawData, size)?,
+                    };
                     self.record(slot, Some(ChunkRecord { address, size, filter_mask: 0 }))
                 })
             },
-        )
+        )?;
+        view.file.store.fill_together(view.dataset.fill_value())
     }
 
     /// Brings finished chunks in line with a shape that was `old`: drops those now outside, blanks

@@ -8,10 +8,11 @@ use std::sync::atomic::Ordering;
 
 use h5x_format::{Address, ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
 
-use super::chunk_plan::{Batch, for_each_batch};
+use super::chunk_plan::{Batch, Piece, for_each_batch};
 use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
 use super::contiguous::{Block, Extent};
 use super::scratch::Buffer;
+use super::source::{Binding, Fetcher};
 use super::{Provider, Request, Run, fill_with};
 use crate::chunk_index::ChunkRecord;
 use crate::dataset::DatasetNode;
@@ -58,6 +59,44 @@ impl ChunkChanges {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.buffers.is_empty() && self.records.is_empty()
+    }
+}
+
+impl ChunkView<'_> {
+    /// The chunk of which `piece` has all the elements that are inside the dataset.
+    pub(super) fn gathered<'b>(
+        self,
+        piece: &Piece<'_>,
+        source: Binding<'b>,
+        fetcher: &mut Fetcher<'_>,
+        buffer: &'b mut Buffer,
+    ) -> Result<&'b [u8]> {
+        let (size, chunk_size) = (self.element_size(), self.chunk_size());
+        let only_run = piece.only_run().filter(|run| run.length * size == chunk_size);
+        if let Some(elements) = only_run.and_then(|run| source.direct(run.index)) {
+            return Ok(&elements[..chunk_size as usize]);
+        }
+        let chunk = buffer.get(chunk_size)?;
+        if piece.count() * size < chunk_size {
+            fill_with(chunk, self.dataset.fill_value().filter(|_| !self.dataset.indirect));
+        }
+        piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))?;
+        Ok(chunk)
+    }
+
+    /// The bytes to store for the `chunk` at `cell`, and their filter mask.
+    pub(super) fn filtered(
+        self,
+        cell: &[u64],
+        chunk: &[u8],
+        tools: &mut Tools,
+    ) -> Result<(Vec<u8>, u32)> {
+        if !self.is_filtered(cell) {
+            return Ok((chunk.to_vec(), 0));
+        }
+        let (scratch, mut bytes) = (tools.filters.get(chunk.len() as u64), Vec::new());
+        let mask = self.dataset.pipeline.encode(chunk, scratch, &mut bytes);
+        Ok((bytes, mask.map_err(|error| Error::from(error).context(self.name(cell)))?))
     }
 }
 
@@ -124,7 +163,7 @@ impl<'a> ChunkWriter<'a> {
         let source = provider.binding;
         let layout = self.layout.clone();
         let view = self.view_with(&layout);
-        let (size, chunk_size) = (view.element_size(), view.chunk_size());
+        let size = view.element_size();
 
         let covers = |number: usize, shape: &[u64]| {
             distinct
@@ -143,17 +182,7 @@ impl<'a> ChunkWriter<'a> {
                 whole.iter().map(|&number| (batch.cell(number), records[number])).collect();
             let start = || (source.fetcher(), Buffer::default());
             self.store_chunks(&slots, start, |(fetcher, buffer), position, emit| {
-                let piece = batch.piece(whole[position]);
-                let only_run = piece.only_run().filter(|run| run.length * size == chunk_size);
-                if let Some(elements) = only_run.and_then(|run| source.direct(run.index)) {
-                    return emit(&elements[..chunk_size as usize]);
-                }
-                let chunk = buffer.get(chunk_size)?;
-                if piece.count() * size < chunk_size {
-                    fill_with(chunk, view.dataset.fill_value().filter(|_| !view.dataset.indirect));
-                }
-                piece.for_each_run(|run| fetcher.fetch(run.index, &mut chunk[run.bytes(size)]))?;
-                emit(chunk)
+                emit(view.gathered(&batch.piece(whole[position]), source, fetcher, buffer)?)
             })?;
             let mut slots = Vec::with_capacity(opened.len());
             for number in opened {
@@ -272,19 +301,7 @@ impl<'a> ChunkWriter<'a> {
             for position in positions(task) {
                 let cell = slots[position].0;
                 produce(local, position, &mut |chunk| {
-                    let (mut bytes, mut mask) = (Vec::new(), 0);
-                    if view.is_filtered(cell) {
-                        let encoded = view.dataset.pipeline.encode(
-                            chunk,
-                            tools.filters.get(chunk.len() as u64),
-                            &mut bytes,
-                        );
-                        mask =
-                            encoded.map_err(|error| Error::from(error).context(view.name(cell)))?;
-                    } else {
-                        bytes.extend_from_slice(chunk);
-                    }
-                    filtered.push((bytes, mask));
+                    filtered.push(view.filtered(cell, chunk, tools)?);
                     Ok(())
                 })?;
             }

@@ -243,6 +243,16 @@ impl<'p> Provider<'p> {
         self.binding.direct(0).is_some()
     }
 
+    /// Whether elements pass through a heap, and so can be fetched only on the calling thread.
+    pub(crate) fn is_serial(&self) -> bool {
+        self.binding.is_serial()
+    }
+
+    /// Whether elements are only partly written, and so need their old content.
+    pub(crate) fn keeps_background(&self) -> bool {
+        self.binding.keeps_background()
+    }
+
     /// A fetcher for the calling thread.
     pub(crate) fn fetcher(&mut self) -> Fetcher<'_> {
         Fetcher { heap: self.heap.as_mut().map(|heap| &mut **heap as _), ..self.binding.fetcher() }

@@ -43,6 +43,11 @@ impl<'a> Url<'a> {
         Ok(schemes::open(self.scheme, self.text, access, options)?)
     }
 
+    /// Opens the bytes that the URL names, to write them on behalf of the process that has them open.
+    pub(crate) fn open_as_guest(self, invitation: &[u8]) -> Result<Box<dyn Storage>> {
+        Ok(schemes::open_as_guest(self.scheme, self.text, invitation)?)
+    }
+
     /// Gives what the URL names the bytes of `source`. If that is cut short, it keeps its own.
     pub fn replace(self, source: &dyn Storage, options: &OpenOptions) -> Result<()> {
         Ok(schemes::replace(self.scheme, self.text, source, options)?)

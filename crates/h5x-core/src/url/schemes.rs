@@ -40,6 +40,19 @@ pub(super) fn delete(scheme: &str, url: &str, options: &OpenOptions) -> io::Resu
     }
 }
 
+#[cfg_attr(not(feature = "rados"), allow(unused_variables))]
+pub(super) fn open_as_guest(
+    scheme: &str,
+    url: &str,
+    invitation: &[u8],
+) -> io::Result<Box<dyn Storage>> {
+    match scheme {
+        #[cfg(feature = "rados")]
+        "rados" => Ok(Box::new(h5x_rados::Guest::open(url, invitation, &ceph()?)?)),
+        _ => Err(left_out(scheme)),
+    }
+}
+
 pub(super) fn replace(
     scheme: &str,
     url: &str,
