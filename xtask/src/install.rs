@@ -18,14 +18,15 @@ pub fn run(prefix: &Path, profile: &str) -> Result<()> {
         env::var_os("CARGO_TARGET_DIR").map_or(crate::root().join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
-    cargo.current_dir(crate::root()).args([
-        "build",
-        "--locked",
-        "--profile",
-        profile,
-        "--target-dir",
-    ]);
-    execute(cargo.arg(&target))?;
+    cargo.current_dir(crate::root()).args(["build", "--locked", "--profile", profile]);
+    // `cargo run` set these for xtask. ring's build script watches them, and would run again.
+    for (name, _) in env::vars_os() {
+        let describes_xtask = |start: &[u8]| name.as_encoded_bytes().starts_with(start);
+        if describes_xtask(b"CARGO_PKG_") || describes_xtask(b"CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
+    execute(cargo.arg("--target-dir").arg(&target))?;
     let built = target.join(if profile == "dev" { "debug" } else { profile });
 
     libraries(&built, prefix)?;
