@@ -43,14 +43,19 @@ def write(file: str, datasets: dict[str, Any], **options: Any) -> None:
             output.create_dataset(name, data=values, **options)
 
 
-def fields(random: np.random.Generator) -> Iterator[Finding]:
+def planes(random: np.random.Generator, times: range) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A part of the field, rounded so that it is easy to compress, and hard."""
     y, x = np.ogrid[:512, :512]
-    easy, hard = np.empty((2, 256, 512, 512), np.float32)
-    for t in range(256):
+    easy, hard = np.empty((2, len(times), 512, 512), np.float32)
+    for at, t in enumerate(times):
         plane = 280 + 15 * np.sin(x / 90 + t / 40) * np.cos(y / 70)
         plane += 4 * np.sin((x + y) / 23 - t / 9) + random.normal(0, 0.1, plane.shape)
-        easy[t], hard[t] = np.round(plane * 128) / 128, np.round(plane, 2)
+        easy[at], hard[at] = np.round(plane * 128) / 128, np.round(plane, 2)
+    return easy, hard
 
+
+def fields(random: np.random.Generator) -> Iterator[Finding]:
+    easy, hard = planes(random, range(256))
     for name, field in ("easy", easy), ("hard", hard):
         field.tofile(DATA / f"{name}.f32")
         write(f"{name}.h5", {"data": field}, **COMPRESSED)

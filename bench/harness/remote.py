@@ -19,7 +19,6 @@ from .places import PROJECT
 from .slow_link import SlowLink
 
 H5X, PEERS = "h5x", ("ros3", "ros3-uncached", "s3fs")
-DELAY_SECONDS = 0.02
 TARGET_RATIO = 3
 
 
@@ -90,7 +89,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="bench/run-remote", description=__doc__)
     parser.add_argument("-n", "--repeat", type=int, default=5, help="runs of each (5)")
     repeat = parser.parse_args().repeat
-    link = SlowLink(int(os.environ["AWS_ENDPOINT_URL"].rsplit(":", 1)[1]), DELAY_SECONDS)
+    link = SlowLink.to_minio()
     print("| Workload | h5py on | Seconds | Times h5x's | Requests | MB moved | MB allowed |")
     print("|---|---|--:|--:|--:|--:|--:|")
     missed = [workload for workload in WORKLOADS if not compare(workload, repeat, link)]

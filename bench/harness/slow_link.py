@@ -1,9 +1,12 @@
 """A proxy on loopback that delays each request, and counts requests and the bytes of replies."""
 
+import os
 import socket
 import threading
 import time
 from contextlib import suppress
+
+DELAY_SECONDS = 0.02
 
 
 class SlowLink:
@@ -16,6 +19,11 @@ class SlowLink:
         self.listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self.accept, daemon=True).start()
+
+    @classmethod
+    def to_minio(cls) -> "SlowLink":
+        """Before the server of scripts/with-minio."""
+        return cls(int(os.environ["AWS_ENDPOINT_URL"].rsplit(":", 1)[1]), DELAY_SECONDS)
 
     def take_counts(self) -> tuple[int, int]:
         """The requests and bytes since the last call."""
