@@ -1,12 +1,14 @@
 //! Vectorised conversion between the numbers that processors know.
 
 use bytemuck::Pod;
-use h5x_format::{Bits, ByteOrder, Float};
+use h5x_format::{Bits, ByteOrder, Class, Datatype, Float};
 use half::{bf16, f16};
 use multiversion::multiversion;
 
 use super::column::{Columns, Lane};
+use super::extended::Extended;
 use super::number::{Kind, NumberFormat};
+use super::packing::Packing;
 
 /// The bytes of each buffer through which the fields of records pass.
 const TILE_SIZE: usize = 1024;
@@ -23,6 +25,8 @@ pub(super) struct Cast {
     to_size: u8,
     swap_source: bool,
     swap_target: bool,
+    unpack: Option<Packing>,
+    pack: Option<Packing>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,13 +43,22 @@ enum Machine {
     F64,
     F16,
     Bf16,
+    F80,
 }
 
 impl Machine {
     fn of(format: &NumberFormat) -> Option<Self> {
         let Bits { order, precision, .. } = format.bits;
-        if order == ByteOrder::Vax || usize::from(precision) != format.size.saturating_mul(8) {
-            return None;
+        match format.kind {
+            _ if order == ByteOrder::Vax => return None,
+            Kind::Float(float)
+                if Datatype::f80(order)
+                    == Datatype { size: format.size, class: Class::Float(float) } =>
+            {
+                return Some(Self::F80);
+            }
+            _ if usize::from(precision) != format.size.saturating_mul(8) => return None,
+            _ => {}
         }
         let is_ieee = |float: Float, exponent, mantissa| {
             Float { bits: float.bits, ..Float::ieee(exponent, mantissa, order) } == float
@@ -71,28 +84,31 @@ impl Machine {
 impl Cast {
     /// `None` unless there is a kernel for this pair.
     pub(super) fn new(from: &NumberFormat, to: &NumberFormat) -> Option<Self> {
-        let (source, target) = (Machine::of(from)?, Machine::of(to)?);
+        let ((from, unpack), (to, pack)) = (Packing::split(from), Packing::split(to));
+        let (source, target) = (Machine::of(&from)?, Machine::of(&to)?);
         let foreign = |n: &NumberFormat| n.size > 1 && n.bits.order != ByteOrder::NATIVE;
-        let (swap_source, swap_target) = (foreign(from), foreign(to));
+        let (mut swap_source, mut swap_target) = (foreign(&from), foreign(&to));
         let (from_size, to_size) = (from.size as u8, to.size as u8);
-        if source == target {
-            let (kernel, swap_source) = (same_size_kernel(from.size), swap_source != swap_target);
-            return Some(Self { kernel, from_size, to_size, swap_source, swap_target: false });
-        }
         // Bitfields drop their high bits where integers clamp.
         if to.kind == Kind::Bitfield && to.size < from.size {
             return None;
         }
-        Some(Self { kernel: kernel(source, target)?, from_size, to_size, swap_source, swap_target })
+        if source == target && unpack.or(pack).is_none() {
+            (swap_source, swap_target) = (swap_source != swap_target, false);
+        }
+        let kernel =
+            if source == target { same_size_kernel(from.size) } else { kernel(source, target)? };
+        Some(Self { kernel, from_size, to_size, swap_source, swap_target, unpack, pack })
     }
 
     /// Converts every field, and says whether all values fitted.
     pub(super) fn run(&self, columns: &mut Columns<'_>) -> bool {
         let (from_size, to_size) = (self.from_size.into(), self.to_size.into());
-        if columns.are_packed(from_size, to_size) && !self.swap_target {
+        let is_one_step = !self.swap_target && self.unpack.or(self.pack).is_none();
+        if is_one_step && columns.are_packed(from_size, to_size) {
             return (self.kernel)(columns.source, columns.target, self.swap_source);
         }
-        let rows = TILE_SIZE / 8;
+        let rows = TILE_SIZE / from_size.max(to_size);
         let (from, to) = (columns.from, columns.to);
         let (mut first, mut second, mut fitted) = ([0; TILE_SIZE], [0; TILE_SIZE], true);
         let sources = columns.source.chunks(rows * from.stride);
@@ -101,7 +117,9 @@ impl Cast {
             let gathered = &mut first[..count * from_size];
             Columns { source, target: gathered, from, to: Lane::packed(from_size) }.copy(from_size);
             let mut converted = &mut second[..count * to_size];
-            fitted &= (self.kernel)(gathered, converted, self.swap_source);
+            self.unpack.inspect(|packing| packing.unpack(gathered, self.swap_source));
+            fitted &= (self.kernel)(gathered, converted, self.swap_source && self.unpack.is_none());
+            fitted &= self.pack.is_none_or(|packing| packing.pack(converted));
             if self.swap_target {
                 let swapped = &mut first[..count * to_size];
                 same_size_kernel(to_size)(converted, swapped, true);
@@ -126,7 +144,7 @@ fn convert<S: CastTo<T>, T: Pod>(source: &[u8], target: &mut [u8], swap: bool) -
     fitted
 }
 
-trait Swap: Pod {
+pub(super) trait Swap: Pod {
     fn swapped(self) -> Self;
 }
 
@@ -141,9 +159,9 @@ macro_rules! swap_as {
     )*)*};
 }
 
-swap_as! { u8: u8, i8; u16: u16, i16, f16, bf16; u32: u32, i32, f32; u64: u64, i64, f64; }
+swap_as! { u8: u8, i8; u16: u16, i16, f16, bf16; u32: u32, i32, f32; u64: u64, i64, f64; u128: u128; }
 
-trait CastTo<T>: Swap {
+pub(super) trait CastTo<T>: Swap {
     /// The nearest `T`, and whether it differs by float rounding at most.
     fn cast(self) -> (T, bool);
 }
@@ -171,6 +189,7 @@ casts!([i8, i16, i32, i64, u8, u16, u32, u64] => [i8, i16, i32, i64, u8, u16, u3
     let clamped = value.max(low).min(high);
     (clamped as Target, clamped == value)
 });
+casts!([u128] => [u128], |value| (value as Target, true));
 casts!([i8, i16, i32, i64, u8, u16, u32, u64] => [f32, f64], |value| (value as Target, true));
 casts!([f32, f64] => [i8, i16, i32, i64, u8, u16, u32, u64], |value| {
     let past_max = (Target::MAX as u128 + 1) as Self;
@@ -206,7 +225,8 @@ fn same_size_kernel(size: usize) -> Kernel {
         1 => convert::<u8, u8>,
         2 => convert::<u16, u16>,
         4 => convert::<u32, u32>,
-        _ => convert::<u64, u64>,
+        8 => convert::<u64, u64>,
+        _ => convert::<u128, u128>,
     }
 }
 
@@ -224,7 +244,7 @@ fn kernel(source: Machine, target: Machine) -> Option<Kernel> {
                 Machine::U64 => convert::<$source, u64>,
                 Machine::F32 => convert::<$source, f32>,
                 Machine::F64 => convert::<$source, f64>,
-                Machine::F16 | Machine::Bf16 => return None,
+                Machine::F16 | Machine::Bf16 | Machine::F80 => return None,
             }
         };
     }
@@ -235,7 +255,11 @@ fn kernel(source: Machine, target: Machine) -> Option<Kernel> {
         (Machine::F16, Machine::F64) => convert::<f16, f64>,
         (Machine::Bf16, Machine::F32) => convert::<bf16, f32>,
         (Machine::Bf16, Machine::F64) => convert::<bf16, f64>,
-        (Machine::F16 | Machine::Bf16, _) => return None,
+        (Machine::F32, Machine::F80) => convert::<f32, Extended>,
+        (Machine::F64, Machine::F80) => convert::<f64, Extended>,
+        (Machine::F80, Machine::F32) => convert::<Extended, f32>,
+        (Machine::F80, Machine::F64) => convert::<Extended, f64>,
+        (Machine::F16 | Machine::Bf16 | Machine::F80, _) => return None,
         (Machine::I8, _) => from!(i8),
         (Machine::I16, _) => from!(i16),
         (Machine::I32, _) => from!(i32),

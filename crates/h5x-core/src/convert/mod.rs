@@ -5,11 +5,13 @@ mod column;
 mod compile;
 mod describe;
 mod enumeration;
+mod extended;
 mod heap;
 mod loss;
 mod magnitude;
 pub(crate) mod number;
 mod options;
+mod packing;
 mod plan;
 #[cfg(test)]
 mod tests;

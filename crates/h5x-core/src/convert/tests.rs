@@ -40,8 +40,13 @@ fn named(variants: &[(&str, u8)]) -> Datatype {
 fn machine_types() -> Vec<Datatype> {
     let of_order = |order| {
         let integers = [1, 2, 4, 8].map(|n| [true, false].map(|s| Datatype::integer(n, s, order)));
-        let floats = [Datatype::f16, Datatype::bf16, Datatype::f32, Datatype::f64];
-        integers.into_iter().flatten().chain(floats.map(|float| float(order)))
+        let floats = [Datatype::f16, Datatype::bf16, Datatype::f32, Datatype::f64, Datatype::f80];
+        let packed = [(1, 2, 1, true), (2, 0, 12, false), (4, 3, 20, true), (8, 24, 40, false)];
+        let packed = packed.map(|(size, offset, precision, signed)| {
+            let bits = Bits { offset, precision, ..Bits::whole(size, order) };
+            Datatype { size, class: Class::Integer(Integer { bits, signed }) }
+        });
+        integers.into_iter().flatten().chain(floats.map(|float| float(order))).chain(packed)
     };
     of_order(Little).chain(of_order(Big)).collect()
 }
@@ -51,7 +56,7 @@ proptest! {
 
     #[test]
     fn kernels_agree_with_the_exact_path(
-        bytes in prop::array::uniform8(prop_oneof![Just(0u8), Just(0xff), Just(0x43), any::<u8>()])
+        bytes in prop::array::uniform16(prop_oneof![Just(0u8), Just(0xff), Just(0x43), Just(0x3f), any::<u8>()])
     ) {
         let types = machine_types();
         for (from, to) in types.iter().flat_map(|from| types.iter().map(move |to| (from, to))) {
@@ -67,9 +72,22 @@ proptest! {
     }
 
     #[test]
+    fn long_doubles_round_once(mantissa: u64, tie in 0..64, negative: bool) {
+        let exact = NumberFormat::of(&Datatype::f80(Little)).unwrap();
+        let mantissas = [mantissa, mantissa | 1 << 63, (mantissa | 1 << 63) >> tie << tie, u64::MAX];
+        for exponent in [-1080, -960, -957, -150, -62, -61, 0, 126, 127, 1022, 1023, 1024] {
+            let top = u128::from(negative) << 79 | ((16383 + exponent) as u128) << 64;
+            for (mantissa, to) in mantissas.iter().flat_map(|&m| [(m, F32), (m, F64)]) {
+                let (source, mut wanted) = ((top | u128::from(mantissa)).to_le_bytes(), vec![0; to.size]);
+                exact.convert(&source, &NumberFormat::of(&to).unwrap(), &mut wanted, Lenient).unwrap();
+                prop_assert_eq!(convert(&Datatype::f80(Little), &to, Lenient, &source).unwrap(), wanted);
+            }
+        }
+    }
+
+    #[test]
     fn wider_layouts_hold_every_value(float: f64, integer: i64) {
-        let x87 = Float { normalization: Normalization::None, ..Float::ieee(15, 64, Little) };
-        let x87 = Datatype { size: 16, class: Class::Float(x87) };
+        let x87 = Datatype::f80(Little);
         for wide in [x87, Datatype::float(16, 15, 112, Vax), Datatype::float(32, 19, 236, Big)] {
             let stored = convert(&F64, &wide, Strict, &[float]).unwrap();
             prop_assert_eq!(convert(&wide, &F64, Strict, &stored).unwrap(), float.to_le_bytes());
