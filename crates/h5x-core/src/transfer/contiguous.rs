@@ -66,6 +66,9 @@ pub(super) struct Windows {
     runs: SmallVec<[Run; 2]>,
     windows: SmallVec<[Range<usize>; 2]>,
     is_ordered: bool,
+    /// The elements in all runs, and in the longest.
+    elements: u64,
+    longest: u64,
 }
 
 impl Windows {
@@ -96,30 +99,33 @@ impl Windows {
     }
 
     fn new(element_size: u64) -> Self {
-        Self { element_size, runs: SmallVec::new(), windows: SmallVec::new(), is_ordered: true }
+        let (runs, windows) = Default::default();
+        Self { element_size, runs, windows, is_ordered: true, elements: 0, longest: 0 }
     }
 
     #[inline(always)]
     fn add(&mut self, run: Run, carry_out: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        self.is_ordered &= self.runs.last().is_none_or(|last| last.offset < run.offset);
+        self.is_ordered &= self.runs.last().is_none_or(|last| last.end() <= run.offset);
         if self.runs.len() >= if self.is_ordered { ORDERED_RUNS_PER_BATCH } else { RUNS_PER_BATCH }
         {
             carry_out(self)?;
             self.runs.clear();
+            (self.elements, self.longest) = (0, 0);
         }
         self.runs.push(run);
+        (self.elements, self.longest) = (self.elements + run.length, self.longest.max(run.length));
         Ok(())
     }
 
     /// The bytes in all runs.
     fn size(&self) -> u64 {
-        self.runs.iter().map(|run| run.length).sum::<u64>().saturating_mul(self.element_size)
+        self.elements.saturating_mul(self.element_size)
     }
 
     /// Cuts runs of more than `size` bytes.
     fn cut(&mut self, size: u64) {
         let longest = (size / self.element_size).max(1);
-        if self.runs.iter().any(|run| run.length > longest) {
+        if self.longest > longest {
             for mut run in std::mem::take(&mut self.runs) {
                 while run.length > 0 {
                     self.runs.push(run.take(longest));
@@ -130,21 +136,19 @@ impl Windows {
 
     /// Groups the runs in their present order. Returns about how many bytes that costs to read.
     fn group(&mut self) -> u64 {
-        let bytes = |elements: u64| elements * self.element_size;
+        let [gap, long, window] =
+            [MAX_GAP, LONG_RUN - 1, WINDOW_SIZE].map(|bytes| bytes / self.element_size);
         let (mut first, mut total) = (0, 0u64);
         self.windows.clear();
         while let Some(start) = self.runs.get(first) {
             let joins = |pair: &[Run]| {
-                let near = pair[1]
-                    .offset
-                    .checked_sub(pair[0].end())
-                    .is_some_and(|gap| bytes(gap) <= MAX_GAP);
-                near && bytes(pair[0].length.max(pair[1].length)) < LONG_RUN
-                    && bytes(pair[1].end() - start.offset) <= WINDOW_SIZE
+                pair[1].offset.checked_sub(pair[0].end()).is_some_and(|between| between <= gap)
+                    && pair[0].length.max(pair[1].length) <= long
+                    && pair[1].end() - start.offset <= window
             };
             let last = first + self.runs[first..].windows(2).take_while(|pair| joins(pair)).count();
             total = total
-                .saturating_add(bytes(self.runs[last].end() - start.offset))
+                .saturating_add((self.runs[last].end() - start.offset) * self.element_size)
                 .saturating_add(MAX_GAP);
             self.windows.push(first..last + 1);
             first = last + 1;
@@ -154,7 +158,9 @@ impl Windows {
 
     /// Groups the runs for reading, for which their order does not matter.
     pub(super) fn group_sorted(&mut self) -> u64 {
-        self.runs.sort_unstable_by_key(|run| run.offset);
+        if !self.is_ordered {
+            self.runs.sort_unstable_by_key(|run| run.offset);
+        }
         self.group()
     }
 

@@ -119,11 +119,19 @@ impl Request<'_> {
 /// Sets `elements` to copies of `value`, of which they must hold a whole number, or to zeros.
 pub fn fill_with(elements: &mut [u8], value: Option<&[u8]>) {
     let Some(value) = value.filter(|_| !elements.is_empty()) else { return elements.fill(0) };
-    elements[..value.len()].copy_from_slice(value);
-    let mut filled = value.len();
-    while filled < elements.len() {
-        let step = filled.min(elements.len() - filled);
-        elements.copy_within(..step, filled);
-        filled += step;
+    match *value {
+        [a] => elements.fill(a),
+        [a, b] => elements.as_chunks_mut().0.fill([a, b]),
+        [a, b, c, d] => elements.as_chunks_mut().0.fill([a, b, c, d]),
+        _ if let Ok(word) = <[u8; 8]>::try_from(value) => elements.as_chunks_mut().0.fill(word),
+        _ => {
+            elements[..value.len()].copy_from_slice(value);
+            let mut filled = value.len();
+            while filled < elements.len() {
+                let step = filled.min(elements.len() - filled);
+                elements.copy_within(..step, filled);
+                filled += step;
+            }
+        }
     }
 }
