@@ -30,7 +30,7 @@ typedef struct {
 } Operation;
 
 /* Each ends with an entry that has no name. */
-extern const Operation READS[], WRITES[];
+extern const Operation READS[], WRITES[], MATRIX[];
 
 void start_clock(void);
 void stop_clock(void);

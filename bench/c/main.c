@@ -99,11 +99,16 @@ static size_t peak_resident_bytes(void) {
     fail("finding the peak memory");
 }
 
-static const Operation *find(const Operation *operation, const char *name) {
-    while (operation->name && strcmp(operation->name, name) != 0) {
-        operation++;
+static const Operation *find(const char *name) {
+    const Operation *lists[] = {READS, WRITES, MATRIX};
+    for (size_t n = 0; n < sizeof lists / sizeof *lists; n++) {
+        for (const Operation *operation = lists[n]; operation->name; operation++) {
+            if (strcmp(operation->name, name) == 0) {
+                return operation;
+            }
+        }
     }
-    return operation->name ? operation : NULL;
+    fail("there is no such operation");
 }
 
 int main(int count, char **arguments) {
@@ -111,10 +116,7 @@ int main(int count, char **arguments) {
         fail("usage: bench-c LIBRARY OPERATION REPEAT FILE [INPUT]");
     }
     check_loaded(arguments[1]);
-    const Operation *operation = find(READS, arguments[2]);
-    if (!operation && !(operation = find(WRITES, arguments[2]))) {
-        fail("there is no such operation");
-    }
+    const Operation *operation = find(arguments[2]);
     const Request request = {arguments[4], arguments[5]};
     const size_t repeat = (size_t)atoi(arguments[3]);
     Run *runs = allocate(repeat * sizeof *runs);

@@ -15,7 +15,8 @@ DIGESTS: dict[str, int] = {}
 
 def manifest(generator: str) -> Path:
     """Its name depends on the generator's source, so that a change outdates the files."""
-    version = zlib.crc32(Path(__file__).with_name(f"{generator}.py").read_bytes())
+    source = Path(__file__).parent.joinpath(*generator.split(".")).with_suffix(".py")
+    version = zlib.crc32(source.read_bytes())
     return DATA / f"{generator}-{version:08x}.json"
 
 

@@ -89,15 +89,19 @@ def build_c_program() -> Path:
 
 def command_of(library: Library, mode: str) -> tuple[list[str | Path], dict[str, str]]:
     """How to start a runner, and what to add to its environment."""
-    if mode not in (STOCK, DROP_IN):
-        return [build(library.runner, library.runner), mode], library.environment
-    program: list[str | Path] = (
-        [build_c_program()] if library.runner == C_PROGRAM else [sys.executable, "-m", H5PY_SCRIPT]
-    )
+    program: list[str | Path]
+    if library.runner.startswith(f"{__package__}."):
+        program = [sys.executable, "-m", library.runner]
+    elif library.runner == C_PROGRAM:
+        program = [build_c_program()]
+    else:
+        program = [build(library.runner, library.runner)]
     if mode == STOCK:
-        return [*program, reference("lib", "libhdf5.so")], {}
-    ours = build("h5x-capi", "libhdf5.so", PROJECT)
-    return [*program, ours], {"LD_PRELOAD": str(ours)}
+        return [*program, reference("lib", "libhdf5.so")], library.environment
+    if mode == DROP_IN:
+        ours = build("h5x-capi", "libhdf5.so", PROJECT)
+        return [*program, ours], library.environment | {"LD_PRELOAD": str(ours)}
+    return [*program, mode], library.environment
 
 
 def start(

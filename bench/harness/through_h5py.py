@@ -123,12 +123,11 @@ def check_loaded(library: Path) -> None:
         raise SystemExit(f"this process has loaded {loaded}, and not just {library}")
 
 
-def main(library: str, operation: str, repeat: str, file: str, source: str = "") -> None:
-    check_loaded(Path(library))
+def print_times(prepared: Callable[[], Work], repeat: int) -> None:
     seconds: list[float] = []
     digests = []
-    while len(seconds) < int(repeat) and sum(seconds) < TIME_BUDGET_SECONDS:
-        work, values = prepare(operation, Path(file), Path(source))
+    while len(seconds) < repeat and sum(seconds) < TIME_BUDGET_SECONDS:
+        work, values = prepared()
         start = time.perf_counter()
         result = work()
         seconds.append(time.perf_counter() - start)
@@ -137,6 +136,11 @@ def main(library: str, operation: str, repeat: str, file: str, source: str = "")
         del work, values, result, found
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     print(json.dumps({"seconds": seconds, "digests": digests, "peak_bytes": int(peak) * 1024}))
+
+
+def main(library: str, operation: str, repeat: str, file: str, source: str = "") -> None:
+    check_loaded(Path(library))
+    print_times(lambda: prepare(operation, Path(file), Path(source)), int(repeat))
 
 
 if __name__ == "__main__":

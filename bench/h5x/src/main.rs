@@ -1,5 +1,8 @@
 //! The workloads through h5x's typed API, with default settings.
 
+mod matrix;
+mod scale;
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -8,7 +11,12 @@ use h5x::ndarray::SliceInfoElem;
 use h5x::{Dataset, File, FixedString, H5Type, ObjectKind};
 
 fn main() -> Result<()> {
-    run(&H5x, &Request::from_arguments()?)
+    let request = Request::from_arguments()?;
+    match matrix::perform(&request)?.or(scale::perform(&request)?) {
+        Some(outcome) => println!("{outcome}"),
+        None => run(&H5x, &request)?,
+    }
+    Ok(())
 }
 
 struct H5x;

@@ -14,16 +14,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 pub use edits::{Flushing, MANY, ROWS_PER_FLUSH};
 pub use library::{Library, Unsupported, unsupported};
+pub use timing::Outcome;
 pub use values::*;
 
 /// What the harness asks of a runner.
 pub struct Request {
     /// Which library of the runner to use, and how.
     pub mode: String,
-    operation: String,
-    repeat: usize,
+    pub operation: String,
+    pub repeat: usize,
     /// The HDF5 file to read or write.
-    file: PathBuf,
+    pub file: PathBuf,
     /// What to write, where to read, or the file whose copy to change.
     input: Option<PathBuf>,
 }
@@ -44,7 +45,7 @@ impl Request {
         })
     }
 
-    fn input(&self) -> Result<&Path> {
+    pub fn input(&self) -> Result<&Path> {
         self.input.as_deref().context("this operation needs an INPUT")
     }
 }

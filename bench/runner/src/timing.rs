@@ -13,7 +13,7 @@ const TIME_BUDGET: Duration = Duration::from_secs(3);
 
 /// The measurements of one process.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub struct Outcome {
     times: Vec<Duration>,
     /// The CRC-32 of what each run read.
     digests: Vec<u32>,
@@ -23,7 +23,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// Times an operation that returns what it read.
-    pub(crate) fn of_read<T: Value>(repeat: usize, read: impl Fn() -> Result<T>) -> Result<Self> {
+    pub fn of_read<T: Value>(repeat: usize, read: impl Fn() -> Result<T>) -> Result<Self> {
         Self::repeat(repeat, |outcome| {
             let values = outcome.time(&read)?;
             outcome.record(&values);
@@ -47,11 +47,7 @@ impl Outcome {
     }
 
     /// Times an operation that creates the file `path`.
-    pub(crate) fn of_write(
-        repeat: usize,
-        path: &Path,
-        write: impl Fn() -> Result<()>,
-    ) -> Result<Self> {
+    pub fn of_write(repeat: usize, path: &Path, write: impl Fn() -> Result<()>) -> Result<Self> {
         Self::repeat(repeat, |outcome| {
             if path.exists() {
                 std::fs::remove_file(path)?;

@@ -64,7 +64,7 @@ pub(crate) fn objects() -> Vec<(String, Vec<Object>)> {
 }
 
 /// An element of a result.
-pub(crate) trait Value {
+pub trait Value {
     /// Feeds the packed, little-endian form of the value to a checksum.
     fn digest(&self, hasher: &mut Hasher);
 
@@ -125,6 +125,15 @@ impl Value for Attributes {
         hasher.update(&self.index.to_le_bytes());
         hasher.update(&self.scale.to_le_bytes());
         hasher.update(&self.label);
+    }
+}
+
+/// Values of which only the number is checked.
+pub struct Counted<T>(pub Vec<T>);
+
+impl<T> Value for Counted<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        hasher.update(&(self.0.len() as u64).to_le_bytes());
     }
 }
 

@@ -1,0 +1,1 @@
+"""Every feature through every interface, on a tiny and a large input."""
