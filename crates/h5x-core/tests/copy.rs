@@ -399,3 +399,29 @@ fn a_conversion_that_changes_values_warns() {
         changes.warnings
     );
 }
+
+#[test]
+fn small_datasets_keep_elements_attributes_and_shared_links() {
+    let source = new_root(FormatVersion::Earliest);
+    let (scalar, four) = (Dataspace::scalar(), Dataspace::fixed(&[4]).unwrap());
+    let (datatype, number) = (U16, Value::from(7u16));
+    for name in ["plain", "pointing"] {
+        let spec = DatasetSpec::new(U16, four.clone());
+        let dataset = source.create_dataset(name.as_bytes(), &spec).unwrap();
+        write(&dataset, &Selection::All, b"elements");
+        let spec = AttributeSpec::new(b"n", &datatype, &scalar);
+        store(&U16, &number, |c, value| dataset.write_attribute(&spec, c, value));
+    }
+    source.add_hard_link(b"twin", Charset::Ascii, &source.open(b"plain").unwrap()).unwrap();
+    set_references(&source.open(b"pointing").unwrap(), &[Some(address(&source, "plain"))]);
+
+    let copy = copied(&source, FormatVersion::V18, &mut ());
+    for name in ["plain", "pointing"] {
+        let dataset = copy.dataset(name.as_bytes()).unwrap();
+        assert_eq!(read_all(&dataset), b"elements");
+        assert_eq!(load(&U16, |c, target| dataset.attribute(b"n")?.read(c, target)), number);
+    }
+    assert_eq!(address(&copy, "twin"), address(&copy, "plain"));
+    assert_eq!(copy.open(b"twin").unwrap().link_count(), 2);
+    assert_eq!(get_references(&copy.open(b"pointing").unwrap()), [Some(address(&copy, "plain"))]);
+}

@@ -132,6 +132,10 @@ impl CopyJob<'_> {
 struct Warnings<'a>(&'a mut dyn FnMut(Error));
 
 impl CopyHooks for Warnings<'_> {
+    fn keeps_settings(&self) -> bool {
+        true
+    }
+
     fn warn(&mut self, warning: Error) {
         (self.0)(warning);
     }

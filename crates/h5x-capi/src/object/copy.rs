@@ -15,6 +15,10 @@ struct Strays<'a> {
 }
 
 impl CopyHooks for Strays<'_> {
+    fn keeps_settings(&self) -> bool {
+        true
+    }
+
     fn copied(&mut self, source: &Object, copy: &Object) {
         // A committed type is also reached without a path by its users.
         if source.path().is_empty()

@@ -11,6 +11,7 @@ mod reach;
 mod references;
 mod salvage;
 mod tiling;
+mod verbatim;
 mod walk;
 
 use h5x_format::{Charset, Datatype, Link};
@@ -48,6 +49,12 @@ pub struct CopyOptions {
 /// Where a change would alter values, the copy converts as libhdf5 does, and [warns](Self::warn).
 #[allow(unused_variables)]
 pub trait CopyHooks {
+    /// Whether [`datatype`](Self::datatype) and [`dataset`](Self::dataset) change nothing, so that
+    /// a dataset's header may be taken over in the format that it has.
+    fn keeps_settings(&self) -> bool {
+        false
+    }
+
     /// The type to store in place of a dataset's, an attribute's or a committed one.
     fn datatype(&mut self, stored: &Datatype) -> Option<Datatype> {
         None
@@ -87,7 +94,11 @@ pub trait CopyHooks {
     fn warn(&mut self, warning: Error) {}
 }
 
-impl CopyHooks for () {}
+impl CopyHooks for () {
+    fn keeps_settings(&self) -> bool {
+        true
+    }
+}
 
 /// The state of one copy.
 struct Copier<'a> {

@@ -57,6 +57,9 @@ impl Copier<'_> {
         if let Some(copy) = self.copies.object(&source)? {
             return parent.copy.add_hard_link(&link.name, link.charset, &copy).map(|()| None);
         }
+        if let Some(address) = self.copy_verbatim(&source)? {
+            return parent.copy.add_counted_link(&link.name, link.charset, address).map(|()| None);
+        }
         let created = self.create(&source, 1);
         let Some(copy) = self.forgive(&source, created)? else { return Ok(None) };
         self.fill(&source, &copy)?;
