@@ -242,7 +242,9 @@ herr_t H5FDwrite_vector(H5FD_t *file, hid_t transfer, uint32_t count, H5FD_mem_t
 #define H5FD_HDFS H5I_INVALID_HID
 #define H5FD_IOC H5I_INVALID_HID
 #define H5FD_MIRROR H5I_INVALID_HID
+#ifndef H5FD_MPIO
 #define H5FD_MPIO H5I_INVALID_HID
+#endif
 #define H5FD_SUBFILING H5I_INVALID_HID
 #define H5FD_HDFS_VALUE H5_VFD_INVALID
 
@@ -272,18 +274,6 @@ herr_t H5FDwrite_vector(H5FD_t *file, hid_t transfer, uint32_t count, H5FD_mem_t
 #define H5FD_MEM_FHEAP_DBLOCK H5FD_MEM_LHEAP
 #define H5FD_MEM_FSPACE_SINFO H5FD_MEM_LHEAP
 #define H5FD_MEM_FHEAP_HUGE_OBJ H5FD_MEM_DRAW
-
-/* Programs name these modes of MPI even where they are built without it. */
-typedef enum H5FD_mpio_xfer_t { H5FD_MPIO_INDEPENDENT, H5FD_MPIO_COLLECTIVE } H5FD_mpio_xfer_t;
-typedef enum H5FD_mpio_chunk_opt_t {
-    H5FD_MPIO_CHUNK_DEFAULT,
-    H5FD_MPIO_CHUNK_ONE_IO,
-    H5FD_MPIO_CHUNK_MULTI_IO
-} H5FD_mpio_chunk_opt_t;
-typedef enum H5FD_mpio_collective_opt_t {
-    H5FD_MPIO_COLLECTIVE_IO,
-    H5FD_MPIO_INDIVIDUAL_IO
-} H5FD_mpio_collective_opt_t;
 
 #ifdef __cplusplus
 }

@@ -13,6 +13,9 @@
 #define H5_USE_FILE_LOCKING 1
 #define H5_IGNORE_DISABLED_FILE_LOCKS 1
 
+/* The calls of MPI are declared if this is defined, here or by the compiler. */
+/* #undef H5_HAVE_PARALLEL */
+
 /* Defined by h5x alone. */
 #define H5_HAVE_H5X 1
 

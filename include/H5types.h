@@ -475,6 +475,25 @@ struct H5FD_file_image_callbacks_t {
     void *udata;
 };
 
+/* Whether a collective transfer is to take its chunks together or in turn. */
+typedef enum H5FD_mpio_chunk_opt_t {
+    H5FD_MPIO_CHUNK_DEFAULT = 0,
+    H5FD_MPIO_CHUNK_ONE_IO = 1,
+    H5FD_MPIO_CHUNK_MULTI_IO = 2
+} H5FD_mpio_chunk_opt_t;
+
+/* Which of MPI-IO's calls a collective transfer is to make. */
+typedef enum H5FD_mpio_collective_opt_t {
+    H5FD_MPIO_COLLECTIVE_IO = 0,
+    H5FD_MPIO_INDIVIDUAL_IO = 1
+} H5FD_mpio_collective_opt_t;
+
+/* Whether the ranks of a file transfer elements together. */
+typedef enum H5FD_mpio_xfer_t {
+    H5FD_MPIO_INDEPENDENT = 0,
+    H5FD_MPIO_COLLECTIVE = 1
+} H5FD_mpio_xfer_t;
+
 /* The region and keys for reading from S3. */
 struct H5FD_ros3_fapl_t {
     int32_t version;

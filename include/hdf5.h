@@ -26,4 +26,8 @@
 #include "H5VLpublic.h"
 #include "H5Zpublic.h"
 
+#ifdef H5_HAVE_PARALLEL
+#include "H5parallel.h"
+#endif
+
 #endif

@@ -13,7 +13,7 @@ const TOOLS: &[&str] =
     &["h5clear", "h5copy", "h5diff", "h5dump", "h5ls", "h5mkgrp", "h5repack", "h5stat"];
 
 /// Builds with the Cargo `profile`, and installs.
-pub fn run(prefix: &Path, profile: &str) -> Result<()> {
+pub fn run(prefix: &Path, profile: &str, with_mpi: bool) -> Result<()> {
     let target =
         env::var_os("CARGO_TARGET_DIR").map_or(crate::root().join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;
@@ -26,12 +26,21 @@ pub fn run(prefix: &Path, profile: &str) -> Result<()> {
             cargo.env_remove(name);
         }
     }
+    if with_mpi {
+        cargo.args(
+            ["h5x-capi", "h5x-cli", "h5x-hl", "h5x-loader"].map(|it| format!("--package={it}")),
+        );
+        cargo.arg("--features=mpi");
+    }
     execute(cargo.arg("--target-dir").arg(&target))?;
     let built = target.join(if profile == "dev" { "debug" } else { profile });
 
     libraries(&built, prefix)?;
     crate::write(&crate::templates("install")?, prefix)?;
     fs::set_permissions(prefix.join("bin/h5cc"), fs::Permissions::from_mode(0o755))?;
+    if with_mpi {
+        make_parallel(prefix)?;
+    }
     for name in ["libhdf5.a", "libhdf5_hl.a"] {
         seal(&built.join(name), &prefix.join("lib").join(name))?;
     }
@@ -40,6 +49,24 @@ pub fn run(prefix: &Path, profile: &str) -> Result<()> {
         copy(&built.join(path.file_name().unwrap_or_default()), &path)?;
     }
     TOOLS.iter().try_for_each(|tool| link("h5x", &prefix.join("bin").join(tool)))
+}
+
+/// Makes the files that describe an installation say that it needs MPI.
+fn make_parallel(prefix: &Path) -> Result<()> {
+    const CMAKE: &str = "lib/cmake/hdf5/hdf5-config.cmake";
+    let wrapper = env::var("MPICC").unwrap_or("mpicc".into());
+    let changes = [
+        ("include/H5pubconf.h", "/* #undef H5_HAVE_PARALLEL */", "#define H5_HAVE_PARALLEL 1"),
+        ("bin/h5cc", "HDF5_CC:-cc", &format!("HDF5_CC:-{wrapper}")),
+        ("bin/h5cc", "Parallel HDF5: no", "Parallel HDF5: yes"),
+        (CMAKE, "_PARALLEL OFF", "_PARALLEL ON"),
+    ];
+    for (name, serial, parallel) in changes {
+        let text = fs::read_to_string(prefix.join(name))?;
+        ensure!(text.contains(serial), "{name} lacks {serial:?}");
+        fs::write(prefix.join(name), text.replace(serial, parallel))?;
+    }
+    link("h5cc", &prefix.join("bin/h5pcc"))
 }
 
 /// Installs fresh headers, and the shared libraries that lie in `built`.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use self::interface::Interface;
+use self::interface::{Interface, Parallel};
 
 /// The texts of files, by their paths below some folder.
 pub type Files = BTreeMap<String, String>;
@@ -24,9 +24,11 @@ pub fn root() -> PathBuf {
 /// The headers and the table of calls, as the source now gives them.
 pub fn generate() -> Result<Files> {
     let (library, high_level) = (Interface::of("h5x-capi")?, Interface::of("h5x-hl")?);
-    let headers = headers::generate(&library, &high_level)?.into_iter();
+    let parallel = Parallel::read()?;
+    let headers = headers::generate(&library, &high_level, &parallel)?.into_iter();
     let mut files: Files = headers.map(|(name, text)| (format!("include/{name}"), text)).collect();
-    files.insert("docs/c-calls.md".into(), calls_page::generate(&[&library, &high_level]));
+    let page = calls_page::generate(&[&library, &high_level], &parallel);
+    files.insert("docs/c-calls.md".into(), page);
     Ok(files)
 }
 

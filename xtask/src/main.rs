@@ -3,24 +3,33 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage:
-  cargo xtask headers [--check]                       write include/ and docs/c-calls.md
-  cargo xtask install --prefix DIR [--profile NAME]   build h5x, and install it below DIR";
+  cargo xtask headers [--check]                               write include/ and docs/c-calls.md
+  cargo xtask install --prefix DIR [--profile NAME] [--mpi]   build h5x, and install it below DIR";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["headers"] => update_headers(),
         ["headers", "--check"] => check_headers(),
-        ["install", "--prefix", prefix] => xtask::install::run(Path::new(prefix), "release"),
-        ["install", "--prefix", prefix, "--profile", profile]
-        | ["install", "--profile", profile, "--prefix", prefix] => {
-            xtask::install::run(Path::new(prefix), profile)
-        }
+        ["install", ref options @ ..] => install(options),
         _ => bail!(USAGE),
     }
+}
+
+fn install(mut options: &[&str]) -> Result<()> {
+    let (mut prefix, mut profile, mut with_mpi) = (None, "release", false);
+    while !options.is_empty() {
+        match *options {
+            ["--prefix", value, ref rest @ ..] => (prefix, options) = (Some(value), rest),
+            ["--profile", value, ref rest @ ..] => (profile, options) = (value, rest),
+            ["--mpi", ref rest @ ..] => (with_mpi, options) = (true, rest),
+            _ => bail!(USAGE),
+        }
+    }
+    xtask::install::run(Path::new(prefix.context(USAGE)?), profile, with_mpi)
 }
 
 fn update_headers() -> Result<()> {

@@ -25,6 +25,8 @@ mod id;
 mod library;
 mod link;
 mod object;
+#[cfg(feature = "mpi")]
+mod parallel;
 mod plist;
 mod prelude;
 mod private;

@@ -13,7 +13,7 @@ pub(crate) const LARGEST_CALL: usize = 1 << 30;
 static TURN: parking_lot::ReentrantMutex<()> = parking_lot::ReentrantMutex::new(());
 
 /// Runs `calls`, if this thread may call MPI now.
-pub(crate) fn with_mpi<T>(calls: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+pub fn with_mpi<T>(calls: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     // SAFETY: these two may be called at any time, on any thread.
     let (started, ended) =
         unsafe { (get(|it| ffi::MPI_Initialized(it))?, get(|it| ffi::MPI_Finalized(it))?) };
@@ -45,13 +45,14 @@ pub(crate) fn is_concurrent(level: c_int) -> bool {
 ///
 /// # Safety
 /// Zeros must be a valid `T`, as they are for MPI's numbers, handles and statuses.
-pub(crate) unsafe fn get<T>(call: impl FnOnce(*mut T) -> c_int) -> io::Result<T> {
+pub unsafe fn get<T>(call: impl FnOnce(*mut T) -> c_int) -> io::Result<T> {
     let mut value = MaybeUninit::zeroed();
     // SAFETY: the caller vouches for zeros, and MPI stores only valid values.
     check(call(value.as_mut_ptr())).map(|()| unsafe { value.assume_init() })
 }
 
-pub(crate) fn check(code: c_int) -> io::Result<()> {
+/// The error that a call's `code` stands for.
+pub fn check(code: c_int) -> io::Result<()> {
     if code == ffi::MPI_SUCCESS as c_int { Ok(()) } else { Err(explain(code)) }
 }
 

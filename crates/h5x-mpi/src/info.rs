@@ -8,11 +8,11 @@ use mpi::ffi;
 use crate::call::{check, get, with_mpi};
 
 /// An info object of h5x's own.
-pub(crate) struct Info(pub ffi::MPI_Info);
+pub struct Info(pub ffi::MPI_Info);
 
 impl Info {
     /// The caller is under `with_mpi`.
-    pub(crate) fn new(hints: &[(String, String)]) -> io::Result<Self> {
+    pub fn new(hints: &[(String, String)]) -> io::Result<Self> {
         // SAFETY: the call fills in a handle.
         let info = Self(unsafe { get(|it| ffi::MPI_Info_create(it)) }?);
         for (key, value) in hints {
@@ -42,7 +42,7 @@ impl Drop for Info {
 ///
 /// # Safety
 /// `info` must be valid or `MPI_INFO_NULL`, and the caller be under `with_mpi`.
-pub(crate) unsafe fn entries(info: ffi::MPI_Info) -> io::Result<Vec<(String, String)>> {
+pub unsafe fn entries(info: ffi::MPI_Info) -> io::Result<Vec<(String, String)>> {
     let text = |bytes: &[u8]| {
         CStr::from_bytes_until_nul(bytes).unwrap_or_default().to_string_lossy().into_owned()
     };

@@ -13,3 +13,10 @@ mod ranks;
 
 pub use mpi;
 pub use ranks::Ranks;
+
+/// Checked calls on MPI's raw handles, which the C library shares.
+#[doc(hidden)]
+pub mod raw {
+    pub use crate::call::{check, get, with_mpi};
+    pub use crate::info::{Info, entries};
+}

@@ -16,4 +16,5 @@ mod write;
 
 pub use config::Config;
 pub use file::RadosFile;
+pub use librados::LentCluster;
 pub use write::Guest;

@@ -53,7 +53,7 @@ fn scalar(name: &str) -> Option<&str> {
         "i16" => "int16_t",
         "i32" => "int32_t",
         "i64" => "int64_t",
-        "bool" | "FILE" | "time_t" | "off_t" => name,
+        "bool" | "FILE" | "time_t" | "off_t" | "MPI_Comm" | "MPI_Info" | "rados_t" => name,
         _ => return is_public(name).then_some(name),
     })
 }

@@ -12,16 +12,20 @@ use anyhow::{Context, Result};
 
 use self::declare::{Declarer, name_of};
 use crate::Files;
-use crate::interface::{FAMILIES, Interface, Named, Support, family, is_public};
+use crate::interface::{FAMILIES, Interface, Named, Parallel, Support, family, is_public};
 
 const WIDTH: usize = 100;
 
 /// Headers that programs include by name, and whose content the others have.
 const FORWARDED: &str = "H5api_adpt H5Epubgen H5ESdevelop H5FDcore H5FDdevelop H5FDdirect \
-    H5FDfamily H5FDlog H5FDmpi H5FDmulti H5FDros3 H5FDsec2 H5FDstdio H5Idevelop H5Ldevelop \
-    H5Tdevelop H5TSdevelop H5VLnative H5Zdevelop";
+    H5FDfamily H5FDlog H5FDmpi H5FDmpio H5FDmulti H5FDros3 H5FDsec2 H5FDstdio H5Idevelop \
+    H5Ldevelop H5Tdevelop H5TSdevelop H5VLnative H5Zdevelop";
 
-pub(crate) fn generate(library: &Interface, high_level: &Interface) -> Result<Files> {
+pub(crate) fn generate(
+    library: &Interface,
+    high_level: &Interface,
+    parallel: &Parallel,
+) -> Result<Files> {
     let mut bodies = Files::new();
     bodies.insert("H5types.h".into(), types::define(library, |_| true)?);
     bodies.insert("H5version.h".into(), versions::macros());
@@ -42,6 +46,12 @@ pub(crate) fn generate(library: &Interface, high_level: &Interface) -> Result<Fi
         bodies.insert(name, body);
     }
     bodies.extend([("hdf5.h".into(), all), ("hdf5_hl.h".into(), all_high_level)]);
+    for (name, part) in [("H5parallel.h", &parallel.mpi), ("H5VLrados_public.h", &parallel.rados)] {
+        let families = FAMILIES.iter().map(|own| declarations(part, own));
+        let families = families.collect::<Result<Vec<_>>>()?;
+        let filled = families.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
+        bodies.insert(name.into(), filled.map(|text| format!("\n{text}\n")).collect());
+    }
     for name in FORWARDED.split(' ') {
         bodies.insert(format!("{name}.h"), "#include \"hdf5.h\"\n".into());
     }
@@ -59,10 +69,10 @@ pub(crate) fn generate(library: &Interface, high_level: &Interface) -> Result<Fi
 fn frame(name: &str, body: &str) -> String {
     let guard = name.replace(".h", "_H").replace("hdf5_hl", "HDF5_HL").replace("hdf5", "HDF5");
     let last_include = body.rfind("#include").and_then(|at| Some(at + body[at..].find('\n')?));
-    let (includes, rest) = body.split_at(last_include.unwrap_or(0));
+    let has_code = body.contains(";\n");
+    let (includes, rest) = body.split_at(last_include.filter(|_| has_code).unwrap_or(0));
     let in_cpp = |line| format!("#ifdef __cplusplus\n{line}\n#endif");
     let (open, close) = (in_cpp("extern \"C\" {"), in_cpp("}"));
-    let has_code = rest.contains(";\n");
     let parts =
         [includes, if has_code { &open } else { "" }, rest, if has_code { &close } else { "" }];
     let parts: Vec<_> =

@@ -87,14 +87,39 @@ pub struct Interface {
     pub variables: Vec<Named<Type>>,
 }
 
+/// What a build with MPI adds to the C library.
+pub struct Parallel {
+    /// As in parallel libhdf5.
+    pub mpi: Interface,
+    /// As in the RADOS connector.
+    pub rados: Interface,
+}
+
+impl Parallel {
+    /// Reads it from the source.
+    pub fn read() -> Result<Self> {
+        const RADOS: &str = "parallel/rados.rs";
+        let is_mpi = |path: &str| path.starts_with("parallel") && path != RADOS;
+        Ok(Self {
+            mpi: Interface::of_files("h5x-capi", is_mpi)?,
+            rados: Interface::of_files("h5x-capi", |path| path == RADOS)?,
+        })
+    }
+}
+
 impl Interface {
-    /// Reads the crate of this name, without its private symbols and its imports.
+    /// Reads the crate of this name, without its private symbols, its imports and what needs MPI.
     pub fn of(name: &str) -> Result<Self> {
+        let others = ["private", "imports", "parallel"];
+        Self::of_files(name, |path| !others.iter().any(|other| path.starts_with(other)))
+    }
+
+    /// Reads those files of a crate whose paths below `src` are `wanted`.
+    fn of_files(name: &str, wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let sources = crate::read_folder(&crate::root().join("crates").join(name).join("src"))?;
         let mut files = Vec::new();
         for (path, text) in sources {
-            if path.ends_with(".rs") && !path.starts_with("private") && !path.starts_with("imports")
-            {
+            if path.ends_with(".rs") && wanted(&path) {
                 let file = syn::parse_file(&text).with_context(|| format!("in {name}: {path}"))?;
                 files.push((path, file.items));
             }

@@ -1,6 +1,6 @@
 //! Creates, opens, renames and deletes attributes.
 
-use h5x_core::{AttributeSpec, ErrorKind};
+use h5x_core::{Attribute, AttributeSpec, ErrorKind};
 
 use super::{OpenAttribute, Sorted, by_index, by_name, owner, owner_by_name};
 use crate::dataspace::Space;
@@ -83,15 +83,21 @@ fn H5Acreate1(
 }
 
 #[inline]
-fn open(owner: Location, name: Str, access: hid_t) -> Result<hid_t> {
-    plist::get(access, Class::AttributeAccess)?;
-    OpenAttribute::register(owner, |owner| by_name(owner, name.name()?))
+fn open(
+    owner: Location,
+    access: hid_t,
+    find: impl Fn(&Location) -> Result<Attribute>,
+) -> Result<hid_t> {
+    let access = plist::get(access, Class::AttributeAccess)?;
+    OpenAttribute::register(owner, |owner| {
+        owner.opening().look_together(&access, || find(owner))?.map_or_else(|| find(owner), Ok)
+    })
 }
 
 /// Opens an attribute.
 #[api(wrap(ATTR, CANTCREATE, "unable to synchronously open attribute"), asynchronous = H5Aopen_async)]
 fn H5Aopen(object: hid_t, name: Str, attribute_access: hid_t) -> Result<hid_t> {
-    open(owner(object)?, name, attribute_access)
+    open(owner(object)?, attribute_access, |owner| by_name(owner, name.name()?))
 }
 
 /// Like `H5Aopen`, for the object at a path.
@@ -103,7 +109,8 @@ fn H5Aopen_by_name(
     attribute_access: hid_t,
     link_access: hid_t,
 ) -> Result<hid_t> {
-    open(owner_by_name(location, path, link_access)?, name, attribute_access)
+    let owner = owner_by_name(location, path, link_access)?;
+    open(owner, attribute_access, |owner| by_name(owner, name.name()?))
 }
 
 /// Opens attribute `n` of the object at a path.
@@ -117,9 +124,8 @@ fn H5Aopen_by_idx(
     attribute_access: hid_t,
     link_access: hid_t,
 ) -> Result<hid_t> {
-    plist::get(attribute_access, Class::AttributeAccess)?;
     let owner = owner_by_name(location, path, link_access)?;
-    OpenAttribute::register(owner, |owner| by_index(owner, Sorting::new(index, order)?, n))
+    open(owner, attribute_access, |owner| by_index(owner, Sorting::new(index, order)?, n))
 }
 
 /// Like `H5Aopen`, with a default list.
@@ -131,7 +137,7 @@ fn H5Aopen_name(object: hid_t, name: Str) -> Result<hid_t> {
 /// Opens attribute `n` of an object, in the order of creation.
 #[api(wrap(ATTR, CANTOPENOBJ, "unable to open attribute"))]
 fn H5Aopen_idx(object: hid_t, n: c_uint) -> Result<hid_t> {
-    OpenAttribute::register(owner(object)?, |owner| by_index(owner, Sorting::BY_CREATION, n.into()))
+    open(owner(object)?, H5P_DEFAULT, |owner| by_index(owner, Sorting::BY_CREATION, n.into()))
 }
 
 /// Closes an attribute.

@@ -1,6 +1,6 @@
 //! Turns the arguments of a creating call into a new dataset.
 
-use h5x_core::format::{Class as TypeClass, Dataspace, FillTime};
+use h5x_core::format::{AllocationTime, Class as TypeClass, Dataspace, FillTime};
 use h5x_core::{DatasetSpec, LayoutSpec, Object};
 
 use super::OpenDataset;
@@ -63,7 +63,7 @@ impl NewDataset {
         let mut spec = DatasetSpec {
             committed_type,
             layout: self.layout()?,
-            object: object_create::options(&self.creation),
+            object: object_create::options(&self.creation, parent.opening().now()),
             ..DatasetSpec::new(datatype, self.space.extent().clone())
         };
         if let Some(fill) = self.creation.peek(&dataset_create::FILL) {
@@ -82,6 +82,12 @@ impl NewDataset {
             check_chunk(chunk, &spec.space)?;
             dataset_access::check_boundaries(&self.access, &spec.space)?;
             spec.codecs = filter::prepare(&self.creation, &spec, chunk)?;
+        }
+        // Parallel libhdf5 relies on this to tell that independent writes will find their space.
+        if parent.opening().uses_mpi_io()
+            && self.creation.peek(&PIPELINE).is_none_or(|it| it.filters.is_empty())
+        {
+            spec.allocation_time = Some(AllocationTime::Early);
         }
         Ok(parent.object().file().new_dataset(&spec)?.into_object())
     }

@@ -53,6 +53,9 @@ impl OpenDataset {
             }
             _ => {}
         }
+        if dataset.file().team().is_some() {
+            dataset.allocate_collective()?;
+        }
         Ok(Self { dataset, location, access, creation: None, chunks: Mutex::default() })
     }
 

@@ -18,9 +18,10 @@ fn commit(
     ensure!(held.location().is_none(), ARGS, CANTSET, "datatype is already committed");
     let is_immutable = matches!(held.state, State::Immutable);
     ensure!(!is_immutable, ARGS, BADVALUE, "datatype is immutable");
-    let options = object_create::options(&plist::get(create_list, Class::DatatypeCreate)?);
+    let list = plist::get(create_list, Class::DatatypeCreate)?;
     let location = create(&|parent| {
         parent.opening().check_writable()?;
+        let options = object_create::options(&list, parent.opening().now());
         let named = parent.object().file().new_datatype(&held.for_file(parent)?.0, &options)?;
         Ok(Object::clone(&named))
     });

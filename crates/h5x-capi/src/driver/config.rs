@@ -28,6 +28,10 @@ pub(crate) enum Config {
     Family(FamilyConfig, Members),
     Multi(Arc<MultiConfig>),
     Ros3(Arc<RemoteConfig>),
+    /// Ranks share the file: through MPI-IO, or in a pool of RADOS.
+    Parallel {
+        pool: Option<Arc<str>>,
+    },
     Client(Arc<ClientConfig>),
     /// `HDF5_DRIVER` names one that is not built in.
     Missing,
@@ -243,6 +247,7 @@ impl Config {
                 }
                 H5_VFD_MULTI if settings.is_null() => Self::Multi(Arc::default()),
                 H5_VFD_MULTI => bail!(VFL, UNSUPPORTED, "use H5Pset_fapl_multi for these settings"),
+                H5_VFD_MPIO => Self::Parallel { pool: None },
                 H5_VFD_ROS3 => Self::Ros3(RemoteConfig::new(read(settings))),
                 _ => bail!(
                     VFL,
@@ -265,6 +270,7 @@ impl Config {
             Self::Family(..) => H5_VFD_FAMILY,
             Self::Multi(_) => H5_VFD_MULTI,
             Self::Ros3(_) => H5_VFD_ROS3,
+            Self::Parallel { .. } => H5_VFD_MPIO,
             Self::Client(client) => return client.id,
         })
     }
@@ -272,7 +278,12 @@ impl Config {
     /// The settings as C sees them, or null.
     pub(crate) fn as_ptr(&self) -> *const c_void {
         match self {
-            Self::Sec2 | Self::Stdio | Self::Log | Self::Multi(_) | Self::Missing => ptr::null(),
+            Self::Sec2
+            | Self::Stdio
+            | Self::Log
+            | Self::Multi(_)
+            | Self::Parallel { .. }
+            | Self::Missing => ptr::null(),
             Self::Direct(config) => ptr::from_ref(config).cast(),
             Self::Core(config) => ptr::from_ref(config).cast(),
             Self::Family(config, _) => ptr::from_ref(config).cast(),
@@ -283,10 +294,10 @@ impl Config {
 
     /// What `H5F_CLOSE_DEFAULT` means for this driver.
     pub(crate) fn close_degree(&self) -> c_int {
-        if let Self::Client(client) = self {
-            client.driver.class.fc_degree
-        } else {
-            crate::file::H5F_CLOSE_WEAK
+        match self {
+            Self::Client(client) => client.driver.class.fc_degree,
+            Self::Parallel { pool: None } => crate::file::H5F_CLOSE_SEMI,
+            _ => crate::file::H5F_CLOSE_WEAK,
         }
     }
 

@@ -67,7 +67,7 @@ impl Driver {
 }
 
 /// The id of the built-in driver with this number.
-const fn built_in(value: H5FD_class_value_t) -> hid_t {
+pub(crate) const fn built_in(value: H5FD_class_value_t) -> hid_t {
     id::predefined(id::H5I_VFL, value as usize)
 }
 
@@ -77,7 +77,11 @@ macro_rules! built_in_drivers {
             #[unsafe(no_mangle)]
             static $symbol: hid_t = built_in($value);
         )*
-        const BUILT_IN: &[(H5FD_class_value_t, &CStr, c_ulong)] = &[$(($value, $name, $features)),*];
+        const BUILT_IN: &[(H5FD_class_value_t, &CStr, c_ulong)] = &[
+            $(($value, $name, $features),)*
+            #[cfg(feature = "mpi")]
+            (H5_VFD_MPIO, c"mpio", 0x8111),
+        ];
     };
 }
 

@@ -58,6 +58,11 @@ impl Error {
     pub(crate) fn first_cause(&self) -> Option<Minor> {
         self.0.first().map(|cause| cause.minor)
     }
+
+    /// The text of the innermost frame.
+    pub(crate) fn first_text(&self) -> &str {
+        self.0.first().map_or("", |cause| &cause.text)
+    }
 }
 
 /// An error of one frame: `error!(ARGS, BADVALUE, "rank {rank} is too large")`.

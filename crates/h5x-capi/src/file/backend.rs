@@ -19,6 +19,10 @@ pub(super) enum Backend {
     Memory(MemoryFile),
     Client(ClientFile),
     Remote,
+    #[cfg(feature = "mpi")]
+    Parallel {
+        is_new: bool,
+    },
 }
 
 impl Backend {
@@ -35,7 +39,7 @@ impl Backend {
             }
             Self::Memory(memory) => memory.close(),
             Self::Client(client) => client.close(),
-            Self::Remote => Ok(()),
+            _ => Ok(()),
         }
     }
 
@@ -50,6 +54,8 @@ impl Backend {
             Self::Local { descriptor, stream } => (descriptor, stream),
             Self::Memory(memory) => return Ok(memory.handle()),
             Self::Client(client) => return client.handle(choice),
+            #[cfg(feature = "mpi")]
+            Self::Parallel { .. } => return crate::parallel::handle(file),
             Self::Remote => bail!(VFL, CANTGET, "a file at a URL has no handle"),
         };
         let choice = plist::get(choice, plist::Class::FileAccess)?;

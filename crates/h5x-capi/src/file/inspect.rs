@@ -42,6 +42,8 @@ fn H5Fget_access_plist(file: hid_t) -> Result<hid_t> {
         let config = Config::Family(FamilyConfig::new(member_size), members.clone());
         list.set(&DRIVER, crate::driver::Setting { config, ..list.get(&DRIVER) });
     }
+    #[cfg(feature = "mpi")]
+    crate::parallel::add_hints(&mut list, file);
     Ok(id::register(list))
 }
 

@@ -31,6 +31,7 @@ impl Opening {
             let is_file = path.metadata().map(|metadata| metadata.is_file()).ok();
             let keeps_driver = match Config::of(access) {
                 Config::Ros3(_) => is_url && self.file().lends_keys_to(&path),
+                Config::Parallel { .. } => Url::of(&path).is_none_or(Url::is_editable),
                 // A remote file reaches no local one, whatever a driver would make of the name.
                 _ => !is_url,
             };

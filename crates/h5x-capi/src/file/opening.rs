@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 
+use h5x_core::collective::Team;
 use h5x_core::{File, Object};
 use parking_lot::Mutex;
 
@@ -11,6 +12,7 @@ use super::shared::Shared;
 use super::{H5F_CLOSE_STRONG, mount, objects};
 use crate::object::Location;
 use crate::plist::file_access::FLUSH_CALLBACK;
+use crate::plist::object_create;
 use crate::prelude::*;
 
 /// A file as one call opened it. The objects reached through it keep it open after its id is gone.
@@ -54,6 +56,47 @@ impl Opening {
     #[inline]
     pub(crate) fn file(&self) -> &File {
         &self.shared.file
+    }
+
+    /// Whether ranks share the file through MPI-IO.
+    #[inline]
+    pub(crate) fn uses_mpi_io(&self) -> bool {
+        self.file().team().is_some() && self.file().url().is_none()
+    }
+
+    /// The time to store in the file, which is the same on all ranks that share it.
+    #[inline]
+    pub(crate) fn now(&self) -> u32 {
+        self.file().team().map_or_else(object_create::now, Team::time)
+    }
+
+    /// Runs `look` with one rank reading for all, if the file's list or the call's `list` asks for
+    /// that. Without a result, the caller looks by itself. `look` must not reach another file.
+    #[inline]
+    pub(crate) fn look_together<T>(
+        &self,
+        list: &List,
+        look: impl FnOnce() -> Result<T>,
+    ) -> Result<Option<T>> {
+        if !self.shares_lookups(list) {
+            return Ok(None);
+        }
+        Ok(self.file().read_collective(|| Ok(look().ok()))?)
+    }
+
+    /// In a new file every rank has made the metadata itself. libhdf5 then sends little either, so
+    /// programs get away with lookups on one rank.
+    #[cfg(feature = "mpi")]
+    fn shares_lookups(&self, list: &List) -> bool {
+        use crate::plist::{file_access, link_access};
+        matches!(self.shared.backend, Backend::Parallel { is_new: false })
+            && (self.access.get(&file_access::COLLECTIVE_READS).0
+                || list.get(&link_access::COLLECTIVE_READS).0)
+    }
+
+    #[cfg(not(feature = "mpi"))]
+    fn shares_lookups(&self, _list: &List) -> bool {
+        false
     }
 
     /// The name that the file was opened by.

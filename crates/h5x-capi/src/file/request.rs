@@ -13,6 +13,8 @@ use super::backend::Backend;
 use super::shared::{self, Identity, Shared, new_number};
 use super::*;
 use crate::driver::{ClientFile, Config, MemoryFile};
+#[cfg(feature = "mpi")]
+use crate::parallel;
 use crate::plist::file_access::{self, IMAGE};
 use crate::prelude::*;
 
@@ -101,6 +103,10 @@ impl<'a> Request<'a> {
                 shared::all().into_iter().find(is_same)
             }
             Config::Client(_) | Config::Ros3(_) => None,
+            #[cfg(feature = "mpi")]
+            Config::Parallel { .. } => shared::all().into_iter().find(|open| {
+                parallel::is_same(self.path(), self.access, &open.file, &open.access.lock())
+            }),
             Config::Core(_) if self.has_image() => None,
             Config::Core(_) => shared::find(&Identity::Named(self.name.to_bytes().into()))
                 .or_else(|| shared::find(&Identity::Loaded(local(self.path())?))),
@@ -152,6 +158,12 @@ impl<'a> Request<'a> {
                 }
                 let file = in_storage(Box::new(client.clone()))?;
                 Ok((file, Backend::Client(client), Identity::Unique(new_number())))
+            }
+            #[cfg(feature = "mpi")]
+            Config::Parallel { .. } => {
+                let file = parallel::open(path, self.access, access, options, creation)?;
+                let is_new = matches!(access, Access::Create { .. });
+                Ok((file, Backend::Parallel { is_new }, Identity::Unique(new_number())))
             }
             config if let Some(url) = Url::of(path) => {
                 let set =
@@ -239,6 +251,10 @@ pub(crate) fn delete(name: &CStr, access: &List) -> Result<()> {
     let mut members = match Config::of(access) {
         Config::Client(_) => return ClientFile::delete(name, access),
         Config::Core(config) if !config.stored => return Ok(()),
+        #[cfg(feature = "mpi")]
+        Config::Parallel { .. } => {
+            return parallel::delete(path, access, &file_access::options(access, H5F_ACC_RDWR));
+        }
         Config::Ros3(_) if Url::of(path).is_some() => Vec::new(),
         config => config.set()?.existing_members(path)?,
     };

@@ -147,3 +147,23 @@ pub(crate) fn close_all() -> Result<()> {
     };
     files.iter().map(close).fold(unmounted, Result::and)
 }
+
+/// Commits and closes the files that `is_meant` accepts, oldest first. Their ids stay.
+#[cfg(feature = "mpi")]
+pub(crate) fn close_where(is_meant: impl Fn(&File) -> bool) -> Result<()> {
+    forget(is_meant).iter().map(|shared| shared.close()).fold(Ok(()), Result::and)
+}
+
+/// Leaves the files that `is_meant` accepts as their last commit has them.
+#[cfg(feature = "mpi")]
+pub(crate) fn forget_where(is_meant: impl Fn(&File) -> bool) {
+    std::mem::forget(forget(is_meant));
+}
+
+#[cfg(feature = "mpi")]
+fn forget(is_meant: impl Fn(&File) -> bool) -> Vec<Arc<Shared>> {
+    let mut files = all();
+    files.retain(|shared| is_meant(&shared.file));
+    files.iter().for_each(|shared| drop(table().remove(&shared.identity)));
+    files
+}

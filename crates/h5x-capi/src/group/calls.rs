@@ -11,7 +11,8 @@ use crate::plist::{Class, group_create};
 use crate::prelude::*;
 
 fn new_group(near: &Location, list: &List) -> Result<Object> {
-    Ok(near.opening().file().new_group(&group_create::options(list))?.into_object())
+    let options = group_create::options(list, near.opening().now());
+    Ok(near.opening().file().new_group(&options)?.into_object())
 }
 
 /// Creates a group at a path.

@@ -148,7 +148,12 @@ impl Location {
     /// The object at `path`, which starts here or, with a slash, at the root.
     #[inline]
     pub(crate) fn open(&self, path: &[u8], link_access: &List) -> Result<Self> {
-        just_met(self, path).map_or_else(|| Walk::new(link_access).open(self, path), Ok)
+        if let Some(met) = just_met(self, path) {
+            return Ok(met);
+        }
+        let look = || Walk::local(link_access).open(self, path);
+        let found = self.opening().look_together(link_access, look)?;
+        found.map_or_else(|| Walk::new(link_access).open(self, path), Ok)
     }
 
     /// The object at a path that a client gave with its location and link access list.
@@ -207,7 +212,7 @@ impl Location {
     /// A group that keeps its links as this one does.
     fn create_intermediate(&self, name: &[u8], lists: &Lists) -> Result<Self> {
         self.opening().check_writable()?;
-        let object = object_create::options(&lists.object);
+        let object = object_create::options(&lists.object, self.opening().now());
         let options = GroupOptions { object, ..self.group()?.group_options()? };
         let make = |_: &Self| Ok(self.opening().file().new_group(&options)?.into_object());
         self.create(name, lists, make)

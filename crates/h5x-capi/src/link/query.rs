@@ -4,7 +4,7 @@ use h5x_core::format::{Link, LinkTarget};
 
 use super::Sorting;
 use super::class::{self, class_of};
-use super::path::no_link;
+use super::path::{Walk, no_link};
 use super::types::*;
 use crate::object::Location;
 use crate::plist::Class;
@@ -72,7 +72,10 @@ unsafe fn offer_value(link: &Link, buffer: Out<u8>, size: usize) -> Result<()> {
 #[api(wrap(LINK, CANTGET, "unable to synchronously check link existence"))]
 fn H5Lexists(location: hid_t, path: Str, link_access: hid_t) -> Result<bool> {
     let (path, access) = (path.name()?, plist::get(link_access, Class::LinkAccess)?);
-    match Location::of(location)?.slot(path, &access)? {
+    let start = Location::of(location)?;
+    // This leaves on every rank the blocks that the answer needs.
+    start.opening().look_together(&access, || Walk::local(&access).open(&start, path))?;
+    match start.slot(path, &access)? {
         Some(slot) => Ok(slot.parent.group()?.has_link(slot.name)?),
         None => Ok(path == b"/"),
     }

@@ -12,7 +12,7 @@ use crate::dataset::OpenDataset;
 use crate::datatype::Type;
 use crate::file::Opening;
 use crate::group::OpenGroup;
-use crate::plist::{Class, object_create};
+use crate::plist::Class;
 use crate::prelude::*;
 
 /// An object, and the opening of its file through which it was reached. It is cheap to clone.
@@ -156,7 +156,7 @@ impl Location {
     /// Records that the object has just changed, if it keeps times.
     #[inline]
     pub(crate) fn touch(&self) -> Result<()> {
-        Ok(self.object().touch(object_create::now())?)
+        Ok(self.object().touch(self.opening().now())?)
     }
 
     /// Lends `work` an id of this object.

@@ -106,6 +106,12 @@ pub(crate) fn describe(open: &OpenDataset, given: &List) -> List {
         },
         _ => {}
     }
+    // Programs for the RADOS connector expect to find what they set.
+    if file.team().is_some() && file.url().is_some() {
+        list.set(&CACHE_SLOTS, given.get(&CACHE_SLOTS));
+        list.set(&CACHE_BYTES, given.get(&CACHE_BYTES));
+        list.set(&CACHE_POLICY, given.get(&CACHE_POLICY));
+    }
     let text = |path: PathBuf| Some(path.into_os_string().into_vec()).filter(|it| !it.is_empty());
     list.set(&VIRTUAL_PREFIX, search.prefix.and_then(text));
     list.set(&EXTERNAL_PREFIX, text(external_prefix(given, file)));

@@ -33,9 +33,9 @@ properties! {
         NO_SELECTION_IO_CAUSE "no_selection_io_cause": u32 = 0;
         ACTUAL_SELECTION_IO "actual_selection_io_mode": u32 = 0;
         MODIFY_WRITE_BUFFER "modify_write_buf": bool = false;
-        MPI_MODE "io_xfer_mode": c_int = 0;
-        MPI_COLLECTIVE "mpio_collective_opt": c_int = 0;
-        MPI_CHUNK_MODE "mpio_chunk_opt_hard": c_int = 0;
+        MPI_MODE "io_xfer_mode": H5FD_mpio_xfer_t = H5FD_MPIO_INDEPENDENT;
+        MPI_COLLECTIVE "mpio_collective_opt": H5FD_mpio_collective_opt_t = H5FD_MPIO_COLLECTIVE_IO;
+        MPI_CHUNK_MODE "mpio_chunk_opt_hard": H5FD_mpio_chunk_opt_t = H5FD_MPIO_CHUNK_DEFAULT;
         MPI_CHUNK_COUNT "mpio_chunk_opt_num": c_uint = 0;
         MPI_CHUNK_RATIO "mpio_chunk_opt_ratio": c_uint = 60;
         MPI_ACTUAL_CHUNK_MODE "actual_chunk_opt_mode": H5D_mpio_actual_chunk_opt_mode_t = 0;

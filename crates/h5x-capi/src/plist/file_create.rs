@@ -63,7 +63,7 @@ pub(crate) fn options(list: &List) -> Result<CreateOptions> {
             page_size: list.get(&PAGE_SIZE),
             ..FileSpaceInfo::default()
         }),
-        root: group_create::options(list),
+        root: group_create::options(list, super::object_create::now()),
         ..CreateOptions::default()
     })
 }

@@ -19,13 +19,13 @@ properties! {
     }
 }
 
-/// The settings of a group that is created now.
-pub(crate) fn options(list: &List) -> GroupOptions {
+/// The settings of a group that is created at `time`.
+pub(crate) fn options(list: &List, time: u32) -> GroupOptions {
     GroupOptions {
         link_order: list.get(&LINK_ORDER),
         info: list.get(&GROUP_INFO),
         filters: crate::filter::for_links(list),
-        object: object_create::options(list),
+        object: object_create::options(list, time),
     }
 }
 

@@ -29,6 +29,11 @@ impl PartialEq for Traversal {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Nested(pub Arc<List>);
 
+/// Whether one rank reads metadata for all.
+#[cfg(feature = "mpi")]
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Collective(pub bool);
+
 properties! {
     LinkAccess {
         MAX_LINKS "max soft links": usize = 16;
@@ -36,6 +41,8 @@ properties! {
         FILE_ACCESS "external link fapl": Option<Nested> = None;
         FLAGS "external link flags": c_uint = INHERITED_FLAGS;
         TRAVERSAL "external link callback": Traversal = Traversal::default();
+        #[cfg(feature = "mpi")]
+        COLLECTIVE_READS "collective_metadata_read": Collective = Collective(false);
     }
 }
 

@@ -34,17 +34,17 @@ pub(crate) fn now() -> u32 {
     unsafe { libc::time(std::ptr::null_mut()) as u32 }
 }
 
-/// The settings of an object that is created now.
-pub(crate) fn options(list: &List) -> ObjectOptions {
+/// The settings of an object that is created at `time`.
+pub(crate) fn options(list: &List, time: u32) -> ObjectOptions {
     let flags = list.get(&HEADER_FLAGS);
-    let time = (flags & STORE_TIMES != 0).then(now);
+    let times = Times { access: time, modification: time, change: time, birth: time };
     ObjectOptions {
         attribute_order: order_of(((flags & ORDER_BITS) >> ORDER_SHIFT).into()),
         attribute_phase_change: PhaseChange {
             max_compact: list.get(&MAX_COMPACT) as u16,
             min_dense: list.get(&MIN_DENSE) as u16,
         },
-        times: time.map(|now| Times { access: now, modification: now, change: now, birth: now }),
+        times: (flags & STORE_TIMES != 0).then_some(times),
     }
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn options(list: &List) -> ObjectOptions {
 pub(crate) fn describe(list: &mut List, options: &ObjectOptions) {
     let times = if options.times.is_some() { STORE_TIMES } else { 0 };
     list.set(&HEADER_FLAGS, (options.attribute_order as u8) << ORDER_SHIFT | times);
-    if options.attribute_phase_change != self::options(list).attribute_phase_change {
+    if options.attribute_phase_change != self::options(list, 0).attribute_phase_change {
         list.set(&MAX_COMPACT, options.attribute_phase_change.max_compact.into());
         list.set(&MIN_DENSE, options.attribute_phase_change.min_dense.into());
     }

@@ -43,9 +43,10 @@ impl<T: Value> AnyProperty for Property<T> {
 /// Declares the properties of a class, as `NAME "name": Type = default;`, and `PROPERTIES`, which
 /// lists them.
 macro_rules! properties {
-    ($class:ident { $($(#[$doc:meta])* $constant:ident $name:literal: $type:ty = $default:expr;)* }) => {
+    ($class:ident { $($(#[doc = $doc:literal])* $(#[cfg($build:meta)])? $constant:ident $name:literal: $type:ty = $default:expr;)* }) => {
         $(
-            $(#[$doc])*
+            $(#[doc = $doc])*
+            $(#[cfg($build)])?
             pub(crate) static $constant: $crate::plist::Property<$type> = $crate::plist::Property {
                 name: $name,
                 class: $crate::plist::Class::$class,
@@ -53,7 +54,7 @@ macro_rules! properties {
             };
         )*
         pub(in crate::plist) static PROPERTIES: &[&dyn $crate::plist::AnyProperty] =
-            &[$(&$constant),*];
+            &[$($(#[cfg($build)])? &$constant),*];
     };
 }
 pub(crate) use properties;

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use h5x_core::collective::Direction;
 use h5x_core::filters::id::FLETCHER32;
 use h5x_core::format::{Dataspace, Datatype, Selection};
 use h5x_core::{Conversion, Source, Target, buffer};
 
+use super::collective;
 use super::flow::{Memory, Place};
 use super::heap::Allocator;
 use super::layout::{Layout, selected};
@@ -27,9 +29,9 @@ pub(super) struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// Reads with the list's say about filters that fail.
+    /// Reads with the list's say about filters that fail, and about the other ranks.
     #[cold]
-    fn read_forgiving(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
+    fn read_as_listed(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
         let verifies = self.settings.list.get(&CHECKSUMS) == H5Z_ENABLE_EDC;
         let handler = self.settings.list.get(&FILTER_HANDLER);
         let goes_on = move |filter: u16, input: &[u8]| {
@@ -42,7 +44,11 @@ impl Part<'_> {
                 })
         };
         let target = if handler.function.is_some() { target.on_this_thread() } else { target };
-        Ok(self.dataset.dataset().read(self.selection, conversion, target.forgiving(goes_on))?)
+        let (dataset, target) = (self.dataset.dataset(), target.forgiving(goes_on));
+        if self.settings.takes_part(Direction::Read) {
+            return Ok(dataset.read_collective(self.selection, conversion, target)?);
+        }
+        Ok(dataset.read(self.selection, conversion, target)?)
     }
 }
 
@@ -62,14 +68,18 @@ impl Place for Part<'_> {
     #[inline]
     fn read(&self, conversion: &Conversion, target: Target<'_>) -> Result<()> {
         if !self.settings.list.is_untouched() {
-            return self.read_forgiving(conversion, target);
+            return self.read_as_listed(conversion, target);
         }
         Ok(self.dataset.dataset().read(self.selection, conversion, target)?)
     }
 
     #[inline]
     fn write(&self, conversion: &Conversion, source: Source<'_>) -> Result<()> {
-        Ok(self.dataset.dataset().write(self.selection, conversion, source)?)
+        let dataset = self.dataset.dataset();
+        if self.settings.takes_part(Direction::Write) {
+            return Ok(dataset.write_collective(self.selection, conversion, source)?);
+        }
+        Ok(dataset.write(self.selection, conversion, source)?)
     }
 }
 
@@ -143,9 +153,24 @@ impl Request {
         transfer(&Part { dataset, selection, settings }, Memory { datatype, layout, settings })
     }
 
+    /// Like [`Request::resolve`], together with the other ranks if the list says so.
+    #[inline]
+    fn run(
+        self,
+        direction: Direction,
+        settings: &Settings,
+        transfer: impl Fn(&Part<'_>, Memory<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let own_part = || self.resolve(settings, &transfer);
+        if collective::is_asked(settings) {
+            return collective::run(self.dataset, direction, settings, &own_part);
+        }
+        own_part()
+    }
+
     #[inline]
     fn read(self, settings: &Settings, buffer: Out<u8>) -> Result<()> {
-        self.resolve(settings, |part, memory| {
+        self.run(Direction::Read, settings, |part, memory| {
             part.opening().check_driver(true)?;
             // SAFETY: the call's contract gives the buffer this layout.
             memory.read(part, unsafe { memory.layout.view_mut(buffer) }?)
@@ -154,12 +179,13 @@ impl Request {
 
     #[inline]
     fn write(self, settings: &Settings, buffer: In<u8>) -> Result<()> {
-        self.resolve(settings, |part, memory| {
+        self.run(Direction::Write, settings, |part, memory| {
             part.opening().check_writable()?;
             part.opening().check_driver(part.datatype().is_indirect())?;
             // SAFETY: the call's contract gives the buffer this layout.
             let view = unsafe { memory.layout.view(buffer) }?;
-            if view.len() > STRIP_SIZE && strips::write(part, memory, view)? {
+            let is_divisible = view.len() > STRIP_SIZE && !collective::is_asked(settings);
+            if is_divisible && strips::write(part, memory, view)? {
                 return Ok(());
             }
             memory.write(part, view)
@@ -202,7 +228,9 @@ fn H5Dread(
     transfer: hid_t,
     buffer: Out<u8>,
 ) -> Result<()> {
-    Request { dataset, datatype, memory_space, file_space }.read(&Settings::of(transfer)?, buffer)
+    let settings = &Settings::of(transfer)?;
+    Request { dataset, datatype, memory_space, file_space }.read(settings, buffer)?;
+    collective::report([dataset], settings)
 }
 
 /// Writes the elements of `datatype` that are selected in a buffer to those selected in a dataset.
@@ -215,11 +243,18 @@ fn H5Dwrite(
     transfer: hid_t,
     buffer: In<u8>,
 ) -> Result<()> {
-    Request { dataset, datatype, memory_space, file_space }.write(&Settings::of(transfer)?, buffer)
+    let settings = &Settings::of(transfer)?;
+    Request { dataset, datatype, memory_space, file_space }.write(settings, buffer)?;
+    collective::report([dataset], settings)
 }
 
 /// The requests of a call for many datasets, after checking them all.
-fn requests(count: usize, ids: [Out<hid_t>; 4], settings: &Settings) -> Result<Vec<Request>> {
+fn requests(
+    count: usize,
+    ids: [Out<hid_t>; 4],
+    direction: Direction,
+    settings: &Settings,
+) -> Result<Vec<Request>> {
     let ids = ids.map(Out::as_input);
     // SAFETY: the call's contract gives each array `count` ids.
     let [datasets, datatypes, memory, file] = ids.each_ref().map(|ids| unsafe { ids.slice(count) });
@@ -234,7 +269,11 @@ fn requests(count: usize, ids: [Out<hid_t>; 4], settings: &Settings) -> Result<V
         ensure!(is_same, ARGS, BADVALUE, "different files detected in multi dataset I/O request");
         Ok(request)
     };
-    (0..count).map(checked).collect()
+    (0..count).map(checked).collect::<Result<_>>().inspect_err(|error| {
+        if collective::is_asked(settings) {
+            collective::decline(datasets[0], direction, error);
+        }
+    })
 }
 
 /// Like `H5Dread`, for several datasets of one file.
@@ -252,13 +291,14 @@ fn H5Dread_multi(
     buffers: Out<*mut c_void>,
 ) -> Result<()> {
     let (settings, buffers) = (Settings::of(transfer)?, buffers.as_input());
-    let requests = requests(count, [datasets, datatypes, memory_spaces, file_spaces], &settings)?;
+    let ids = [datasets, datatypes, memory_spaces, file_spaces];
+    let requests = requests(count, ids, Direction::Read, &settings)?;
     // SAFETY: the call's contract gives each request a buffer.
     for (request, &buffer) in requests.iter().zip(unsafe { buffers.slice(count) }?) {
         // SAFETY: as above.
         request.read(&settings, unsafe { Out::new(buffer.cast()) })?;
     }
-    Ok(())
+    collective::report(requests.iter().map(|request| request.dataset), &settings)
 }
 
 /// Like `H5Dwrite`, for several datasets of one file.
@@ -276,13 +316,14 @@ fn H5Dwrite_multi(
     buffers: Out<*const c_void>,
 ) -> Result<()> {
     let (settings, buffers) = (Settings::of(transfer)?, buffers.as_input());
-    let requests = requests(count, [datasets, datatypes, memory_spaces, file_spaces], &settings)?;
+    let ids = [datasets, datatypes, memory_spaces, file_spaces];
+    let requests = requests(count, ids, Direction::Write, &settings)?;
     // SAFETY: the call's contract gives each request a buffer.
     for (request, &buffer) in requests.iter().zip(unsafe { buffers.slice(count) }?) {
         // SAFETY: as above.
         request.write(&settings, unsafe { In::new(buffer.cast()) })?;
     }
-    Ok(())
+    collective::report(requests.iter().map(|request| request.dataset), &settings)
 }
 
 /// Gives the bytes that reading the selected elements allocates for strings and sequences.

@@ -1,6 +1,7 @@
 //! Elements on their way between files and a client's memory.
 
 mod attribute;
+mod collective;
 mod conversion;
 mod converter;
 mod dataset;

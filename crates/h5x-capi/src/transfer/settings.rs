@@ -1,5 +1,9 @@
 //! What a transfer list asks of one call.
 
+use std::cell::Cell;
+
+use h5x_core::collective::Direction;
+
 use super::Transform;
 use super::types::{Callback, H5MM_allocate_t, H5MM_free_t, H5T_conv_except_func_t};
 use crate::plist::Class;
@@ -10,11 +14,14 @@ pub(super) struct Settings {
     /// The id that conversion functions are given.
     pub id: hid_t,
     pub list: List,
+    /// The collective transfer in which this rank has yet to take its part.
+    pub owed: Cell<Option<Direction>>,
 }
 
 impl Settings {
     pub(super) const fn standard() -> Self {
-        Self { id: Class::DatasetTransfer.default_list(), list: List::new(Class::DatasetTransfer) }
+        let class = Class::DatasetTransfer;
+        Self { id: class.default_list(), list: List::new(class), owed: Cell::new(None) }
     }
 
     #[inline]
@@ -22,7 +29,13 @@ impl Settings {
         if id == H5P_DEFAULT {
             return Ok(Self::standard());
         }
-        Ok(Self { id, list: plist::get(id, Class::DatasetTransfer)? })
+        Ok(Self { id, list: plist::get(id, Class::DatasetTransfer)?, owed: Cell::new(None) })
+    }
+
+    /// Whether the transfer that is about to be made is the collective one. A write may read first.
+    #[inline]
+    pub(super) fn takes_part(&self, direction: Direction) -> bool {
+        cfg!(feature = "mpi") && self.owed.get() == Some(direction) && self.owed.take().is_some()
     }
 
     #[inline]

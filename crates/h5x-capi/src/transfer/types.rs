@@ -52,6 +52,23 @@ c_enum! {
 }
 
 c_enum! {
+    /// Whether the ranks of a file transfer elements together.
+    H5FD_mpio_xfer_t { H5FD_MPIO_INDEPENDENT = 0, H5FD_MPIO_COLLECTIVE = 1 }
+}
+
+c_enum! {
+    /// Whether a collective transfer is to take its chunks together or in turn.
+    H5FD_mpio_chunk_opt_t {
+        H5FD_MPIO_CHUNK_DEFAULT = 0, H5FD_MPIO_CHUNK_ONE_IO = 1, H5FD_MPIO_CHUNK_MULTI_IO = 2,
+    }
+}
+
+c_enum! {
+    /// Which of MPI-IO's calls a collective transfer is to make.
+    H5FD_mpio_collective_opt_t { H5FD_MPIO_COLLECTIVE_IO = 0, H5FD_MPIO_INDIVIDUAL_IO = 1 }
+}
+
+c_enum! {
     /// How the ranks of a parallel transfer shared its chunks.
     H5D_mpio_actual_chunk_opt_mode_t {
         H5D_MPIO_NO_CHUNK_OPTIMIZATION = 0, H5D_MPIO_LINK_CHUNK = 1, H5D_MPIO_MULTI_CHUNK = 2,

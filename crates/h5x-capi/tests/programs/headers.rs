@@ -15,13 +15,18 @@ type Names = BTreeSet<String>;
 /// In turn: the stock macro names something that does not exist, ours takes a pointer to `const`,
 /// and ours has only the one request that h5x answers.
 const UNLIKE: [&str; 3] = ["H5FD_MIRROR", "H5Pset_mdc_config", "H5VL_file_get_args_t"];
-const STRICT: [&str; 5] = ["-fsyntax-only", "-pedantic", "-Wall", "-Wextra", "-Werror"];
+pub(crate) const STRICT: [&str; 5] = ["-fsyntax-only", "-pedantic", "-Wall", "-Wextra", "-Werror"];
+const NEED_MPI: [&str; 2] = ["H5parallel.h", "H5VLrados_public.h"];
 
 /// Each header can be the only one that a C99 program includes.
 pub(crate) fn compile(ours: &Installation) -> Result<()> {
     for header in fs::read_dir(ours.prefix.join("include"))? {
+        let header = header?.path();
+        if NEED_MPI.iter().any(|name| header.ends_with(name)) {
+            continue;
+        }
         let mut compiler = ours.compiler("cc");
-        compiler.args(STRICT).args(["-std=c99", "-include"]).arg(header?.path());
+        compiler.args(STRICT).args(["-std=c99", "-include"]).arg(header);
         compiler.args(["-include", "stddef.h"]);
         run(compiler.args(["-xc", "/dev/null"]))?;
     }
@@ -77,7 +82,7 @@ fn fits(name: &str, pattern: &str) -> bool {
 }
 
 /// We offer every name that the stock headers do, but for those that are left out on purpose.
-fn complete(ours: &Installation, stock: &Installation) -> Result<()> {
+pub(crate) fn complete(ours: &Installation, stock: &Installation) -> Result<()> {
     let lines = include_str!("left_out.txt").lines().filter(|line| !line.starts_with('#'));
     let patterns: Vec<_> = lines.flat_map(str::split_whitespace).collect();
     let mut missing = &names(stock)? - &names(ours)?;

@@ -3,9 +3,12 @@
 //! With the feature `libhdf5`, each is also built with the stock headers. That program runs on the
 //! stock library, which so judges what the tests expect, on ours, and on ours under valgrind. The
 //! two sets of headers are compared too.
+//!
+//! With the feature `mpi`, the parallel programs run instead.
 
 mod differential;
 mod headers;
+mod parallel;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -31,25 +34,36 @@ const VALGRIND: &[&str] = &[
 struct Installation {
     prefix: PathBuf,
     is_ours: bool,
+    /// The prefix of MPI, if this is a parallel library.
+    mpi: Option<PathBuf>,
 }
 
 impl Installation {
     fn compiler(&self, name: &str) -> Command {
         let mut compiler = Command::new(name);
         compiler.arg("-I").arg(self.prefix.join("include"));
+        if let Some(mpi) = &self.mpi {
+            compiler.args(["-DH5_HAVE_PARALLEL=1", "-isystem"]).arg(mpi.join("include"));
+        }
         compiler
     }
 
+    fn library_folders(&self) -> impl Iterator<Item = PathBuf> {
+        [&self.prefix].into_iter().chain(&self.mpi).map(|prefix| prefix.join("lib"))
+    }
+
     fn link<'a>(&self, compiler: &'a mut Command) -> &'a mut Command {
-        let folder = self.prefix.join("lib");
-        compiler.arg("-L").arg(&folder).arg(format!("-Wl,-rpath-link,{}", folder.display()));
+        for folder in self.library_folders() {
+            compiler.arg("-L").arg(&folder).arg(format!("-Wl,-rpath-link,{}", folder.display()));
+        }
+        compiler.args(self.mpi.is_some().then_some("-lmpi"));
         compiler.args(["-Wl,--as-needed", "-lhdf5_hl", "-lhdf5", "-lm", "-ldl", "-pthread"])
     }
 
     /// Makes `command` run on these libraries.
     fn serve<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        let folder = self.prefix.join("lib");
-        command.env("LD_LIBRARY_PATH", &folder).env("H5X_EXPECTED", &folder);
+        let path = env::join_paths(self.library_folders()).unwrap_or_default();
+        command.env("LD_LIBRARY_PATH", path).env("H5X_EXPECTED", self.prefix.join("lib"));
         command.env_remove("H5X_UNDER_TEST").envs(self.is_ours.then_some(("H5X_UNDER_TEST", "1")))
     }
 }
@@ -88,21 +102,26 @@ fn trial(name: String, body: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
 
 fn main() -> Result<ExitCode> {
     let folder = tempfile::tempdir()?;
-    let ours = Installation { prefix: folder.path().canonicalize()?, is_ours: true };
+    let ours = Installation { prefix: folder.path().canonicalize()?, is_ours: true, mpi: None };
     // Cargo has put the libraries beside this program.
     xtask::install::libraries(&env::current_exe()?.with_file_name(""), &ours.prefix)?;
+    let mut trials = if cfg!(feature = "mpi") { parallel::trials(&ours) } else { trials(&ours) }?;
+    trials.sort_by(|a, b| a.name().cmp(b.name()));
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
 
+fn trials(ours: &Installation) -> Result<Vec<Trial>> {
     let this = ours.clone();
     let mut trials = vec![trial("headers::compile".into(), move || headers::compile(&this))];
     let mut modes = vec![("h5x", ours.clone(), ours.clone(), &[][..])];
     if cfg!(feature = "libhdf5") {
         let prefix = h5x_interop::reference_prefix()?.canonicalize()?;
-        let stock = Installation { prefix, is_ours: false };
+        let stock = Installation { prefix, is_ours: false, mpi: None };
         modes.push(("libhdf5", stock.clone(), stock.clone(), &[]));
         modes.push(("drop_in", stock.clone(), ours.clone(), &[]));
         modes.push(("valgrind", stock.clone(), ours.clone(), VALGRIND));
-        trials.extend(headers::comparisons(&ours, &stock));
-        trials.extend(differential::trials(&ours, &stock));
+        trials.extend(headers::comparisons(ours, &stock));
+        trials.extend(differential::trials(ours, &stock));
     }
     for entry in fs::read_dir(format!("{TESTS}/c"))? {
         let (source, file) = entry.map(|entry| (entry.path(), entry.file_name()))?;
@@ -113,6 +132,5 @@ fn main() -> Result<ExitCode> {
             trials.push(trial(format!("{mode}::{name}"), body));
         }
     }
-    trials.sort_by(|a, b| a.name().cmp(b.name()));
-    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+    Ok(trials)
 }

@@ -2,12 +2,14 @@
 #![allow(unsafe_code, reason = "the module consists of foreign calls")]
 
 mod api;
+mod lent;
 mod pool;
 mod request;
 
 use std::ffi::{CString, c_int};
 use std::io;
 
+pub use lent::LentCluster;
 pub(crate) use pool::Pool;
 pub(crate) use request::{Comparison, Pending, Read, Write};
 use rustix::io::Errno;

@@ -22,9 +22,9 @@ const TIME_OUTS: [(&CStr, f64, &CStr); 3] = [
 ];
 
 #[derive(Debug)]
-struct Cluster {
-    api: &'static Api,
-    handle: Handle,
+pub(super) struct Cluster {
+    pub(super) api: &'static Api,
+    pub(super) handle: Handle,
 }
 
 // SAFETY: librados guards a cluster handle with its own locks.
@@ -36,6 +36,9 @@ impl Cluster {
     /// The process's connection for `config`. It is kept, since making one costs many requests.
     fn shared(config: &Config) -> io::Result<&'static Self> {
         static CLUSTERS: PerProcess<Mutex<Vec<(Config, &Cluster)>>> = PerProcess::new();
+        if let Some(lent) = *super::lent::current()? {
+            return Ok(lent);
+        }
         let clusters = CLUSTERS.get_or_make(|| io::Result::Ok(Mutex::default()))?;
         let mut clusters = clusters.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, cluster)) = clusters.iter().find(|(known, _)| known == config) {
@@ -43,7 +46,10 @@ impl Cluster {
         }
         let connect = || {
             let cluster = Self::new(config)?;
-            cluster.configure(config).and_then(|()| cluster.connect(config)).map(|()| cluster)
+            cluster
+                .configure(config)
+                .and_then(|()| cluster.connect(&config.client))
+                .map(|()| cluster)
         };
         // librados draws a client's address from a generator that belongs to the thread. Forked
         // children would all draw the same one, and the OSDs would take them for one client.
@@ -75,11 +81,7 @@ impl Cluster {
             self.set(&c_string(&**name)?, &c_string(&**value)?)
                 .map_err(|_| invalid(format!("Ceph has no option {name:?} with such a value")))?;
         }
-        for (name, theirs, ours) in TIME_OUTS {
-            if self.get(name).and_then(|value| value.parse().ok()) == Some(theirs) {
-                self.set(name, ours)?;
-            }
-        }
+        self.limit_waits()?;
         let has_monitors = || self.get(c"mon_host").is_none_or(|hosts| !hosts.is_empty());
         match (read, &config.file) {
             (Ok(()), _) => Ok(()),
@@ -94,10 +96,20 @@ impl Cluster {
         }
     }
 
-    fn connect(&self, config: &Config) -> io::Result<()> {
-        // SAFETY: the handle is configured, and not connected yet.
-        check(unsafe { (self.api.connect)(self.handle) }).map_err(|errno| {
+    pub(super) fn limit_waits(&self) -> Reply {
+        for (name, theirs, ours) in TIME_OUTS {
+            if self.get(name).and_then(|value| value.parse().ok()) == Some(theirs) {
+                self.set(name, ours)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn connect(&self, client: &str) -> io::Result<()> {
+        // SAFETY: the handle is configured.
+        check(unsafe { (self.api.connect)(self.handle) }).or_else(|errno| {
             let (kind, cause) = match errno {
+                Errno::ISCONN => return Ok(()),
                 Errno::TIMEDOUT => (errno.kind(), "no monitor answered in time".into()),
                 Errno::PERM | Errno::ACCESS => {
                     (errno.kind(), "its key is missing or was refused".into())
@@ -106,7 +118,7 @@ impl Cluster {
                 Errno::NOENT => (io::ErrorKind::Other, "found no keyring or no monitor".into()),
                 _ => (io::ErrorKind::Other, errno.to_string()),
             };
-            io::Error::new(kind, format!("cannot connect to Ceph as {}: {cause}", config.client))
+            Err(io::Error::new(kind, format!("cannot connect to Ceph as {client}: {cause}")))
         })
     }
 
@@ -156,8 +168,11 @@ unsafe impl Sync for Pool {}
 
 impl Pool {
     pub(crate) fn open(config: &Config, name: &str) -> io::Result<Self> {
+        Self::of(Cluster::shared(config)?, name)
+    }
+
+    pub(super) fn of(&Cluster { api, handle: cluster }: &Cluster, name: &str) -> io::Result<Self> {
         let (c_name, mut handle) = (c_string(name)?, null_mut());
-        let &Cluster { api, handle: cluster } = Cluster::shared(config)?;
         // SAFETY: the cluster is connected, and stays so.
         match check(unsafe { (api.ioctx_create)(cluster, c_name.as_ptr(), &raw mut handle) }) {
             Ok(()) => Ok(Self { api, handle }),

@@ -140,8 +140,28 @@ static CODECS: &[&dyn Codec] = codecs! {
     + Wide(&file_access::RELAXED_CHECKS), GroupSettings
 };
 
+#[cfg(feature = "mpi")]
+static MPI_CODECS: &[&dyn Codec] = codecs! {
+    file_access { COLLECTIVE_READS COLLECTIVE_WRITES } link_access { COLLECTIVE_READS } +
+};
+#[cfg(not(feature = "mpi"))]
+static MPI_CODECS: &[&dyn Codec] = &[];
+
+/// libhdf5 copies the bytes of an enumeration here.
+#[cfg(feature = "mpi")]
+impl Wire for link_access::Collective {
+    fn encode(&self, w: &mut Writer<'_>) {
+        w.u32(self.0.into());
+    }
+
+    fn decode(r: &mut Reader<'_>) -> Result<Self> {
+        Ok(Self(r.u32()? == 1))
+    }
+}
+
 fn codecs(class: Class) -> impl Iterator<Item = &'static dyn Codec> {
-    CODECS.iter().copied().filter(move |codec| class.is_a(codec.property().1))
+    let all = CODECS.iter().chain(MPI_CODECS).copied();
+    all.filter(move |codec| class.is_a(codec.property().1))
 }
 
 fn encode(list: &List, format: FormatVersion) -> Vec<u8> {

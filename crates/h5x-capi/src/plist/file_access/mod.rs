@@ -17,6 +17,10 @@ pub(crate) use self::remote::RemoteConfig;
 use super::{Class, properties};
 use crate::driver::{H5FD_mem_t, Image, Setting};
 use crate::file::*;
+#[cfg(feature = "mpi")]
+use crate::parallel::{Communicator, Hints};
+#[cfg(feature = "mpi")]
+use crate::plist::link_access::Collective;
 use crate::prelude::*;
 
 properties! { FileAccess {
@@ -58,6 +62,14 @@ properties! { FileAccess {
     TAKES_END_AS_FOUND "skip_eof_check": bool = false;
     /// Taking the end as it is found does this too.
     FORGETS_FREE_SPACE "null_fsm_addr": bool = false;
+    #[cfg(feature = "mpi")]
+    COMMUNICATOR "mpi_params_comm": Option<Arc<Communicator>> = None;
+    #[cfg(feature = "mpi")]
+    HINTS "mpi_params_info": Hints = Hints::default();
+    #[cfg(feature = "mpi")]
+    COLLECTIVE_READS "collective_metadata_read": Collective = Collective(false);
+    #[cfg(feature = "mpi")]
+    COLLECTIVE_WRITES "collective_metadata_write": bool = false;
 } }
 
 /// What is called after an object has been flushed.

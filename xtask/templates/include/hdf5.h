@@ -1,0 +1,3 @@
+#ifdef H5_HAVE_PARALLEL
+#include "H5parallel.h"
+#endif
