@@ -1,5 +1,7 @@
 """A proxy on loopback that delays each request, and counts requests and the bytes of replies."""
 
+import math
+import mmap
 import os
 import socket
 import threading
@@ -12,8 +14,9 @@ DELAY_SECONDS = 0.02
 class SlowLink:
     """It takes whatever a client sends at once for a request, so it suits only reading."""
 
-    def __init__(self, server_port: int, delay_seconds: float) -> None:
-        self.server_port, self.delay_seconds = server_port, delay_seconds
+    def __init__(self, server_port: int, delay_seconds: float, rate: float = math.inf) -> None:
+        """`rate` is the most bytes a second that each connection gets."""
+        self.server_port, self.delay_seconds, self.rate = server_port, delay_seconds, rate
         self.requests = self.bytes = 0
         self.lock = threading.Lock()
         self.listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
@@ -21,9 +24,9 @@ class SlowLink:
         threading.Thread(target=self.accept, daemon=True).start()
 
     @classmethod
-    def to_minio(cls) -> "SlowLink":
+    def to_minio(cls, rate: float = math.inf) -> "SlowLink":
         """Before the server of scripts/with-minio."""
-        return cls(int(os.environ["AWS_ENDPOINT_URL"].rsplit(":", 1)[1]), DELAY_SECONDS)
+        return cls(int(os.environ["AWS_ENDPOINT_URL"].rsplit(":", 1)[1]), DELAY_SECONDS, rate)
 
     def take_counts(self) -> tuple[int, int]:
         """The requests and bytes since the last call."""
@@ -52,8 +55,13 @@ class SlowLink:
             replies.join()
 
     def pass_replies(self, server: socket.socket, client: socket.socket) -> None:
+        buffer, due = memoryview(mmap.mmap(-1, 1 << 18)), 0.0
         with suppress(OSError):
-            while reply := server.recv(1 << 20):
+            while size := server.recv_into(buffer):
                 with self.lock:
-                    self.bytes += len(reply)
-                client.sendall(reply)
+                    self.bytes += size
+                if self.rate < math.inf:
+                    # A late wake-up is made up for.
+                    due = max(due, time.monotonic() - 0.002) + size / self.rate
+                    time.sleep(max(0, due - time.monotonic()))
+                client.sendall(buffer[:size])

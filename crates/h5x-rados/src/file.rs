@@ -1,13 +1,15 @@
 //! A file in RADOS, as a [`Storage`].
 
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use h5x_storage::{Access, Locking, Mode, ReadRange, Storage};
+use h5x_storage::{Access, Arrival, Bytes, Fetching, Locking, Mode, Origin, ReadRange, Storage};
 
 use crate::Config;
 use crate::head::{CLOSED, Head, SHARING};
+use crate::layout::REQUEST_SIZE;
 use crate::lease::{LOCK, busy};
 use crate::librados::explain;
 use crate::objects::{HEAD, Objects};
@@ -83,6 +85,16 @@ impl RadosFile {
         Ok(Self { url, config, session: sessions, version, size: size.into(), may_grow })
     }
 
+    /// The file, with reads that are made ahead of their use if nobody can be changing it.
+    pub fn into_storage(self) -> Box<dyn Storage> {
+        let is_written = self.session.get().is_some_and(|session| session.writer().is_some());
+        if is_written || self.may_grow {
+            return Box::new(self);
+        }
+        let size = self.size.load(Ordering::Relaxed);
+        Box::new(Fetching::new(Box::new(self), size, Bytes::new()))
+    }
+
     /// Gives a file, which may be missing, the bytes of `source`. If that is cut short, the file
     /// has all of them or all of its old ones.
     pub fn replace(url: &str, source: &dyn Storage, config: &Config) -> io::Result<()> {
@@ -134,6 +146,16 @@ fn readable_head(objects: &Objects) -> io::Result<Head> {
     }
     // The writer is gone, but may have been at work until a moment ago.
     Some(Head::fetch(objects)?).filter(|last| last.epoch == head.epoch).ok_or_else(busy)
+}
+
+impl Origin for RadosFile {
+    fn request_size(&self) -> u64 {
+        REQUEST_SIZE as u64
+    }
+
+    fn request(&self, range: Range<u64>) -> io::Result<Arrival> {
+        self.version.request(&self.session()?.objects, range)
+    }
 }
 
 impl Storage for RadosFile {

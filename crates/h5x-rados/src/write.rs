@@ -233,7 +233,7 @@ impl Writer {
             return Ok(());
         }
         let is_sequel = last > 1 && self.claimed.contains(&(last - 1));
-        let ahead = if is_sequel { CLAIMS_AHEAD.min(self.claimed.len() as u64) } else { 0 };
+        let ahead = if is_sequel { CLAIMS_AHEAD.min(4 * self.claimed.len() as u64) } else { 0 };
         // A patch must not change the size, since the redo record is found at the file's end.
         let last_claim =
             if last < covered { (last + ahead).min(covered - 1) } else { last + ahead };
@@ -260,7 +260,10 @@ impl Writer {
         gathered.size += bytes.len();
         gathered.writes += 1;
         self.has_news = true;
-        let is_full = gathered.size >= REQUEST_SIZE || gathered.writes >= GATHERED_WRITES;
+        // A long write then takes one request for each object, and not two.
+        let ends_object = extent.offset + bytes.len() as u64 == self.layout.object_size;
+        let is_full =
+            ends_object || gathered.size >= REQUEST_SIZE || gathered.writes >= GATHERED_WRITES;
         if is_full { self.send_gathered() } else { Ok(()) }
     }
 

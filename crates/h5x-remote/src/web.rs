@@ -5,7 +5,6 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
-use std::sync::Arc;
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -16,7 +15,7 @@ use reqwest::{Request, Response};
 use url::Url;
 
 use crate::network::{self, FIRST_PAUSE, Network, RETRIES};
-use crate::reader::{HEAD_SIZE, Reader, Source};
+use crate::reader::{HEAD_SIZE, Source, reader};
 use crate::{changed, invalid};
 
 const MOST_REDIRECTS: usize = 10;
@@ -59,7 +58,7 @@ async fn open(url: &Url) -> Result<Box<dyn Storage>, Failure> {
         (StatusCode::OK, _) => download(response).await,
         (_, Some((range, version))) if range == (0..version.size.min(HEAD_SIZE)) => {
             let (head, size) = (exact_body(&mut response, range.end).await?, version.size);
-            Ok(Box::new(Reader::new(Arc::new(WebFile { url: url.clone(), version }), size, head)))
+            Ok(Box::new(reader(WebFile { url: url.clone(), version }, size, head)))
         }
         // Without a version, only one request is sure to get bytes that belong together.
         _ => download(get(url, None).await?).await,

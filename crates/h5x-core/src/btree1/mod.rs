@@ -69,7 +69,7 @@ impl<'a> Tree<'a> {
 
     /// Some writers leave out the unused part of a node that ends the file.
     #[inline]
-    fn extent(&self, address: Address) -> (Address, u64) {
+    pub(crate) fn extent(&self, address: Address) -> (Address, u64) {
         (address, self.store.available(address).min(self.shape.node_size() as u64))
     }
 
@@ -144,6 +144,14 @@ impl<'a> Tree<'a> {
             nodes = children;
         }
         Ok(())
+    }
+
+    pub(crate) fn visit_root<T>(
+        &self,
+        visit: impl FnOnce(&BTree1Node<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (address, size) = self.extent(self.root);
+        visit(&self.decode(&self.nodes().one(address, size)?, address, None)?)
     }
 
     /// Hands every node to `visit`: parents before their children, and leaves in order.

@@ -8,6 +8,7 @@ mod lease;
 mod listing;
 mod overlay;
 mod placement;
+mod progress;
 mod ranges;
 mod read;
 mod region;

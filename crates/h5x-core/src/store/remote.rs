@@ -1,24 +1,26 @@
 //! Spares a remote file its round trips, by asking for many blocks before any is needed.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use h5x_format::Address;
-use h5x_storage::ReadRange;
+use h5x_storage::{ReadRange, merge_ranges};
 use parking_lot::Mutex;
 
 use super::Store;
+use super::progress::Progress;
 use crate::{Error, ErrorKind, Result};
 
-/// A structure's first read seldom has all of it, and this mostly does.
-const LEAST_READ: u64 = 4 << 10;
+/// A rehearsal also fetches this much on both sides of a structure, since its first read seldom has
+/// all of it, and writers put what belongs together side by side.
+const SURROUNDINGS: u64 = 6 << 10;
 /// A larger block may be read in several steps.
 const LONE_BLOCK: u64 = 1 << 20;
 /// The most round trips that a rehearsal takes.
 const MOST_ROUNDS: usize = 8;
 /// An item that needs more in a round is left until someone really asks for it.
-const MOST_PER_ITEM: u64 = 256 << 10;
+const MOST_PER_ITEM: u64 = 1 << 20;
 /// The most bytes that a rehearsal fetches.
 const MOST_REHEARSED: u64 = 16 << 20;
 
@@ -34,6 +36,8 @@ pub(crate) struct Sighted {
     pub groups: BTreeSet<Address>,
     /// Their members that have not been fetched.
     pub members: BTreeSet<Address>,
+    /// The datasets that were read, by the address of their elements or index.
+    pub(super) progress: BTreeMap<Address, Progress>,
 }
 
 /// Ends the rehearsal, even in a panic.
@@ -48,6 +52,16 @@ impl Drop for Rehearsal {
 /// Hands `note` the list of missing ranges, if this thread is rehearsing.
 fn in_rehearsal<T>(note: impl FnOnce(&mut Vec<Range<u64>>) -> T) -> Option<T> {
     MISSED.try_with(|missed| missed.borrow_mut().as_mut().map(note)).ok().flatten()
+}
+
+/// Widens and merges `ranges`, and gives the bytes in them.
+fn add_surroundings(ranges: &mut Vec<Range<u64>>) -> u64 {
+    for range in ranges.iter_mut() {
+        *range =
+            range.start.saturating_sub(SURROUNDINGS)..range.end.max(range.start + SURROUNDINGS);
+    }
+    merge_ranges(ranges, 0);
+    ranges.iter().map(|range| range.end - range.start).sum()
 }
 
 impl Store {
@@ -76,11 +90,23 @@ impl Store {
         }
     }
 
-    fn prefetch(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) {
+    /// Like [`Store::announce`], for blocks whose read is still some way off.
+    pub(crate) fn announce_early(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) {
+        let ranges = self.ranges_of(blocks);
+        if !ranges.is_empty() {
+            self.storage.prefetch(&ranges);
+        }
+    }
+
+    fn ranges_of(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) -> Vec<Range<u64>> {
         let inside =
             blocks.filter(|&(address, size)| (1..=self.available(address)).contains(&size));
         let starts = inside.map(|(address, size)| (self.geometry.base + address.0, size));
-        let ranges: Vec<_> = starts.map(|(start, size)| start..start + size).collect();
+        starts.map(|(start, size)| start..start + size).collect()
+    }
+
+    fn prefetch(&self, blocks: &mut dyn Iterator<Item = (Address, u64)>) {
+        let ranges = self.ranges_of(blocks);
         // The read of a lone block follows at once, and lets the storage read ahead.
         let is_lone = matches!(&ranges[..], [only] if only.end - only.start <= LONE_BLOCK);
         if !is_lone && self.note_missing(ranges.iter().cloned()).is_none() {
@@ -118,9 +144,7 @@ impl Store {
             items.retain(|item| {
                 read(item);
                 let mut missed = in_rehearsal(std::mem::take).unwrap_or_default();
-                missed.iter_mut().for_each(|it| it.end = it.end.max(it.start + LEAST_READ));
-                missed.dedup();
-                let size: u64 = missed.iter().map(|range| range.end - range.start).sum();
+                let size = add_surroundings(&mut missed);
                 let goes_on = (1..=allowance.min(MOST_PER_ITEM)).contains(&size);
                 if goes_on {
                     allowance -= size;

@@ -9,7 +9,8 @@ mod usage;
 use std::cmp::Ordering;
 
 use h5x_format::{
-    Address, BTree1Shape, Charset, Link, LinkTarget, Symbol, SymbolNode, SymbolTable, SymbolTarget,
+    Address, BTree1Shape, Charset, Link, LinkTarget, LocalHeapHeader, Symbol, SymbolNode,
+    SymbolTable, SymbolTarget,
 };
 
 pub(crate) use self::survey::survey;
@@ -58,6 +59,9 @@ pub(crate) fn visit(
     visit: &mut dyn FnMut(Link) -> Result<()>,
 ) -> Result<()> {
     let table = Table::open(store, table)?;
+    if store.is_remote() {
+        table.announce_listing()?;
+    }
     let (heap, mut budget) = (table.heap.whole()?, Budget::new(store));
     table.tree.walk(&mut |_, node| {
         if node.position.level > 0 {
@@ -129,9 +133,22 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     #[inline]
     fn open(store: &'a Store, table: SymbolTable) -> Result<Self> {
-        let heap = HeapView::open(store, table.heap)?;
         let shape = BTree1Shape::group(store.widths(), store.ranks());
+        let heap_size = LocalHeapHeader::size(store.widths()) as u64;
+        store.announce([(table.heap, heap_size), (table.btree, shape.node_size() as u64)]);
+        let heap = HeapView::open(store, table.heap)?;
         Ok(Self { tree: Tree { store, shape, access: heap.access(), root: table.btree }, heap })
+    }
+
+    /// Asks for the names together with the root's children, which saves a round trip.
+    fn announce_listing(&self) -> Result<()> {
+        let (level, children) =
+            self.tree.visit_root(|root| Ok((root.position.level, children(root)?)))?;
+        let extent = |child| {
+            if level == 0 { (child, self.node_size(child)) } else { self.tree.extent(child) }
+        };
+        self.tree.store.announce(children.into_iter().map(extent).chain([self.heap.data()]));
+        Ok(())
     }
 
     /// How `name` sorts against a key of the tree.

@@ -9,6 +9,17 @@ use smallvec::SmallVec;
 use super::{RUNS_PER_BATCH, Request, Run};
 use crate::Result;
 
+/// Adds the place of the chunk that has `number` in the row-major order of `grid`.
+#[inline]
+pub(super) fn push_cell(cells: &mut Vec<u64>, mut number: u64, grid: &[u64]) {
+    let start = cells.len();
+    for size in grid.iter().rev() {
+        cells.push(number % size);
+        number /= size;
+    }
+    cells[start..].reverse();
+}
+
 /// Some of the chunks that a request touches, in row-major order.
 pub(super) struct Batch<'a> {
     chunk: &'a [u64],
@@ -77,12 +88,7 @@ fn for_each_listed_batch(
         while groups.peek().is_some() {
             let (mut cells, mut runs, mut ends) = (Vec::new(), Vec::new(), Vec::new());
             for group in groups.by_ref().take(most) {
-                let (start, mut number) = (cells.len(), group[0].0);
-                for size in grid.iter().rev() {
-                    cells.push(number % size);
-                    number /= size;
-                }
-                cells[start..].reverse();
+                push_cell(&mut cells, group[0].0, &grid);
                 runs.extend(group.iter().map(|(_, run)| *run));
                 ends.push(runs.len());
             }

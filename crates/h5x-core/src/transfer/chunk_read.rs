@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
-use h5x_format::{Address, ChunkedLayout, Dataspace};
+use h5x_format::{Address, ChunkedLayout, Dataspace, Dims, checked_product};
 use smallvec::SmallVec;
 
-use super::chunk_plan::{Batch, Piece, for_each_batch};
+use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
 use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, WINDOW_SIZE, Windows};
 use super::scratch::{Buffer, FilterScratch};
 use super::target::Worker;
@@ -115,6 +115,30 @@ impl<'a> ChunkView<'a> {
         Ok(records)
     }
 
+    /// Asks for the chunks after `batch`, if the reads so far have gone through them in order.
+    fn announce_following(self, batch: &Batch<'_>) -> Option<()> {
+        let (store, last) = (&self.file.store, batch.len().checked_sub(1)?);
+        let is_thin = batch.piece(0).count() * self.element_size() < self.chunk_size() / 2;
+        if is_thin && self.dataset.pipeline.is_empty() && self.chunk_size() > THIN_SPAN {
+            return None;
+        }
+        let dims = self.space.shape().iter().zip(&self.layout.shape);
+        let grid: Dims = dims.map(|(dim, &chunk)| dim.div_ceil(chunk)).collect();
+        let count = checked_product(&grid)?;
+        let number = |cell: &[u64]| cell.iter().zip(&grid).fold(0, |sum, (at, dim)| sum * dim + at);
+        let read = number(batch.cell(0))..number(batch.cell(last)) + 1;
+        if read.end - read.start != batch.len() as u64 {
+            return None;
+        }
+        let ahead = store.foresee_chunks(self.layout.address?, self.chunk_size(), read);
+        let mut cells = Vec::new();
+        (ahead.start..ahead.end.min(count)).for_each(|number| push_cell(&mut cells, number, &grid));
+        // Damage further on is for the read that reaches it to report.
+        let records = self.index().lookup(Some(&cells).filter(|it| !it.is_empty())?).ok()?;
+        store.announce_early(&mut records.into_iter().flatten().map(|it| (it.address, it.size)));
+        Some(())
+    }
+
     #[cold]
     fn failed(self, cell: &[u64], record: ChunkRecord, error: impl Into<Error>) -> Error {
         error.into().context(format_args!("{} (address {})", self.name(cell), record.address))
@@ -175,14 +199,24 @@ impl<'a> ChunkView<'a> {
                         && (to_fetch == 0 || self.allows_threads()));
                 let reader =
                     BatchReader { view: self, changes, batch, records, cached, keep: &keep };
-                self.file.store.announce((0..batch.len()).filter_map(|it| reader.stored_part(it)));
-                receiver.run(batch.len().div_ceil(per_task), parallel, |worker, tools, task| {
-                    reader.read(
-                        task * per_task..batch.len().min((task + 1) * per_task),
-                        worker,
-                        tools,
-                    )
-                })
+                let parts = || (0..batch.len()).filter_map(|it| reader.stored_part(it));
+                let size = || parts().fold(0, |sum, (_, size)| size.saturating_add(sum));
+                if self.file.store.is_remote() {
+                    self.file.store.announce(parts());
+                    self.announce_following(batch);
+                }
+                receiver.run(
+                    batch.len().div_ceil(per_task),
+                    size,
+                    parallel,
+                    |worker, tools, task| {
+                        reader.read(
+                            task * per_task..batch.len().min((task + 1) * per_task),
+                            worker,
+                            tools,
+                        )
+                    },
+                )
             },
         )
     }

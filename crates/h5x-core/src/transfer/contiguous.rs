@@ -34,6 +34,9 @@ pub(crate) trait Extent: Sync {
 
     /// Says which bytes are about to be read.
     fn announce(&self, _spans: &mut dyn Iterator<Item = Range<u64>>) {}
+
+    /// Says that most of `span` is about to be read, which may be one step through all `size` bytes.
+    fn note_step(&self, _span: Range<u64>, _size: u64) {}
 }
 
 /// An extent inside the file.
@@ -57,6 +60,12 @@ impl Extent for Block<'_> {
     fn announce(&self, spans: &mut dyn Iterator<Item = Range<u64>>) {
         self.store
             .announce(spans.map(|span| (self.address.plus(span.start), span.end - span.start)));
+    }
+
+    fn note_step(&self, span: Range<u64>, size: u64) {
+        if self.store.is_remote() {
+            self.store.foresee_bytes(self.address, size, span);
+        }
     }
 }
 
@@ -172,6 +181,14 @@ impl Windows {
         extent.announce(&mut (0..self.len()).map(|number| self.window(number).1));
     }
 
+    /// The bytes from the first of the sorted runs to the last.
+    fn span(&self) -> Option<Range<u64>> {
+        Some(
+            self.runs.first()?.offset * self.element_size
+                ..self.runs.last()?.end() * self.element_size,
+        )
+    }
+
     /// A window's runs, and the bytes that they span.
     fn window(&self, number: usize) -> (&[Run], Range<u64>) {
         let Range { start, end } = self.windows[number];
@@ -240,11 +257,21 @@ pub(crate) fn read(
     }
     Windows::plan_request(element_size, (request, shape), |plan| {
         plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
-        let parallel = plan.group_sorted().saturating_mul(cost) >= PARALLEL_SIZE;
+        let size = plan.group_sorted();
+        let parallel = size.saturating_mul(cost) >= PARALLEL_SIZE;
         plan.announce(extent);
-        receiver.run(plan.len(), parallel, |worker, buffer, number| {
-            plan.read(number, extent, worker, buffer)
-        })
+        if let Some(span) = plan.span().filter(|span| (span.end - span.start) / 2 <= size) {
+            extent.note_step(
+                span,
+                shape.iter().fold(element_size, |size, &dim| size.saturating_mul(dim)),
+            );
+        }
+        receiver.run(
+            plan.len(),
+            || size,
+            parallel,
+            |worker, buffer, number| plan.read(number, extent, worker, buffer),
+        )
     })
 }
 
@@ -271,17 +298,22 @@ fn read_strided(
             let (origin, span) = (origin_of(number), batch.piece(number).span());
             (origin + span.start) * element_size..(origin + span.end) * element_size
         }));
-        receiver.run(batch.len(), parallel, |worker, buffer: &mut Buffer, number| {
-            let origin = origin_of(number);
-            let piece = batch.piece(number);
-            let span = piece.span();
-            let window = buffer.get((span.end - span.start) * element_size)?;
-            extent.read_at((origin + span.start) * element_size, window)?;
-            piece.for_each_run(|run| {
-                let place = Run { offset: run.offset - span.start, ..run }.bytes(element_size);
-                worker.put(run.index, run.length, &window[place])
-            })
-        })
+        receiver.run(
+            batch.len(),
+            || batch.len() as u64 * LONG_RUN,
+            parallel,
+            |worker, buffer: &mut Buffer, number| {
+                let origin = origin_of(number);
+                let piece = batch.piece(number);
+                let span = piece.span();
+                let window = buffer.get((span.end - span.start) * element_size)?;
+                extent.read_at((origin + span.start) * element_size, window)?;
+                piece.for_each_run(|run| {
+                    let place = Run { offset: run.offset - span.start, ..run }.bytes(element_size);
+                    worker.put(run.index, run.length, &window[place])
+                })
+            },
+        )
     })
 }
 

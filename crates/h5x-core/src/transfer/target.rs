@@ -17,6 +17,9 @@ use crate::file_heap::FileHeap;
 use crate::store::Store;
 use crate::{Arena, Conversion, HeapSink, Policy, Result, parallel};
 
+/// A remote file is fetched only so far ahead, so threads stay within this many stored bytes.
+const REMOTE_SWEEP: u64 = 32 << 20;
+
 /// Stored elements that need converting are gathered up to this size.
 const STAGE_SIZE: usize = 256 << 10;
 
@@ -246,9 +249,11 @@ impl<'r> Receiver<'r> {
     }
 
     /// Runs tasks `0..count`, which must deliver different indexes, each thread with its own `L`.
+    /// Together they read about `stored_size` bytes.
     pub(super) fn run<L: Default>(
         &mut self,
         count: usize,
+        stored_size: impl FnOnce() -> u64,
         parallel: bool,
         task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
     ) -> Result<()> {
@@ -261,10 +266,13 @@ impl<'r> Receiver<'r> {
         }
         // Threads work far apart, so that they do not fault in the same huge page at once.
         let lanes = parallel::threads().min(count);
-        let lane_length = count.div_ceil(lanes);
+        let sweeps = if binding.store.is_remote() { stored_size() / REMOTE_SWEEP + 1 } else { 1 };
+        let lane_length = count.div_ceil(lanes.saturating_mul(sweeps as usize));
+        let sweep = lanes * lane_length;
         let start = || (Worker::new(binding, None), L::default());
-        parallel::for_each(lanes * lane_length, true, start, |(worker, local), turn| {
-            let number = turn % lanes * lane_length + turn / lanes;
+        parallel::for_each(count.next_multiple_of(sweep), true, start, |(worker, local), turn| {
+            let within = turn % sweep;
+            let number = turn - within + within % lanes * lane_length + within / lanes;
             if number < count {
                 task(worker, local, number)?;
             }

@@ -24,7 +24,7 @@ pub(super) fn open(
             h5x_remote::open(url, access, options.s3.as_deref())
         }
         #[cfg(feature = "rados")]
-        "rados" => Ok(Box::new(RadosFile::open(url, options.mode(access), &ceph()?)?)),
+        "rados" => Ok(RadosFile::open(url, options.mode(access), &ceph()?)?.into_storage()),
         _ => Err(left_out(scheme)),
     }
 }
@@ -76,8 +76,7 @@ pub(super) fn replace(
 
 #[cfg(feature = "rados")]
 fn ceph() -> io::Result<Config> {
-    // A process has only the first libcrypto that it loads. librados, which brings the system's,
-    // works with a newer one, but a plugin that brings a newer one does not work with the system's.
+    // librados works with a plugin's newer libcrypto, but the plugin would not with the system's.
     static PLUGINS_FIRST: std::sync::Once = std::sync::Once::new();
     PLUGINS_FIRST.call_once(h5x_filters::plugin::load_all);
     Config::from_env()

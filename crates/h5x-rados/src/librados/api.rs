@@ -79,7 +79,13 @@ functions! {
 impl Api {
     pub(super) fn get() -> io::Result<&'static Self> {
         static API: OnceBox<Api> = OnceBox::new();
-        API.get_or_try_init(|| Self::named(LIBRARY).map(Box::new))
+        API.get_or_try_init(|| {
+            // A process has only the first libcrypto that it loads. Ceph would pass over the
+            // program's own, such as conda's, for the system's, which may be too old for it.
+            // SAFETY: this is the library that the program itself would load.
+            let _crypto = unsafe { Library::new("libcrypto.so.3") };
+            Self::named(LIBRARY).map(Box::new)
+        })
     }
 
     fn named(name: &str) -> io::Result<Self> {

@@ -4,6 +4,8 @@ use std::ffi::{CStr, c_int};
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
+use bytes::BufMut;
+
 use super::api::Handle;
 use super::{Pool, Reply, check};
 
@@ -151,29 +153,30 @@ impl Drop for Write {
 }
 
 /// A read under way. It must not be leaked, since librados writes to its buffers until it ends.
-pub(crate) struct Read<'a> {
+pub(crate) struct Read<B> {
     // The first field is dropped first, and so waits while the others are alive.
     pending: Pending,
-    parts: Vec<Part<'a>>,
+    parts: Vec<Part<B>>,
 }
 
-struct Part<'a> {
+struct Part<B> {
     offset: u64,
-    buffer: &'a mut [u8],
+    buffer: B,
     filled: usize,
     status: c_int,
 }
 
-impl<'a> Read<'a> {
-    /// Starts to fill each buffer from its offset, on a condition like that of [`Write::require`].
+impl<B: BufMut> Read<B> {
+    /// Starts to fill each buffer, whose room must be in one piece, from its offset. The condition is
+    /// like that of [`Write::require`].
     pub(crate) fn send(
         pool: &Arc<Pool>,
         object: &CStr,
         condition: Option<(&str, Comparison, &CStr)>,
-        ranges: impl IntoIterator<Item = (u64, &'a mut [u8])>,
+        ranges: impl IntoIterator<Item = (u64, B)>,
     ) -> Reply<Self> {
         // To an OSD, a size of 0 means the whole object.
-        let ranges = ranges.into_iter().filter(|(_, buffer)| !buffer.is_empty());
+        let ranges = ranges.into_iter().filter(|(_, buffer)| buffer.has_remaining_mut());
         let mut parts: Vec<_> =
             ranges.map(|(offset, buffer)| Part { offset, buffer, filled: 0, status: 0 }).collect();
         let api = pool.api;
@@ -186,6 +189,7 @@ impl<'a> Read<'a> {
                 (api.read_op_cmpxattr)(steps, name.as_ptr(), comparison as u8, bytes, value.len());
             }
             for Part { offset, buffer, filled, status } in &mut parts {
+                let buffer = buffer.chunk_mut();
                 let size = buffer.len();
                 (api.read_op_read)(
                     steps,
@@ -205,12 +209,14 @@ impl<'a> Read<'a> {
     }
 
     /// Waits for the bytes. Those that the object lacks are zeros, also if that fails the read.
-    pub(crate) fn finish(mut self) -> Reply {
+    pub(crate) fn finish(mut self) -> (Reply, impl Iterator<Item = B>) {
         let mut reply = self.pending.wait();
         for part in &mut self.parts {
             reply = reply.and(check(part.status));
-            part.buffer.get_mut(part.filled..).unwrap_or_default().fill(0);
+            // SAFETY: librados has written this many bytes, and no more than it was given room for.
+            unsafe { part.buffer.advance_mut(part.filled) };
+            part.buffer.put_bytes(0, part.buffer.remaining_mut());
         }
-        reply
+        (reply, self.parts.into_iter().map(|part| part.buffer))
     }
 }

@@ -93,3 +93,30 @@ fn forked_children_read_and_leave_the_lease_alone() {
     assert!(cluster::download("forked") == bytes);
     cluster::delete("forked");
 }
+
+#[test]
+fn a_reader_that_fetches_ahead_passes_the_suite_and_survives_a_fork() {
+    let _osd = cluster::alone();
+    let (file, mut bytes) = (open("ahead", CREATE).unwrap(), noise(3, 5 * MIB));
+    file.write_at(0, &bytes).and_then(|()| file.set_size(14 * MIB)).unwrap();
+    file.unlock().unwrap();
+    bytes.resize(14 << 20, 0);
+    let reader = || open("ahead", Access::Read).unwrap().into_storage();
+    h5x_storage::suite::check_reading(&*reader(), &bytes);
+
+    let (used, unused, outdated) = (reader(), reader(), reader());
+    [&used, &unused].iter().for_each(|it| it.prefetch(&[0..MIB, 2 * MIB..14 * MIB]));
+    // SAFETY: the child uses only h5x and ends with `_exit`, or by the alarm if it hangs.
+    unsafe {
+        let (child, mut status) = (libc::fork(), -1);
+        if child == 0 {
+            libc::alarm(20);
+            drop(unused);
+            libc::_exit((content(&*used) != bytes).into());
+        }
+        libc::waitpid(child, &raw mut status, 0);
+        assert_eq!(status, 0);
+    }
+    cluster::delete("ahead");
+    assert!(outdated.read_at(0, &mut [0]).unwrap_err().to_string().contains("has been deleted"));
+}

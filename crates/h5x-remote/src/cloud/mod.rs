@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use h5x_storage::Fetching;
 use object_store::multipart::MultipartStore;
 use object_store::path::Path;
 use object_store::{Error, GetOptions, ObjectStore, ObjectStoreExt};
@@ -20,7 +21,7 @@ pub(crate) use self::address::Address;
 use self::address::Service;
 use self::clients::Fallback;
 use self::transport::Transport;
-use crate::reader::{HEAD_SIZE, Reader, Source};
+use crate::reader::{HEAD_SIZE, Source, reader};
 use crate::{cause, changed, network};
 
 pub(crate) trait Store: ObjectStore + MultipartStore {}
@@ -103,18 +104,18 @@ pub(crate) fn reach<T: Send + 'static, F: Future<Output = io::Result<T>> + Send>
     })
 }
 
-pub(crate) fn read(address: &Address) -> io::Result<Reader> {
+pub(crate) fn read(address: &Address) -> io::Result<Fetching> {
     reach(address, Purpose::Read, |object| async move {
         let options = GetOptions { range: Some((0..HEAD_SIZE).into()), ..GetOptions::default() };
         let reply = match object.store.get_opts(&object.key, options).await {
             Err(_) if object.transport.refused_range.load(Ordering::Relaxed) => {
-                return Ok(Reader::new(Arc::new(Pinned { object, tag: None }), 0, Bytes::new()));
+                return Ok(reader(Pinned { object, tag: None }, 0, Bytes::new()));
             }
             reply => reply.map_err(failure)?,
         };
         let (size, tag) = (reply.meta.size, reply.meta.e_tag.clone());
         let head = exactly(reply.bytes().await.map_err(failure)?, size.min(HEAD_SIZE))?;
-        Ok(Reader::new(Arc::new(Pinned { object, tag }), size, head))
+        Ok(reader(Pinned { object, tag }, size, head))
     })
 }
 

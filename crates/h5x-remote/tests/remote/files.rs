@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use h5x::{ErrorKind, File, FileBuilder, FormatVersion};
+use h5x_core::format::Selection;
 use h5x_core::{Arena, Conversion, Order, Policy, Target};
 use h5x_storage::suite::noise;
 use h5x_storage::{Access, ReadRange, Storage, Traits};
@@ -143,9 +144,7 @@ fn a_dataset_is_asked_for_at_once_and_moved_once() {
         let dataset = file.root().unwrap().dataset(name.as_bytes()).unwrap();
         let conversion = Conversion::new(dataset.datatype(), dataset.datatype(), Policy::default());
         let mut read = vec![0; data.len()];
-        dataset
-            .read(&h5x_core::format::Selection::All, &conversion.unwrap(), Target::bytes(&mut read))
-            .unwrap();
+        dataset.read(&Selection::All, &conversion.unwrap(), Target::bytes(&mut read)).unwrap();
         assert!(read == data);
         let (round_trips, sent) =
             (round_trips.load(Ordering::Relaxed), std::mem::take(&mut server.state().bytes_sent));
@@ -243,5 +242,31 @@ fn external_raw_data_lies_below_the_url() {
         assert!(file.dataset("x").unwrap().read_raw::<u8>().unwrap() == data);
         let error = file.dataset("up").unwrap().read_raw::<u8>().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Forbidden);
+    }
+}
+
+#[test]
+fn reads_in_steps_find_their_bytes_under_way_and_stop_at_the_dataset() {
+    const STEP: usize = 100_000;
+    let (server, data) = (Server::start(), noise(1, 60 * STEP));
+    server.put_file("a.h5", FormatVersion::V18, |file| {
+        let builder = || file.new_dataset_builder().with_data(&data[..]);
+        builder().create("contiguous").unwrap();
+        builder().chunk([30_000]).deflate(1).create("chunked").unwrap();
+        builder().create("after").unwrap();
+    });
+    for name in ["chunked", "contiguous"] {
+        let (file, round_trips) = server.open_counting("a.h5");
+        let dataset = file.root().unwrap().dataset(name.as_bytes()).unwrap();
+        let copy = Conversion::new(dataset.datatype(), dataset.datatype(), Policy::default());
+        let (copy, mut read) = (copy.unwrap(), vec![0; STEP]);
+        for (start, expected) in (0..).step_by(STEP).zip(data.chunks(STEP)) {
+            let step = Selection::slab(&[start], &[STEP as u64]);
+            dataset.read(&step, &copy, Target::bytes(&mut read)).unwrap();
+            assert!(read == expected);
+        }
+        let (round_trips, sent) =
+            (round_trips.load(Ordering::Relaxed), std::mem::take(&mut server.state().bytes_sent));
+        assert!(round_trips <= 16 && sent < 66 * STEP, "{name}: {round_trips}, {sent}");
     }
 }

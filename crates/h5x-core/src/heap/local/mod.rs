@@ -119,6 +119,11 @@ impl<'a> HeapView<'a> {
         if self.header.data_size <= CLUSTERED_SIZE { Access::Clustered } else { Access::Scattered }
     }
 
+    /// The address and size of the heap's content.
+    pub(crate) fn data(&self) -> (Address, u64) {
+        (self.header.data, self.header.data_size)
+    }
+
     pub(crate) fn whole(&self) -> Result<LocalHeap> {
         let data = self.store.read(self.header.data, self.header.data_size, NAME)?;
         Ok(LocalHeap { address: self.address, data })

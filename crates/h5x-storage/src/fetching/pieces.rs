@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use bytes::Bytes;
 
+use super::Arrival;
 use super::plan::Stage;
 
 /// The most bytes kept that nobody has read yet.
@@ -21,7 +22,7 @@ const LEAN_BUDGET: u64 = 8 << 20;
 static KEPT_BY_PROCESS: AtomicU64 = AtomicU64::new(0);
 
 /// Where the outcome of a request arrives.
-pub(super) type Reply = Arc<OnceLock<io::Result<Bytes>>>;
+pub(super) type Reply = Arc<LazyLock<io::Result<Bytes>, Arrival>>;
 
 /// The bytes of one request.
 pub(super) struct Piece {
@@ -46,13 +47,11 @@ pub(super) struct Pieces {
 
 impl Pieces {
     /// Adds a piece in place of those that start in its range.
-    pub(super) fn insert(&mut self, range: Range<u64>, stage: Option<Stage>) -> Reply {
+    pub(super) fn insert(&mut self, range: Range<u64>, reply: Reply, stage: Option<Stage>) {
         while let Some((&covered, _)) = self.by_start.range(range.clone()).next() {
             self.remove(covered);
         }
-        let reply = Reply::default();
-        self.put(Piece { range, reply: reply.clone(), stage, age: (false, 0) }, false);
-        reply
+        self.put(Piece { range, reply, stage, age: (false, 0) }, false);
     }
 
     /// The piece that has the byte at `offset`, which now counts as read.

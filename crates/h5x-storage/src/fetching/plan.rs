@@ -4,8 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The most bytes in one request. One connection is far slower than several.
-pub(crate) const LARGEST_REQUEST: u64 = 2 << 20;
 /// Reading over a gap this small costs less than another request.
 const MAX_GAP: u64 = 16 << 10;
 const STAGE_SIZE: u64 = 8 << 20;
@@ -42,9 +40,12 @@ impl Stage {
                     stages.push(std::mem::take(&mut stage));
                     room = STAGE_SIZE;
                 }
-                let size = room.min(range.end - range.start);
+                // Stages that end where requests do need no further ones.
+                let to_boundary = STAGE_SIZE - range.start % STAGE_SIZE;
+                let size = room.min(to_boundary).min(range.end - range.start);
                 stage.push(range.start..range.start + size);
-                (range.start, room) = (range.start + size, room - size);
+                (range.start, room) =
+                    (range.start + size, if size == to_boundary { 0 } else { room - size });
             }
         }
         stages.push(stage);
@@ -68,19 +69,27 @@ impl Stage {
     }
 }
 
-/// The requests that fetch `gaps`: neighbours merged, and long ones cut.
-pub(super) fn requests(mut gaps: Vec<Range<u64>>) -> impl Iterator<Item = Range<u64>> {
-    gaps.sort_unstable_by_key(|gap| gap.start);
-    gaps.dedup_by(|next, last| {
-        let is_near = next.start <= last.end.saturating_add(MAX_GAP);
+/// Sorts `ranges`, and joins those that are at most `gap` apart.
+pub fn merge_ranges(ranges: &mut Vec<Range<u64>>, gap: u64) {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, last| {
+        let is_near = next.start <= last.end.saturating_add(gap);
         if is_near {
             last.end = last.end.max(next.end);
         }
         is_near
     });
-    gaps.into_iter().flat_map(|Range { start, end }| {
-        let size = (end - start).div_ceil((end - start).div_ceil(LARGEST_REQUEST));
-        (start..end).step_by(size as usize).map(move |at| at..end.min(at.saturating_add(size)))
+}
+
+/// The requests that fetch `gaps`: neighbours merged, and long ones cut.
+pub(super) fn requests(mut gaps: Vec<Range<u64>>, most: u64) -> impl Iterator<Item = Range<u64>> {
+    merge_ranges(&mut gaps, MAX_GAP);
+    gaps.into_iter().flat_map(move |mut rest| {
+        std::iter::from_fn(move || {
+            let Range { start, end } = rest;
+            rest.start = if end - start > most { start - start % most + most } else { end };
+            (start < end).then_some(start..rest.start)
+        })
     })
 }
 
@@ -114,10 +123,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn neighbours_merge_and_long_ranges_are_cut_evenly() {
+    fn neighbours_merge_and_long_ranges_are_cut() {
         const M: u64 = 1 << 20;
-        let requests: Vec<_> = requests(vec![M..4 * M, 900..1000, 0..100, 50..60]).collect();
-        assert_eq!(requests, [0..1000, M..5 * M / 2, 5 * M / 2..4 * M]);
+        let requests: Vec<_> = requests(vec![M..4 * M, 900..1000, 0..100, 50..60], 2 * M).collect();
+        assert_eq!(requests, [0..1000, M..2 * M, 2 * M..4 * M]);
     }
 
     #[test]

@@ -1,34 +1,36 @@
-//! Reads an object by ranges, many at once and ahead of their use.
+//! Reads from a server by ranges, many at once and ahead of their use.
 
 mod pieces;
 mod plan;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::LazyLock;
 use std::{fmt, io};
 
-use async_trait::async_trait;
 use bytes::Bytes;
-use h5x_storage::{ReadRange, Storage, Traits};
 use parking_lot::{Mutex, MutexGuard};
 
-use self::pieces::{Pieces, Reply};
-pub(crate) use self::plan::LARGEST_REQUEST;
+use self::pieces::Pieces;
+pub use self::plan::merge_ranges;
 use self::plan::{ReadAhead, Stage};
-use crate::network::Network;
+use crate::{ReadRange, Storage, Traits};
 
-/// The bytes that opening fetches.
-pub(crate) const HEAD_SIZE: u64 = 64 << 10;
+/// Waits for the bytes of a request.
+pub type Arrival = Box<dyn FnOnce() -> io::Result<Bytes> + Send>;
 
-/// One version of an object.
-#[async_trait]
-pub(crate) trait Source: Send + Sync {
-    /// The bytes in `range`, or an error if the object has changed.
-    async fn fetch(&self, range: Range<u64>) -> io::Result<Bytes>;
+/// One version of some bytes on a server.
+pub trait Origin: Send + Sync {
+    /// The most bytes in one request. Longer ranges are cut at its multiples.
+    fn request_size(&self) -> u64;
+
+    /// Starts to fetch all of `range`. That must fail if the version is gone.
+    fn request(&self, range: Range<u64>) -> io::Result<Arrival>;
 }
 
-pub(crate) struct Reader {
-    source: Arc<dyn Source>,
+/// A read-only storage that merges neighbouring ranges, fetches them ahead of their use and side by
+/// side, and keeps them within budgets.
+pub struct Fetching {
+    origin: Box<dyn Origin>,
     size: u64,
     head: Bytes,
     state: Mutex<State>,
@@ -42,25 +44,18 @@ struct State {
     read_ahead: ReadAhead,
 }
 
-/// Fails the readers of a request that ends without an outcome.
-struct Promise(Reply);
-
-impl Drop for Promise {
-    fn drop(&mut self) {
-        self.0.get_or_init(|| Err(io::Error::other("the request was given up")));
-    }
-}
-
-impl Reader {
-    pub(crate) fn new(source: Arc<dyn Source>, size: u64, head: Bytes) -> Self {
-        Self { source, size, head, state: Mutex::default() }
+impl Fetching {
+    /// Reads the `size` bytes of `origin`, of which `head` has any number of the first.
+    pub fn new(origin: Box<dyn Origin>, size: u64, head: Bytes) -> Self {
+        Self { origin, size, head, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         let (mut state, process) = (self.state.lock(), std::process::id());
         if state.process != process {
-            // After a fork, no reply will come to the requests that were under way.
-            *state = State { process, ..State::default() };
+            // After a fork, no reply will come to the requests that were under way, and dropping
+            // one may wait for it.
+            std::mem::forget(std::mem::replace(&mut *state, State { process, ..State::default() }));
         }
         state
     }
@@ -85,17 +80,10 @@ impl Reader {
             if let Some(stage) = link {
                 stage.ranges().iter().for_each(|range| state.pieces.renew(range.clone(), stage));
             }
-            for range in plan::requests(self.gaps(state, stage.ranges().iter().cloned())) {
-                let network = Network::get()?;
-                let promise = Promise(state.pieces.insert(range.clone(), link.cloned()));
-                let source = self.source.clone();
-                network.spawn(async move {
-                    let _turn = network.reads.acquire().await;
-                    // The file may have been closed while the request waited for its turn.
-                    if Arc::strong_count(&promise.0) > 1 {
-                        let _ = promise.0.set(source.fetch(range).await);
-                    }
-                });
+            let gaps = self.gaps(state, stage.ranges().iter().cloned());
+            for range in plan::requests(gaps, self.origin.request_size()) {
+                let reply = LazyLock::new(self.origin.request(range.clone())?).into();
+                state.pieces.insert(range, reply, link.cloned());
             }
         }
         Ok(())
@@ -127,7 +115,7 @@ impl Reader {
         }
         state.pieces.trim();
         drop(state);
-        match reply.wait() {
+        match &**reply {
             Ok(bytes) => Ok(bytes.slice((range.start - start) as usize..)),
             Err(error) => {
                 self.state().pieces.forget(start, &reply);
@@ -137,7 +125,14 @@ impl Reader {
     }
 }
 
-impl Storage for Reader {
+impl Drop for Fetching {
+    fn drop(&mut self) {
+        // This lets go of the requests of a parent process.
+        drop(self.state());
+    }
+}
+
+impl Storage for Fetching {
     fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
         let extent =
             |it: &ReadRange<'_>| it.offset..it.offset.saturating_add(it.buffer.len() as u64);
@@ -206,8 +201,8 @@ impl Storage for Reader {
     }
 }
 
-impl fmt::Debug for Reader {
+impl fmt::Debug for Fetching {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("Fetching").field("size", &self.size).finish_non_exhaustive()
     }
 }
