@@ -35,6 +35,8 @@ pub enum ErrorKind {
     ReadOnly,
     /// Another program or handle has the file locked.
     Locked,
+    /// The commit that a live reader was reading is gone. A refresh moves on to the newest.
+    Outdated,
     /// The file points to a place that it may not reach.
     Forbidden,
     /// A limit of size, depth or memory was passed.
@@ -252,6 +254,9 @@ impl From<io::Error> for Error {
             io::ErrorKind::AlreadyExists => Self::new(ErrorKind::AlreadyExists, error.to_string()),
             io::ErrorKind::Unsupported if error.raw_os_error().is_none() => {
                 Self::new(ErrorKind::Unsupported, error.to_string())
+            }
+            io::ErrorKind::StaleNetworkFileHandle if error.raw_os_error().is_none() => {
+                Self::new(ErrorKind::Outdated, error.to_string())
             }
             io::ErrorKind::UnexpectedEof => {
                 Self::new(ErrorKind::Truncated, "the file ends too soon")

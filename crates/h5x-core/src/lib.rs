@@ -26,6 +26,7 @@ mod file_set;
 mod free_space_manager;
 mod group;
 mod heap;
+mod live;
 mod object;
 pub mod parallel;
 mod recover;
@@ -56,7 +57,7 @@ pub use dataset::{
 pub use error::{Error, ErrorKind, Result, printable};
 pub use external_data::ExternalFile;
 pub use file::{
-    ClearOptions, Cleared, CreateOptions, File, FileEnds, FileId, OpenOptions, Remains,
+    ClearOptions, Cleared, CreateOptions, File, FileEnds, FileId, Live, OpenOptions, Remains,
     create_local, note_fork,
 };
 pub use file_set::FileSet;

@@ -27,6 +27,7 @@ mod set_info;
 pub mod shared_table;
 mod superblock;
 mod symbol_node;
+pub mod undo;
 mod version;
 mod virtual_mapping;
 mod writer;

@@ -6,6 +6,7 @@
 compile_error!("h5x needs a Unix system; on Windows, use WSL");
 
 mod access;
+mod byte_locks;
 mod counting;
 mod family;
 mod faulty;
@@ -24,6 +25,7 @@ use std::ops::Range;
 use std::os::fd::RawFd;
 
 pub use access::{Access, Locking, Mode};
+pub use byte_locks::ByteLock;
 pub use bytes::Bytes;
 pub use counting::{Counting, Counts};
 pub use family::{Family, MemberNames, Members};
@@ -88,6 +90,16 @@ pub trait Storage: Debug + Send + Sync {
 
     /// Writes all of `bytes`. Any gap between the old end and `offset` reads as zeros.
     fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()>;
+
+    /// Like [`Storage::write_at`], for committed elements, whose old bytes no reader is promised.
+    fn overwrite_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.write_at(offset, bytes)
+    }
+
+    /// Says that a commit's redo record is written, and which writes will follow its first barrier.
+    fn before_patches(&self, _patches: &[(u64, &[u8])]) -> io::Result<()> {
+        Ok(())
+    }
 
     /// A hint that `size` bytes from `offset` on are about to be written. It changes no content.
     fn expect_writes(&self, _offset: u64, _size: u64) {}

@@ -1,11 +1,13 @@
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, Metadata, OpenOptions, TryLockError};
 use std::io;
-use std::os::fd::{AsRawFd, RawFd};
+use std::ops::Range;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytes::Bytes;
+use rustix::io::retry_on_intr;
 
 use crate::{Access, Locking, Mode, ReadRange, Storage};
 
@@ -35,11 +37,8 @@ impl LocalFile {
 
     /// Like [`LocalFile::open`], but a file that is to be replaced keeps its bytes.
     pub fn open_as_is(path: &Path, mode: Mode) -> io::Result<Self> {
-        let mut file = Self::open_unlocked(path, mode.access)?;
-        if file.lock(mode)? {
-            *file.locked_by.get_mut() = std::process::id();
-        }
-        Ok(file)
+        let file = Self::open_unlocked(path, mode.access)?;
+        file.lock(mode).map(|()| file)
     }
 
     /// Opens a file without locking or emptying it.
@@ -52,21 +51,72 @@ impl LocalFile {
         Ok(options.open(path)?.into())
     }
 
-    fn lock(&self, Mode { access, locking }: Mode) -> io::Result<bool> {
+    /// Locks a file that was opened without.
+    pub fn lock(&self, Mode { access, locking }: Mode) -> io::Result<()> {
         let locking = locking.in_force();
         let attempt = match access {
-            _ if locking == Locking::Off => return Ok(false),
+            _ if locking == Locking::Off => return Ok(()),
             Access::Read => self.file.try_lock_shared(),
             _ => self.file.try_lock(),
         };
         match attempt {
-            Ok(()) => Ok(true),
-            Err(TryLockError::WouldBlock) => Err(rustix::io::Errno::WOULDBLOCK.into()),
+            Ok(()) => self.locked_by.store(std::process::id(), Ordering::Relaxed),
+            Err(TryLockError::WouldBlock) => return Err(rustix::io::Errno::WOULDBLOCK.into()),
             Err(TryLockError::Error(error)) => {
-                let has_no_locks = error.kind() == io::ErrorKind::Unsupported;
-                if has_no_locks && locking == Locking::BestEffort { Ok(false) } else { Err(error) }
+                if error.kind() != io::ErrorKind::Unsupported || locking == Locking::Required {
+                    return Err(error);
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Whether a writer has the lock that this file lacks. To see that takes the lock for a moment.
+    pub fn is_locked_by_writer(&self) -> io::Result<bool> {
+        match self.file.try_lock_shared() {
+            Ok(()) => self.file.unlock().map(|()| false),
+            Err(error) => Ok(matches!(error, TryLockError::WouldBlock)),
+        }
+    }
+
+    /// What the file system says about the file.
+    pub fn metadata(&self) -> io::Result<Metadata> {
+        self.file.metadata()
+    }
+
+    /// Fills `buffer` from `offset`, with zeros where the file has ended.
+    pub fn read_or_zero(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
+        while !buffer.is_empty() {
+            let count = retry_on_intr(|| rustix::io::pread(&self.file, &mut *buffer, offset))?;
+            if count == 0 {
+                buffer.fill(0);
+                break;
+            }
+            (offset, buffer) = (offset + count as u64, &mut buffer[count..]);
+        }
+        Ok(())
+    }
+
+    /// Makes `range`, which lies within the file, hold zeros. A long one takes no disk space.
+    pub fn write_zeros(&self, range: Range<u64>) -> io::Result<()> {
+        static ZEROS: [u8; 64 << 10] = [0; _];
+        #[cfg(target_os = "linux")]
+        if let Some(size) = range.end.checked_sub(range.start).filter(|&n| n > ZEROS.len() as u64) {
+            use rustix::fs::{FallocateFlags as Flags, fallocate};
+            if fallocate(self, Flags::PUNCH_HOLE | Flags::KEEP_SIZE, range.start, size).is_ok() {
+                return Ok(());
+            }
+        }
+        let end = range.end;
+        range.step_by(ZEROS.len()).try_for_each(|offset| {
+            self.write_at(offset, &ZEROS[..(end - offset).min(ZEROS.len() as u64) as usize])
+        })
+    }
+}
+
+impl AsFd for LocalFile {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.file.as_fd()
     }
 }
 
@@ -91,7 +141,7 @@ impl Storage for LocalFile {
     fn head(&self, wanted: usize) -> io::Result<Bytes> {
         // One call and no zeroing: this is most of the cost of opening a small file.
         let mut bytes = Vec::with_capacity(wanted);
-        rustix::io::retry_on_intr(|| {
+        retry_on_intr(|| {
             rustix::io::pread(&self.file, rustix::buffer::spare_capacity(&mut bytes), 0)
         })?;
         Ok(bytes.into())

@@ -93,6 +93,16 @@ impl Storage for Paged {
         written
     }
 
+    fn overwrite_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        let written = self.inner.overwrite_at(offset, bytes);
+        self.forget(offset, offset.saturating_add(bytes.len() as u64));
+        written
+    }
+
+    fn before_patches(&self, patches: &[(u64, &[u8])]) -> io::Result<()> {
+        self.inner.before_patches(patches)
+    }
+
     fn expect_writes(&self, offset: u64, size: u64) {
         self.inner.expect_writes(offset, size);
     }

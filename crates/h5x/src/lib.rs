@@ -25,6 +25,7 @@ mod dataset;
 mod extents;
 mod file;
 mod group;
+mod live;
 mod object;
 mod scales;
 mod selection;

@@ -39,7 +39,7 @@ impl Object {
 
     /// The file that holds the object.
     pub fn file(&self) -> Result<File> {
-        File::new(self.0.file().clone())
+        File::new(self.0.latest().file().clone())
     }
 
     /// What the object is.
@@ -49,7 +49,7 @@ impl Object {
 
     /// The object's link count and times.
     pub fn info(&self) -> ObjectInfo {
-        self.0.info()
+        self.0.latest().info()
     }
 
     /// Whether `other` is the same object of the same file, by whichever path.
@@ -87,12 +87,12 @@ impl Object {
         path: impl AsRef<[u8]>,
         options: CopyOptions,
     ) -> Result<Self> {
-        self.0.copy_to(&parent.0, path.as_ref(), options, &mut ()).map(Self)
+        self.0.latest().copy_to(&parent.0, path.as_ref(), options, &mut ()).map(Self)
     }
 
     /// The object's comment.
     pub fn comment(&self) -> Option<String> {
-        self.0.comment().map(into_text)
+        self.0.latest().comment().map(into_text)
     }
 
     /// Sets the object's comment; an empty one removes it.
@@ -103,17 +103,17 @@ impl Object {
     /// The attribute called `name`.
     #[inline]
     pub fn attr(&self, name: impl AsRef<[u8]>) -> Result<Attribute> {
-        self.0.attribute(name.as_ref()).map(Attribute::new)
+        self.0.latest().attribute(name.as_ref()).map(Attribute::new)
     }
 
     /// Whether there is an attribute called `name`.
     pub fn has_attr(&self, name: impl AsRef<[u8]>) -> Result<bool> {
-        self.0.has_attribute(name.as_ref())
+        self.0.latest().has_attribute(name.as_ref())
     }
 
     /// Every attribute, by name.
     pub fn attrs(&self) -> Result<Vec<Attribute>> {
-        Ok(self.0.attributes(Order::Name)?.into_iter().map(Attribute::new).collect())
+        Ok(self.0.latest().attributes(Order::Name)?.into_iter().map(Attribute::new).collect())
     }
 
     /// The attributes' names, sorted.
@@ -123,13 +123,13 @@ impl Object {
 
     /// The attributes' names in `order`.
     pub fn attr_names_by(&self, order: Order) -> Result<Vec<String>> {
-        Ok(self.0.attribute_names(order)?.into_iter().map(into_text).collect())
+        Ok(self.0.latest().attribute_names(order)?.into_iter().map(into_text).collect())
     }
 
     /// Reads an attribute that holds one value. This is faster than opening it with [`Object::attr`].
     #[inline]
     pub fn get_attr<T: H5Type>(&self, name: impl AsRef<[u8]>) -> Result<T> {
-        self.0.with_attribute(name.as_ref(), |attribute| {
+        self.0.latest().with_attribute(name.as_ref(), |attribute| {
             let conversion =
                 &Direction::Read.conversion::<T>(attribute.datatype(), Policy::Strict)?;
             let mut value = T::placeholder();
@@ -183,7 +183,7 @@ impl Object {
 
     /// A reference to this object's attribute `name`, to store in the same file.
     pub fn attr_reference(&self, name: impl AsRef<[u8]>) -> Result<Reference> {
-        let attribute = self.0.attribute(name.as_ref())?;
+        let attribute = self.0.latest().attribute(name.as_ref())?;
         self.reference_to(ReferenceTarget::Attribute(attribute.name().into()))
     }
 
@@ -194,7 +194,7 @@ impl Object {
     /// The object that a reference from this object's file points to, or into.
     pub fn dereference(&self, reference: &Reference) -> Result<Self> {
         let null = || self.0.locate(Error::new(ErrorKind::NotFound, "the reference is null"));
-        self.0.file().dereference(reference.0.as_ref().ok_or_else(null)?).map(Self)
+        self.0.latest().file().dereference(reference.0.as_ref().ok_or_else(null)?).map(Self)
     }
 }
 

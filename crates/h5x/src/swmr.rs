@@ -25,6 +25,9 @@ impl File {
 
 impl Dataset {
     /// Catches up with the shape and elements that a SWMR writer has flushed. Clones follow.
+    ///
+    /// In a [live](File::open_live) file this moves to the dataset of the same path in the newest
+    /// commit, which must be of the same type and layout.
     pub fn refresh(&self) -> Result<()> {
         self.inner.refresh()
     }

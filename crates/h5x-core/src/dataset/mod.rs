@@ -8,6 +8,7 @@ mod create;
 mod downgrade;
 mod elsewhere;
 mod import;
+mod live;
 mod node;
 mod raw_chunks;
 mod read;

@@ -37,6 +37,8 @@ pub(crate) struct DatasetNode {
     pub(super) read_ahead: Mutex<ReadAhead>,
     /// A SWMR reader's decoded chunks, which must not be older than its shape.
     own_cache: OnceLock<CacheUser>,
+    /// A live reader's handle to this dataset in the commit of its last refresh.
+    pub(super) refreshed: OnceLock<Box<Mutex<Option<super::Dataset>>>>,
 }
 
 /// The parts of a dataset that writing changes.
@@ -94,6 +96,7 @@ impl DatasetNode {
             generation: AtomicU64::new(1),
             read_ahead: Mutex::default(),
             own_cache: OnceLock::new(),
+            refreshed: OnceLock::new(),
         }
     }
 

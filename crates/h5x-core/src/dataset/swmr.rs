@@ -14,8 +14,12 @@ impl Dataset {
     /// Catches up with a SWMR writer: with the shape, elements and attributes that it has flushed.
     ///
     /// Clones of this handle follow. Unless the file is [read that way](crate::OpenOptions::swmr),
-    /// only the sources of a virtual dataset are measured anew.
+    /// only the sources of a virtual dataset are measured anew. In a [live](crate::Live) file the
+    /// handle itself keeps to its commit, and [`Dataset::latest`] moves on.
     pub fn refresh(&self) -> Result<()> {
+        if self.file().is_live() {
+            return self.refresh_live();
+        }
         let (file, data) = (&self.file().0, &*self.data);
         self.remeasure_sources();
         let Some(address) = self.node.address().filter(|_| file.store.is_swmr_reader()) else {

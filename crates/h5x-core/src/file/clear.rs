@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use h5x_format::{Address, CacheImageInfo, FileSpaceInfo, MessageBody, Superblock, message_flags};
+use h5x_format::{Address, CacheImageInfo, FileSpaceInfo, MessageBody, message_flags};
 use h5x_storage::{Access, Storage};
 
 use super::open::first_member;
-use super::signature::find_superblock;
+use super::signature::read_superblock;
 use super::{File, OpenFile, OpenOptions, Place, Remains};
 use crate::object::Node;
-use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
+use crate::store::{Geometry, Interrupted, Regions, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// What [`File::clear`] does, besides finishing an interrupted commit.
@@ -41,12 +41,6 @@ pub struct FileEnds {
     pub stated: u64,
     /// In fact; libhdf5 calls this the EOF.
     pub actual: u64,
-}
-
-fn read_superblock(storage: &dyn Storage) -> Result<(u64, Superblock, FileEnds)> {
-    let (base, superblock) = find_superblock(storage, &storage.head(PAGE_SIZE as usize)?)?;
-    let stated = base.saturating_add(superblock.end_of_file.saturating_sub(superblock.base));
-    Ok((base, superblock, FileEnds { stated, actual: storage.size()? }))
 }
 
 impl File {

@@ -7,7 +7,8 @@ use h5x_format::{
 };
 use h5x_storage::{Access, Memory, Storage};
 
-use super::{Changes, CreateOptions, File, OpenFile, Place, create_local};
+use super::live_writer::create_kept;
+use super::{Changes, CreateOptions, File, OpenFile, Place};
 use crate::collective::Team;
 use crate::file_set::{self, FileSet};
 use crate::object::{Node, ObjectKind, ObjectOptions};
@@ -31,7 +32,7 @@ impl File {
                     (url.open(access, &options.access)?, options.one_region())
                 }
                 (FileSet::Single, None) => {
-                    let file = create_local(path, options.access.mode(access))?;
+                    let file = create_kept(path, options.access.mode(access))?;
                     (Box::new(file), options.one_region())
                 }
                 (set, _) => file_set::create(path, set, widths, replace, &options.access)?,

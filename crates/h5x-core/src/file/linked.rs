@@ -40,6 +40,11 @@ pub(super) struct LinkedFiles {
 }
 
 impl LinkedFiles {
+    /// Whether a file may have been reached through this one.
+    pub(super) fn are_used(&self) -> bool {
+        self.own.get().is_some() || self.inherited.get().is_some()
+    }
+
     fn cache(&self) -> Arc<FilesByName> {
         let own = || self.own.get_or_init(|| Arc::new(Cache::new(FILES_KEPT))).clone();
         self.inherited.get().and_then(Weak::upgrade).unwrap_or_else(own)

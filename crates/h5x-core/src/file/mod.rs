@@ -10,6 +10,7 @@ mod fork;
 mod format_bounds;
 mod free_space;
 mod linked;
+mod live;
 mod live_writer;
 mod look_ahead;
 mod messages;
@@ -31,13 +32,16 @@ pub use self::clear::{ClearOptions, Cleared, FileEnds};
 pub use self::fork::note_fork;
 pub use self::linked::FileId;
 pub(crate) use self::linked::LinkedBy;
+pub use self::live::Live;
 pub use self::live_writer::create_local;
 pub(crate) use self::messages::nested;
 pub use self::options::{CreateOptions, OpenOptions};
 pub use self::remains::Remains;
+pub(crate) use self::signature::read_superblock;
 pub(crate) use self::swmr::not_for_swmr;
 use crate::external_data::RawFiles;
 use crate::file_set::FileSet;
+use crate::live::Snapshot;
 use crate::object::tables::Tables;
 use crate::shared_messages::SharedMessages;
 use crate::store::Store;
@@ -65,6 +69,8 @@ pub(crate) struct OpenFile {
     pub cache_user: CacheUser,
     /// Whether it is read as if a commit that was cut short had been finished.
     pub was_interrupted: bool,
+    /// The commit that a live reader keeps to.
+    snapshot: Option<Snapshot>,
     id: OnceLock<FileId>,
     linked: linked::LinkedFiles,
     pub raw_files: RawFiles,
@@ -144,6 +150,7 @@ impl OpenFile {
             serial: cache_user.serial,
             cache_user,
             was_interrupted: false,
+            snapshot: None,
             id: OnceLock::new(),
             linked: linked::LinkedFiles::default(),
             raw_files: RawFiles::default(),

@@ -13,8 +13,9 @@ use h5x_storage::{Access, Locking, ReadOnlyMemory, Storage};
 
 use super::collective::METADATA_BLOCK_SIZE;
 use super::signature::find_superblock;
-use super::{Changes, File, OpenFile, OpenOptions, Place, writers};
+use super::{Changes, File, Live, OpenFile, OpenOptions, Place, live, writers};
 use crate::collective::Team;
+use crate::live::{Keeper, Snapshot};
 use crate::object::Node;
 use crate::shared_messages::SharedMessages;
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store, outwait_writer};
@@ -94,6 +95,10 @@ impl Opener<'_> {
         if Url::of(path).is_some_and(|url| !url.is_editable()) {
             return open().map_err(|error| error.in_file(path));
         }
+        let is_local_reader = access == Access::Read && opener.place.local().is_some();
+        if is_local_reader && options.live == Live::Always && live::suits(path) {
+            return opener.open_live(path).map_err(|error| error.in_file(path));
+        }
         // Without locks, nothing else would show that this process is writing the file.
         if options.locking.in_force() == Locking::Off
             && !options.swmr
@@ -113,12 +118,42 @@ impl Opener<'_> {
             Err(error) if options.swmr => outwait_writer(error, open),
             opened => opened,
         };
+        let opened = match opened {
+            Err(error) if error.kind() == ErrorKind::Locked && is_local_reader => {
+                match options.live {
+                    Live::IfLocked if live::suits(path) => opener.open_live(path).map_err(|live| {
+                        if live.kind() == ErrorKind::Unsupported { error } else { live }
+                    }),
+                    _ => Err(error),
+                }
+            }
+            opened => opened,
+        };
         opened.map_err(|error| error.in_file(path))
     }
 
+    fn open_live(&self, path: &Path) -> Result<File> {
+        live::outwait_creator(path, || {
+            let snapshot = Snapshot::take(path)?;
+            self.load_with(Box::new(snapshot.clone()), None, Some(snapshot))
+        })
+    }
+
     pub(super) fn load(&self, storage: Box<dyn Storage>, team: Option<Arc<Team>>) -> Result<File> {
+        self.load_with(storage, team, None)
+    }
+
+    /// Loads the file in `storage`, which may be a copy of `snapshot`.
+    fn load_with(
+        &self,
+        storage: Box<dyn Storage>,
+        team: Option<Arc<Team>>,
+        snapshot: Option<Snapshot>,
+    ) -> Result<File> {
         let (mut located, mut was_interrupted) = (self.locate(storage, None)?, false);
         let has_swmr_writer = self.check_status(&located.superblock)?;
+        // The members of a set have been opened anew, with locks.
+        let snapshot = snapshot.filter(|_| located.set == FileSet::Single);
         if let Some(end) = located.trailing_end
             && let Some(interrupted) = Interrupted::find(&*located.storage, end)?
         {
@@ -135,11 +170,13 @@ impl Opener<'_> {
         if self.access == Access::Read
             && (self.place.local().is_some() || is_in_ceph)
             && (has_swmr_writer || self.options.swmr)
+            && snapshot.is_none()
         {
             store.follow_writer();
         }
         let mut file = OpenFile::new(store, superblock, self.place, self.options);
         (file.extension.set, file.was_interrupted) = (set, was_interrupted);
+        file.snapshot = snapshot;
         file.load_extension()?;
         if self.access == Access::Read {
             return Ok(File(Arc::new(file)));
@@ -281,7 +318,13 @@ pub(super) fn first_member(
     access: Access,
     options: &OpenOptions,
 ) -> Result<Box<dyn Storage>> {
-    match options.storage(path, access) {
+    let opened = match (access, Url::of(path)) {
+        (Access::Edit, None) => {
+            Keeper::open(path, options.mode(access)).map(|it| Box::new(it) as _)
+        }
+        _ => options.storage(path, access),
+    };
+    match opened {
         Err(e) if e.kind() == io::ErrorKind::NotFound => {
             Ok(file_set::open(path, access, options)?.ok_or(e)?)
         }

@@ -7,7 +7,7 @@ use h5x_storage::{Access, Locking, Mode, S3Settings};
 use crate::file_set::FileSet;
 use crate::shared_messages::SharedIndexOptions;
 use crate::store::Alignment;
-use crate::{File, GroupOptions, Result, VirtualView};
+use crate::{File, GroupOptions, Live, Result, VirtualView};
 
 /// How a file reaches the other files that it names.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct OpenOptions {
     /// Whether a reader expects a SWMR writer, and follows it with [`crate::Dataset::refresh`].
     /// A local file that is marked as having one is always read so.
     pub swmr: bool,
+    /// Whether a reader keeps to one commit, and lets h5x go on writing the file.
+    pub live: Live,
     /// Whether the file is locked, unless `HDF5_USE_FILE_LOCKING` says.
     pub locking: Locking,
     /// The server, region and keys for S3, in place of those of the environment.

@@ -72,6 +72,8 @@ impl Remains {
     fn load(mut storage: Box<dyn Storage>, place: Place<'_>) -> Result<Self> {
         let (size, mut faults) = (storage.size()?, Vec::new());
         let interrupted = Interrupted::find(&*storage, size)?;
+        // The pages in an undo log would pass for lost objects.
+        let size = crate::live::find_trailer(&*storage, size)?.map_or(size, |log| log.start);
         if let Some(interrupted) = &interrupted {
             storage = interrupted.finished_view(storage)?;
         }

@@ -3,6 +3,8 @@
 use h5x_format::{SIGNATURE, Superblock};
 use h5x_storage::Storage;
 
+use super::FileEnds;
+use crate::store::PAGE_SIZE;
 use crate::{Error, ErrorKind, Result};
 
 /// The superblock and its offset, which is 0, 512, 1024, 2048 and so on.
@@ -20,6 +22,13 @@ pub(super) fn find_superblock(storage: &dyn Storage, head: &[u8]) -> Result<(u64
         }
     }
     Err(Error::new(ErrorKind::NotHdf5, format!("not an HDF5 file: {}", describe_foreign(head))))
+}
+
+/// The superblock, its offset, and where the file ends.
+pub(crate) fn read_superblock(storage: &dyn Storage) -> Result<(u64, Superblock, FileEnds)> {
+    let (base, superblock) = find_superblock(storage, &storage.head(PAGE_SIZE as usize)?)?;
+    let stated = base.saturating_add(superblock.end_of_file.saturating_sub(superblock.base));
+    Ok((base, superblock, FileEnds { stated, actual: storage.size()? }))
 }
 
 /// Says what a file is that users often take for HDF5.

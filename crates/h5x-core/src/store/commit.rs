@@ -1,11 +1,9 @@
 //! Makes a commit all-or-nothing. `docs/commits.md` argues why each cut point is safe.
 
 use std::io;
-use std::os::fd::RawFd;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use h5x_format::redo::{Patch, RedoRecord};
-use h5x_storage::{ReadRange, Storage, Traits};
+use h5x_storage::{ReadRange, Storage};
 
 use super::Store;
 use super::write::Pending;
@@ -80,6 +78,7 @@ impl Pending {
             if interim.overlaps(address, new.len()) { Some(whole) } else { trim(whole) }
         });
         let record = RedoRecord(changed.collect());
+        let writes = writes_of(&record);
         let end = base + store.regions.list[0].end();
         let mut cuts =
             end < base + self.stored_ends[0] || (self.placement.closing && end < self.erased_end);
@@ -90,14 +89,14 @@ impl Pending {
             store.guard(storage.settle())?;
         }
         if storage.traits().is_volatile {
-            store.guard(apply(storage, &record))?;
+            store.guard(storage.write_in_order(&writes))?;
         } else if !record.0.is_empty() {
             self.cut_trailing(store)?;
             let encoded = store.encode(|w| record.encode(w));
             let record_start = self.record_start(store, encoded.len());
-            let recorded = storage.write_at(record_start, &encoded);
-            store.guard(recorded.and_then(|()| self.barrier(storage)))?;
-            store.guard(apply(storage, &record).and_then(|()| self.barrier(storage)))?;
+            store.guard(storage.write_at(record_start, &encoded))?;
+            store.guard(storage.before_patches(&writes).and_then(|()| self.barrier(storage)))?;
+            store.guard(storage.write_in_order(&writes).and_then(|()| self.barrier(storage)))?;
             let is_small = encoded.len() <= LARGEST_ERASED && store.regions.list.len() == 1;
             cuts |= self.placement.closing || !is_small;
             if !cuts || store.is_swmr_writer() {
@@ -130,7 +129,7 @@ impl Pending {
 }
 
 /// Reads `ranges`, each an offset and a size, into consecutive parts of `buffer`.
-fn read_all<'a>(
+pub(super) fn read_all<'a>(
     storage: &dyn Storage,
     ranges: impl Iterator<Item = (u64, usize)>,
     mut buffer: &'a mut [u8],
@@ -154,143 +153,9 @@ fn trim(Patch { offset, old, new }: Patch<'_>) -> Option<Patch<'_>> {
     Some(Patch { offset: offset + start as u64, old: &old[start..end], new: &new[start..end] })
 }
 
-fn apply(storage: &dyn Storage, record: &RedoRecord<'_>) -> io::Result<()> {
-    let writes: Vec<_> = record.0.iter().map(|patch| (patch.offset, patch.new)).collect();
-    storage.write_in_order(&writes)
-}
-
-/// The new bytes of `patches`, of which a later one wins.
-fn overlay<'a>(patches: impl Iterator<Item = &'a Patch<'a>>) -> super::Overlay<()> {
-    let mut overlay = super::Overlay::default();
-    patches.for_each(|patch| overlay.insert(patch.offset, patch.new, ()));
-    overlay
-}
-
-/// A commit that was cut short between its first patch and its last.
-pub(crate) struct Interrupted {
-    record: Vec<u8>,
-    end: u64,
-}
-
-impl Interrupted {
-    /// Looks for a redo record that ends at `end`, and whose patches are partly made.
-    pub(crate) fn find(storage: &dyn Storage, end: u64) -> Result<Option<Self>> {
-        let mut trailer = [0; RedoRecord::TRAILER_SIZE];
-        let Some(trailer_start) = end.checked_sub(trailer.len() as u64) else { return Ok(None) };
-        storage.read_at(trailer_start, &mut trailer)?;
-        let Some(size) = RedoRecord::size_from_trailer(&trailer).filter(|&size| size <= end) else {
-            return Ok(None);
-        };
-        let mut bytes = buffer::zeroed(size)?;
-        storage.read_at(end - size, &mut bytes)?;
-        // A record that is not whole was never acted on.
-        let Ok(RedoRecord(patches)) = RedoRecord::decode(&bytes) else { return Ok(None) };
-
-        let mut present = buffer::zeroed(size / 2)?;
-        let present = match read_all(
-            storage,
-            patches.iter().map(|patch| (patch.offset, patch.new.len())),
-            &mut present,
-        ) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
-            present => present?,
-        };
-        let (mut any_old, mut any_new) = (false, false);
-        let (first, last) = (overlay(patches.iter().rev()), overlay(patches.iter()));
-        for (patch, present) in patches.iter().zip(present) {
-            let [interim, new] = [&first, &last].map(|version| {
-                let mut bytes = patch.new.to_vec();
-                version.apply(patch.offset, &mut bytes);
-                bytes
-            });
-            for (((old, interim), new), byte) in
-                patch.old.iter().zip(&interim).zip(&new).zip(present)
-            {
-                if byte != old && byte != new && byte != interim {
-                    // Another library has written here since.
-                    return Ok(None);
-                }
-                (any_old, any_new) = (any_old || byte != new, any_new || byte != old);
-            }
-        }
-        Ok((any_old && any_new).then_some(Self { record: bytes, end }))
-    }
-
-    /// Makes the remaining patches, durably.
-    pub(crate) fn finish(&self, storage: &dyn Storage) -> Result<()> {
-        apply(storage, &RedoRecord::decode(&self.record)?)?;
-        Ok(storage.sync()?)
-    }
-
-    /// A view of `storage` with every patch made, which leaves it as it is.
-    pub(crate) fn finished_view(&self, storage: Box<dyn Storage>) -> Result<Box<dyn Storage>> {
-        let patches = overlay(RedoRecord::decode(&self.record)?.0.iter());
-        let trailer = *self.record.last_chunk().unwrap_or(&[0; _]);
-        let (trailer_start, finished) = (self.end - trailer.len() as u64, AtomicBool::new(false));
-        Ok(Box::new(Patched { storage, patches, trailer_start, trailer, finished }))
-    }
-}
-
-#[derive(Debug)]
-struct Patched {
-    storage: Box<dyn Storage>,
-    patches: super::Overlay<()>,
-    trailer_start: u64,
-    trailer: [u8; RedoRecord::TRAILER_SIZE],
-    /// Whether the commit has ended after all, its writer being a live SWMR writer.
-    finished: AtomicBool,
-}
-
-impl Patched {
-    fn has_record(&self) -> io::Result<bool> {
-        let mut present = [0; RedoRecord::TRAILER_SIZE];
-        match self.storage.read_at(self.trailer_start, &mut present) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
-            read => read.map(|()| present == self.trailer),
-        }
-    }
-}
-
-impl Storage for Patched {
-    fn read_ranges(&self, ranges: &mut [ReadRange<'_>]) -> io::Result<()> {
-        if !self.finished.load(Ordering::Acquire) {
-            self.storage.read_ranges(ranges)?;
-            if self.has_record()? {
-                ranges.iter_mut().for_each(|range| self.patches.apply(range.offset, range.buffer));
-                return Ok(());
-            }
-            self.finished.store(true, Ordering::Release);
-        }
-        self.storage.read_ranges(ranges)
-    }
-
-    fn size(&self) -> io::Result<u64> {
-        self.storage.size()
-    }
-
-    fn write_at(&self, _offset: u64, _bytes: &[u8]) -> io::Result<()> {
-        Err(io::ErrorKind::ReadOnlyFilesystem.into())
-    }
-
-    fn set_size(&self, _size: u64) -> io::Result<()> {
-        Err(io::ErrorKind::ReadOnlyFilesystem.into())
-    }
-
-    fn sync(&self) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn traits(&self) -> Traits {
-        self.storage.traits()
-    }
-
-    fn descriptor(&self, offset: u64) -> Option<RawFd> {
-        self.storage.descriptor(offset)
-    }
-
-    fn unlock(&self) -> io::Result<()> {
-        self.storage.unlock()
-    }
+/// Where the record's new bytes go.
+pub(super) fn writes_of<'a>(record: &RedoRecord<'a>) -> Vec<(u64, &'a [u8])> {
+    record.0.iter().map(|patch| (patch.offset, patch.new)).collect()
 }
 
 impl Store {

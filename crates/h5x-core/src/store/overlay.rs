@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 /// Disjoint runs of bytes, each at an address and with a tag.
 #[derive(Debug, Default)]
-pub(super) struct Overlay<T>(BTreeMap<u64, (Vec<u8>, T)>);
+pub(crate) struct Overlay<T>(BTreeMap<u64, (Vec<u8>, T)>);
 
 impl<T: Copy + Ord> Overlay<T> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn runs(&self) -> impl Iterator<Item = (u64, &[u8], T)> {
         self.0.iter().map(|(&address, (bytes, tag))| (address, bytes.as_slice(), *tag))
     }
@@ -71,7 +75,7 @@ impl<T: Copy + Ord> Overlay<T> {
     }
 
     /// Replaces the parts of `buffer`, read from `address`, that this overlay covers.
-    pub(super) fn apply(&self, address: u64, buffer: &mut [u8]) {
+    pub(crate) fn apply(&self, address: u64, buffer: &mut [u8]) {
         for (start, run) in self.overlapping(address, buffer.len()) {
             copy_overlap(start, run, address, buffer);
         }

@@ -1,4 +1,5 @@
 use h5x_format::Address;
+use h5x_storage::Storage;
 use parking_lot::{RwLock, RwLockWriteGuard};
 
 use super::held::Held;
@@ -27,6 +28,8 @@ pub(super) struct Pending {
     pub stored_ends: Vec<u64>,
     window_start: u64,
     window: Vec<u8>,
+    /// Whether all in the window replaces committed elements.
+    window_overwrites: bool,
     /// Changes to structures that the last commit uses, which must wait for the next.
     pub patches: Overlay<(Stage, u64)>,
     pub patch_count: u64,
@@ -93,21 +96,23 @@ impl Pending {
         self.window_start + self.window.len() as u64
     }
 
-    fn write(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+    /// Writes to fresh space, or else `overwrites` committed elements.
+    fn write(&mut self, store: &Store, address: u64, bytes: &[u8], overwrites: bool) -> Result<()> {
         if store.team.is_some() {
             return self.write_alike(store, address, bytes);
         }
         let window_end = self.window_end();
         if bytes.len() >= WINDOW_SIZE {
             copy_overlap(address, bytes, self.window_start, &mut self.window);
-            return self.write_through(store, address, bytes);
+            return self.write_through(store, address, bytes, overwrites);
         }
         let unwritten_after = window_end >= self.stored_ends[store.regions.position(window_end)];
         let reach = window_end + if unwritten_after { MAX_GAP } else { 0 };
         if self.window.is_empty() || !(self.window_start..=reach).contains(&address) {
             self.empty_window(store)?;
-            self.window_start = address;
+            (self.window_start, self.window_overwrites) = (address, true);
         }
+        self.window_overwrites &= overwrites;
         let start = (address - self.window_start) as usize;
         if start > self.window.len() {
             self.window.resize(start, 0);
@@ -121,7 +126,8 @@ impl Pending {
     pub(super) fn empty_window(&mut self, store: &Store) -> Result<()> {
         if !self.window.is_empty() {
             let window = std::mem::take(&mut self.window);
-            let written = self.write_through(store, self.window_start, &window);
+            let written =
+                self.write_through(store, self.window_start, &window, self.window_overwrites);
             self.window = window;
             written?;
             self.window.clear();
@@ -129,9 +135,16 @@ impl Pending {
         Ok(())
     }
 
-    fn write_through(&mut self, store: &Store, address: u64, bytes: &[u8]) -> Result<()> {
+    fn write_through(
+        &mut self,
+        store: &Store,
+        address: u64,
+        bytes: &[u8],
+        overwrites: bool,
+    ) -> Result<()> {
         self.cut_trailing(store)?;
-        store.guard(store.storage.write_at(store.geometry.base + address, bytes))?;
+        let write = if overwrites { Storage::overwrite_at } else { Storage::write_at };
+        store.guard(write(store.storage(), store.geometry.base + address, bytes))?;
         let stored_end = &mut self.stored_ends[store.regions.position(address)];
         *stored_end = (*stored_end).max(address + bytes.len() as u64);
         Ok(())
@@ -229,7 +242,7 @@ impl Store {
         copy_overlap(address.0, bytes, pending.window_start, &mut pending.window);
         let (head, rest) = bytes.split_at(BULK_STEP - (address.0 % BULK_STEP as u64) as usize);
         std::iter::once(head).chain(rest.chunks(BULK_STEP)).try_fold(address.0, |at, part| {
-            pending.write_through(self, at, part).map(|()| at + part.len() as u64)
+            pending.write_through(self, at, part, false).map(|()| at + part.len() as u64)
         })?;
         Ok(())
     }
@@ -257,7 +270,7 @@ impl Store {
             pending.patch(stage, address.0, bytes);
             Ok(())
         } else {
-            pending.write(self, address.0, bytes)
+            pending.write(self, address.0, bytes, false)
         }
     }
 
@@ -276,6 +289,7 @@ impl Store {
             return Ok(());
         }
         pending.overwritten = true;
-        pending.write(self, address.0, bytes)
+        let is_committed = pending.spaces[self.regions.position(address.0)].is_committed(address.0);
+        pending.write(self, address.0, bytes, is_committed)
     }
 }

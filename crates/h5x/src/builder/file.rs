@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use h5x_core::format::FormatVersion;
-use h5x_core::{Alignment, CreateOptions, ErrorKind, FileSet, Result, VirtualView};
+use h5x_core::{Alignment, CreateOptions, ErrorKind, FileSet, Live, Result, VirtualView};
 
 use crate::{File, S3Settings};
 
@@ -39,6 +39,12 @@ impl FileBuilder {
     /// Reads as [`File::open_swmr`] does.
     pub fn swmr(mut self) -> Self {
         self.0.access.swmr = true;
+        self
+    }
+
+    /// Reads as [`File::open_live`] does.
+    pub fn live(mut self) -> Self {
+        self.0.access.live = Live::Always;
         self
     }
 

@@ -51,7 +51,7 @@ impl Dataset {
     /// The content of strings and sequences is not counted.
     pub fn blocks_of<T: H5Type>(&self, bytes: usize) -> Result<Blocks<T>> {
         let stored_size = (bytes / size_of::<T>().max(1)).saturating_mul(self.datatype().size);
-        let places = self.inner.blocks(stored_size as u64, BlockOrder::Chunks)?;
+        let places = self.inner.latest().blocks(stored_size as u64, BlockOrder::Chunks)?;
         Ok(Blocks { dataset: self.clone(), places, element: PhantomData })
     }
 }

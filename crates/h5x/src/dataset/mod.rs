@@ -96,7 +96,8 @@ impl Dataset {
 
     #[inline]
     fn may_change(&self) -> bool {
-        self.inner.file().is_writable() || self.inner.file().is_swmr()
+        let file = self.inner.file();
+        file.is_writable() || file.is_swmr() || file.is_live()
     }
 
     fn check_rows(&self, shape: &[usize]) -> Result<()> {
@@ -126,7 +127,7 @@ impl Container for Dataset {
     fn with_space<R>(&self, work: impl FnOnce(&Dataspace) -> Result<R>) -> Result<R> {
         let current;
         work(if self.may_change() {
-            current = self.inner.space()?;
+            current = self.inner.latest().space()?;
             &current
         } else {
             &self.opened_space
@@ -134,7 +135,7 @@ impl Container for Dataset {
     }
 
     fn known_space(&self) -> Cow<'_, Dataspace> {
-        let current = self.may_change().then(|| self.inner.space().ok());
+        let current = self.may_change().then(|| self.inner.latest().space().ok());
         current.flatten().map_or(Cow::Borrowed(&self.opened_space), Cow::Owned)
     }
 
@@ -154,7 +155,7 @@ impl Container for Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
-        self.inner.read(selection, conversion, target)
+        self.inner.latest().read(selection, conversion, target)
     }
 
     #[inline]

@@ -52,7 +52,7 @@ fn narrow(position: &[u64]) -> Vec<usize> {
 impl Dataset {
     /// Where the elements are.
     pub fn layout(&self) -> Layout {
-        match self.inner.layout() {
+        match self.inner.latest().layout() {
             format::Layout::Compact(_) => Layout::Compact,
             format::Layout::Contiguous { .. } => Layout::Contiguous,
             format::Layout::Chunked(_) => Layout::Chunked,
@@ -67,7 +67,7 @@ impl Dataset {
 
     /// The shape of a chunk, if there are chunks.
     pub fn chunk(&self) -> Option<Vec<usize>> {
-        let format::Layout::Chunked(layout) = self.inner.layout() else { return None };
+        let format::Layout::Chunked(layout) = self.inner.latest().layout() else { return None };
         Some(narrow(&layout.shape))
     }
 
@@ -98,13 +98,13 @@ impl Dataset {
 
     /// The bytes that the elements take in the file, without any index or variable-length data.
     pub fn storage_size(&self) -> Result<u64> {
-        self.inner.storage_size()
+        self.inner.latest().storage_size()
     }
 
     /// Every chunk that is stored.
     pub fn chunks(&self) -> Result<Vec<ChunkInfo>> {
         let (base, mut chunks) = (self.inner.file().user_block_size(), Vec::new());
-        self.inner.visit_chunks(|start, record| {
+        self.inner.latest().visit_chunks(|start, record| {
             let (offset, filter_mask) = (record.address.plus(base).0, record.filter_mask);
             chunks.push(ChunkInfo { start: narrow(start), offset, size: record.size, filter_mask });
             Ok(())
@@ -114,7 +114,7 @@ impl Dataset {
 
     /// The chunk whose first element is at `start`, undecoded, if it is stored.
     pub fn read_chunk(&self, start: &[usize]) -> Result<Option<RawChunk>> {
-        let chunk = self.inner.read_chunk(&widen(start))?;
+        let chunk = self.inner.latest().read_chunk(&widen(start))?;
         Ok(chunk.map(|(bytes, filter_mask)| RawChunk { bytes, filter_mask }))
     }
 
