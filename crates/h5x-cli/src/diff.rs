@@ -244,8 +244,9 @@ impl Job {
     }
 
     fn run(&self) -> Result<Verdict, Failure> {
-        let open =
-            |side: usize| File::open(stock::to_open(self.drivers[side], &self.operands[side]));
+        let open = |side: usize| {
+            File::open_beside_writer(stock::to_open(self.drivers[side], &self.operands[side]))
+        };
         let files = [open(0)?, open(1)?];
         let operands = [&self.operand(&files, 0)?, &self.operand(&files, 1)?];
         let (out, options) = (&mut BufWriter::new(io::stdout().lock()), &self.options);

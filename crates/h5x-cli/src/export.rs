@@ -54,16 +54,24 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
     }
 }
 
+/// Takes `flag`, if it is about how elements become rows.
+pub(crate) fn take_row_flag(options: &mut Options, flag: &str) -> bool {
+    match flag {
+        "long" => options.long = true,
+        "no-header" => options.without_header = true,
+        "allow-formulas" => options.allow_formulas = true,
+        "latin1" => options.latin1 = true,
+        _ => return false,
+    }
+    true
+}
+
 fn parse(args: Vec<OsString>) -> Result<(Extract, Format, Options), Stop> {
     let mut scanner = Scanner::new(FLAGS, args).among_files();
     let (mut job, mut options) = (Extract::default(), Options::default());
     while let Some((flag, value)) = scanner.next()? {
-        match flag {
-            "long" => options.long = true,
-            "no-header" => options.without_header = true,
-            "allow-formulas" => options.allow_formulas = true,
-            "latin1" => options.latin1 = true,
-            _ => job.take(flag, value.unwrap_or_default())?,
+        if !take_row_flag(&mut options, flag) {
+            job.take(flag, value.unwrap_or_default())?;
         }
     }
     job.take_operands(scanner.files()?)?;

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use h5x_core::{File, OpenOptions, Result};
+use h5x_core::{File, Live, OpenOptions, Result};
 use h5x_tools::{Output, Subset};
 
 use crate::report;
@@ -80,8 +80,9 @@ impl Extract {
         &self,
         write: impl FnOnce(&Subset, &mut (dyn Write + Send)) -> Result<()>,
     ) -> ExitCode {
+        let access = OpenOptions { live: Live::IfLocked, ..self.access.clone() };
         let carry_out = || {
-            let file = File::open_with(&self.file, &self.access)?;
+            let file = File::open_with(&self.file, &access)?;
             let subset =
                 Subset::open(&file, self.dataset.as_bytes())?.with_members(&self.members)?;
             let Some(name) = &self.output else { return write(&subset, &mut io::stdout()) };
@@ -90,14 +91,6 @@ impl Extract {
             cleanup.remove_on_signal(output.temporary_path())?;
             output.write_bytes(|out| write(&subset, out))
         };
-        report::finish(carry_out().map(|()| true).or_else(|error| {
-            match error.raw_os_error().filter(|_| error.file().is_none()) {
-                Some(code) => Err(io::Error::from_raw_os_error(code)),
-                None => {
-                    report::error(error);
-                    Ok(false)
-                }
-            }
-        }))
+        report::finish_job(carry_out())
     }
 }

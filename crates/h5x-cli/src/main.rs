@@ -22,6 +22,7 @@ mod signals;
 mod stat;
 mod stock;
 mod tree;
+mod watch;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
@@ -64,6 +65,7 @@ const COMMANDS: &[Command] = &[
         run: export::run,
     },
     Command { name: "plot", summary: "Draw a dataset as PNG, SVG or text", run: plot::run },
+    Command { name: "watch", summary: "Follow a dataset while it grows", run: watch::run },
     Command {
         name: "repack",
         summary: "Rewrite a file with other filters, layouts or format",

@@ -181,7 +181,8 @@ fn parse(args: Vec<OsString>) -> Result<Job, Stop> {
     let mut scanner = Scanner::new(FLAGS, without_verbose_level(args)).among_files();
     let (mut options, mut verbose, mut latest) = (Options::default(), false, false);
     let (mut input, mut output, mut block_size, mut threshold) = (None, None, None, 1);
-    let (mut access, mut drivers, mut driver_info) = (OpenOptions::default(), [None; 2], None);
+    let (mut access, mut drivers, mut driver_info) =
+        (OpenOptions::live_if_locked(), [None; 2], None);
     while let Some((flag, value)) = scanner.next()? {
         let value = &value.unwrap_or_default();
         match flag {

@@ -24,6 +24,19 @@ pub(crate) fn finish(outcome: io::Result<bool>) -> ExitCode {
     }
 }
 
+/// Like [`finish`], for a job whose errors name a file unless they are those of its output.
+pub(crate) fn finish_job(outcome: h5x_core::Result<()>) -> ExitCode {
+    finish(outcome.map(|()| true).or_else(|failure| {
+        match failure.raw_os_error().filter(|_| failure.file().is_none()) {
+            Some(code) => Err(io::Error::from_raw_os_error(code)),
+            None => {
+                error(failure);
+                Ok(false)
+            }
+        }
+    }))
+}
+
 /// Prints a warning on standard error.
 pub(crate) fn warning(message: impl Display) {
     error(format_args!("warning: {message}"));

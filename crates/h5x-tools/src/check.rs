@@ -12,7 +12,7 @@ const SHOWN_PER_OBJECT: usize = 20;
 pub fn check(path: &Path) -> Result<Report> {
     let is_damage =
         |kind| matches!(kind, ErrorKind::Truncated | ErrorKind::Corrupt | ErrorKind::Unsupported);
-    match File::open(path) {
+    match File::open_beside_writer(path) {
         Ok(file) => Ok(file.check()),
         Err(error) if is_damage(error.kind()) => {
             let report = Remains::open(path).map(|remains| remains.check());

@@ -106,7 +106,7 @@ impl CopyJob<'_> {
         if is_same || self.input == self.output {
             return edit(self.input, |root| self.copy(root, root, warn));
         }
-        let from = File::open(self.input)?.root()?;
+        let from = File::open_beside_writer(self.input)?.root()?;
         edit_or_create(self.output, CreateOptions::default(), |to| self.copy(&from, to, warn))
     }
 

@@ -15,6 +15,7 @@ pub mod stat;
 mod subset;
 pub mod text;
 pub mod tree;
+pub mod watch;
 
 use h5x_core::{Error, ErrorKind};
 

@@ -6,7 +6,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use h5x_core::storage::{Access, LocalFile};
-use h5x_core::{CreateOptions, Error, ErrorKind, File, OpenOptions, Result, Url, printable};
+use h5x_core::{
+    CreateOptions, Error, ErrorKind, File, FileId, OpenOptions, Result, Url, printable,
+};
 use tempfile::NamedTempFile;
 
 use crate::invalid;
@@ -42,6 +44,10 @@ impl Output {
             return Ok(Self { temporary, name: name.into(), path, replaced: None });
         }
         let (path, replaced) = match name.metadata() {
+            // Its writer may have committed more and gone since.
+            Ok(_) if input.is_live() && FileId::of(name)? == input.id() => {
+                return Err(io::Error::from(io::ErrorKind::WouldBlock).into());
+            }
             Ok(metadata) if metadata.is_file() => {
                 // Renaming would get past the file's write protection.
                 fs::OpenOptions::new().write(true).open(name)?;

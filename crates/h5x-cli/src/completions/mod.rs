@@ -56,7 +56,7 @@ fn candidates(before: &[&str], current: &str) -> Option<Vec<String>> {
         [] | ["help"] => Some(COMMANDS.iter().map(|command| command.name.to_owned()).collect()),
         [command, ..] if current.starts_with('-') => flags(command),
         ["completions"] => Some(SCRIPTS.iter().map(|(name, _)| (*name).to_owned()).collect()),
-        ["export" | "plot", .., file] if is_file(file) => objects(file, "", current),
+        ["export" | "plot" | "watch", .., file] if is_file(file) => objects(file, "", current),
         ["rm" | "mv" | "mkgrp", rest @ ..] => {
             objects(rest.iter().copied().find(is_file)?, "", current)
         }
@@ -83,7 +83,12 @@ fn flags(command: &str) -> Option<Vec<String>> {
 /// The members of `file` whose paths start with `typed`, each after `prefix`.
 fn objects(file: &str, prefix: &str, typed: &str) -> Option<Vec<String>> {
     let (parent, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let group = File::open(file).ok()?.root().ok()?.group(format!("/{parent}").as_bytes()).ok()?;
+    let group = File::open_beside_writer(file)
+        .ok()?
+        .root()
+        .ok()?
+        .group(format!("/{parent}").as_bytes())
+        .ok()?;
     let links = group.iter_links(Order::Name).ok()?;
     let found = links.filter(|link| link.name.starts_with(start.as_bytes())).filter_map(|link| {
         // A name with control characters must not reach the command line.

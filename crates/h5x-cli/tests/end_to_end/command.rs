@@ -32,7 +32,8 @@ fn help_and_version_succeed_and_mistakes_fail() {
 #[test]
 fn help_has_examples() {
     let folder = tempdir().unwrap();
-    for name in "tree stat export plot copy mkgrp mv rm check recover clear completions".split(' ')
+    for name in
+        "tree stat export plot watch copy mkgrp mv rm check recover clear completions".split(' ')
     {
         let help = run(folder.path(), &format!("{name} --help")).1;
         let examples = help.split_once("\nExample").map(|(_, examples)| examples);

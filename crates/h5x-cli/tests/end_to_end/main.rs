@@ -6,6 +6,7 @@ mod completions;
 mod diff;
 mod edit;
 mod export;
+mod live;
 mod plot;
 mod remote;
 mod repack;

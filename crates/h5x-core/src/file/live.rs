@@ -30,6 +30,17 @@ impl OpenOptions {
 }
 
 impl File {
+    /// Like [`File::open`], but a file that h5x is writing is read [live](Live).
+    pub fn open_beside_writer(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, &OpenOptions::live_if_locked())
+    }
+
+    /// Whether a live or SWMR reader found a writer as it opened the file.
+    pub fn has_writer(&self) -> bool {
+        let is_marked = self.superblock().status_flags == Superblock::SWMR_STATUS;
+        self.0.snapshot.as_ref().map_or(is_marked, Snapshot::had_keeper)
+    }
+
     /// Whether the file is read [live](Live).
     #[inline]
     pub fn is_live(&self) -> bool {

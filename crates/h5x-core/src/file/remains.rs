@@ -12,6 +12,7 @@ use h5x_storage::{Access, LocalFile, Storage};
 
 use super::signature::find_superblock;
 use super::{File, OpenFile, OpenOptions, Place};
+use crate::live::{Snapshot, find_trailer};
 use crate::object::{Node, State, scan};
 use crate::store::{Geometry, Interrupted, PAGE_SIZE, Regions, Store};
 use crate::{Error, ErrorKind, FileSet, ObjectKind, Result, Url, dense, symbol_table};
@@ -41,6 +42,9 @@ impl Remains {
         let path = path.as_ref();
         let storage = match Url::of(path) {
             Some(_) => OpenOptions::default().peek(path),
+            None if Snapshot::has_keeper(path) && let Ok(snapshot) = Snapshot::take(path) => {
+                Ok(Box::new(snapshot) as _)
+            }
             None => LocalFile::open_unlocked(path, Access::Read).map(|file| Box::new(file) as _),
         };
         let remains =
@@ -73,7 +77,7 @@ impl Remains {
         let (size, mut faults) = (storage.size()?, Vec::new());
         let interrupted = Interrupted::find(&*storage, size)?;
         // The pages in an undo log would pass for lost objects.
-        let size = crate::live::find_trailer(&*storage, size)?.map_or(size, |log| log.start);
+        let size = find_trailer(&*storage, size)?.map_or(size, |log| log.start);
         if let Some(interrupted) = &interrupted {
             storage = interrupted.finished_view(storage)?;
         }

@@ -29,6 +29,7 @@ struct Pinned {
     file: LocalFile,
     number: u64,
     size: u64,
+    had_keeper: bool,
     /// The patches of the commit, if it was under way when the reader came.
     patches: Overlay<()>,
     seen: Mutex<Seen>,
@@ -82,11 +83,12 @@ impl Snapshot {
             patches = commit.patches()?;
         }
         let seen = Seen { tail, writer, index: Index::default(), is_lost: false }.into();
-        let pinned = Arc::new(Pinned { file, number, size: tail.size, patches, seen });
+        let had_keeper = writer == Writer::Keeper;
+        let pinned = Arc::new(Pinned { file, number, size: tail.size, had_keeper, patches, seen });
         let unmeasured = Self { pinned, end: None };
         let (_, superblock, ends) = read_superblock(&unmeasured)?;
         // Other libraries record their end only as they close a file.
-        let is_stated = !superblock.is_unclosed() || writer == Writer::Keeper;
+        let is_stated = !superblock.is_unclosed() || had_keeper;
         let end = if is_stated { ends.stated.min(tail.size) } else { tail.size };
         Ok(Self { end: Some(end), ..unmeasured })
     }
@@ -95,6 +97,11 @@ impl Snapshot {
     pub(crate) fn has_keeper(path: &Path) -> bool {
         let file = LocalFile::open_unlocked(path, Access::Read);
         file.and_then(|file| signals::has_keeper(&file)).unwrap_or(false)
+    }
+
+    /// Whether h5x was writing the file when this was taken.
+    pub(crate) fn had_keeper(&self) -> bool {
+        self.pinned.had_keeper
     }
 
     /// Whether this is certainly still all there is to see at `path`.

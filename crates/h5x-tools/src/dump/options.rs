@@ -83,7 +83,7 @@ impl Default for Options {
             structure_output: Destination::Writer,
             dataset_output: Destination::Writer,
             attribute_output: Destination::Writer,
-            access: OpenOptions::default(),
+            access: OpenOptions::live_if_locked(),
         }
     }
 }

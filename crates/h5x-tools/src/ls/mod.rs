@@ -81,7 +81,7 @@ impl Default for Options {
             refuse_dangling_links: false,
             width: Some(80),
             driver_name: "sec2",
-            access: OpenOptions::default(),
+            access: OpenOptions::live_if_locked(),
         }
     }
 }

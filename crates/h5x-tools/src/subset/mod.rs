@@ -137,6 +137,20 @@ impl Subset {
         Ok(self)
     }
 
+    /// The elements that a dataset of `shape` lacks: a part for each dimension that has more now.
+    pub(crate) fn outside(&self, shape: &[u64]) -> Vec<(usize, Self)> {
+        let (mut inside, mut parts) = (self.clone(), Vec::new());
+        for (dimension, &length) in shape.iter().enumerate() {
+            let (old, new) = inside.axes[dimension].split_at_index(length);
+            let mut part = inside.clone();
+            (part.axes[dimension], inside.axes[dimension]) = (new, old);
+            parts.extend(part.axes.iter().all(|axis| axis.count > 0).then_some((dimension, part)));
+        }
+        // New rows come after the new columns of old ones.
+        parts.reverse();
+        parts
+    }
+
     /// The first of the members' names, for a message.
     pub(crate) fn member_names(&self) -> String {
         const MOST_SHOWN: usize = 30;

@@ -118,6 +118,17 @@ impl Axis {
         (self.start + i128::from(position) * self.step) as u64
     }
 
+    /// The part whose indices are below `bound`, and the rest.
+    pub(super) fn split_at_index(self, bound: u64) -> (Self, Self) {
+        let (bound, stride) = (i128::from(bound), self.step.abs());
+        let distance = if self.is_reversed() { self.start + 1 - bound } else { bound - self.start };
+        let leading = ((distance + stride - 1) / stride).clamp(0, self.count.into());
+        let (start, count) = (self.start + leading * self.step, self.count - leading as u64);
+        let (first, second) =
+            (Self { count: leading as u64, ..self }, Self { start, count, ..self });
+        if self.is_reversed() { (second, first) } else { (first, second) }
+    }
+
     pub(crate) fn stride(&self) -> u64 {
         self.step.unsigned_abs() as u64
     }

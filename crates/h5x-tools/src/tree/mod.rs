@@ -61,7 +61,7 @@ trait Listing {
 /// The outer error is that of `out`. The inner one says that the target could not be opened, or
 /// that parts of it were shown as damaged.
 pub fn tree(target: &[u8], options: &Options, out: &mut dyn Write) -> io::Result<Result<()>> {
-    let opened = crate::ls::open(target, &OpenOptions::default());
+    let opened = crate::ls::open(target, &OpenOptions::live_if_locked());
     let shown = Url::shown(Path::new(OsStr::from_bytes(target)));
     let target = shown.as_os_str().as_bytes();
     let top = match opened.and_then(|(file, _, path)| nearest::open(&file.root()?, path)) {

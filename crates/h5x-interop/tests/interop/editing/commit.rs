@@ -9,6 +9,7 @@ use crate::backend::Backend;
 use crate::model::*;
 use crate::verify;
 
+#[derive(Clone)]
 pub(super) struct Commit {
     /// It leaves open the elements that are overwritten in place before the next commit.
     pub(super) model: Model,
@@ -48,7 +49,7 @@ impl Commit {
     }
 
     /// The one exception to all-or-nothing: unfiltered elements of fixed size change at once.
-    fn overwrite(
+    pub(super) fn overwrite(
         &mut self,
         node: NodeId,
         now: &Dataset,

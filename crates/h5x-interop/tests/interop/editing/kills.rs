@@ -10,6 +10,7 @@ use fastrand::Rng;
 
 use super::commit::Commit;
 use super::history::{History, Moment, Scale};
+use super::live::open_live;
 use super::turns::take_turn;
 use super::{check, for_seeds, number, part_way, this_test_again};
 use crate::backend::{Access, H5x, Library};
@@ -71,7 +72,10 @@ fn kill(seed: u64) -> Result<Option<bool>> {
     // Most kills follow closely on the start of a commit.
     let awaited = (2 * rng.usize(1..=last.max(1))).min(2 * last + 1)
         - usize::from(last > 0 && rng.u32(..4) == 0);
-    let mut reports: Vec<_> = lines.by_ref().take(awaited).collect();
+    let mut reports: Vec<_> = lines.by_ref().take(1).collect();
+    // With a live reader, the kill leaves an undo log in the file.
+    let _reader = rng.bool().then(|| open_live(&path)).transpose()?;
+    reports.extend(lines.by_ref().take(awaited - 1));
     let longest = 1 << rng.u32(1..11);
     std::thread::sleep(Duration::from_micros(rng.u64(..longest)));
     writer.kill()?;

@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | [`turns`] | `H5X_HISTORIES`, a count | to take turns |
 //! | [`cuts`] | `H5X_CUTS`, a count | to take turns, and to read after kills |
+//! | [`live`] | `H5X_LIVE_HISTORIES`, a count | to read what readers leave in a file |
 //! | `kills` | `H5X_KILLS`, a count | yes |
 //! | `foreign` | `H5X_FOLDER`, a folder of HDF5 files | yes |
 //!
@@ -18,6 +19,7 @@ mod foreign;
 mod history;
 #[cfg(feature = "libhdf5")]
 mod kills;
+mod live;
 mod part_way;
 mod turns;
 
