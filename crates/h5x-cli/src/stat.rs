@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
-use h5x_core::{File, OpenOptions};
+use h5x_core::{File, Live, OpenOptions};
 use h5x_tools::stat::{Options, Section, gather, print};
 use h5x_tools::text::Diagnostic;
 
@@ -81,6 +81,7 @@ pub(crate) fn run(args: Vec<OsString>) -> ExitCode {
         parse(args),
         |Job { files, object, options, access }, out, diagnose| {
             let out = &mut BufWriter::new(out);
+            let access = OpenOptions { live: Live::IfLocked, ..access };
             for name in files {
                 let shown = h5x_core::Url::shown(name.as_ref());
                 out.write_all(&[b"Filename: ", shown.as_os_str().as_bytes(), b"\n"].concat())?;

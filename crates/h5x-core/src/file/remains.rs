@@ -42,7 +42,9 @@ impl Remains {
         let path = path.as_ref();
         let storage = match Url::of(path) {
             Some(_) => OpenOptions::default().peek(path),
-            None if Snapshot::has_keeper(path) && let Ok(snapshot) = Snapshot::take(path) => {
+            None if Snapshot::has_keeper(path)
+                && let Ok(snapshot) = Snapshot::take(path) =>
+            {
                 Ok(Box::new(snapshot) as _)
             }
             None => LocalFile::open_unlocked(path, Access::Read).map(|file| Box::new(file) as _),
