@@ -8,6 +8,9 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use h5x::{Dataset, ErrorKind, File, FormatVersion, Result};
+use h5x_core::format::Writer;
+use h5x_core::format::redo::{Patch, RedoRecord};
+use h5x_core::format::undo::Trailer;
 use tempfile::TempDir;
 
 fn place() -> (TempDir, PathBuf) {
@@ -174,4 +177,45 @@ fn linked_files_and_swmr_writers_are_followed_too() -> Result<()> {
     reader.refresh()?;
     assert_eq!(reader.dataset("rows")?.read_raw::<u8>()?, [7]);
     Ok(())
+}
+
+#[test]
+fn a_half_made_commit_is_found_behind_the_log() -> Result<()> {
+    let (folder, path) = place();
+    let writer = File::create(&path)?;
+    let groups = [writer.create_group("a")?, writer.create_group("b")?];
+    let commit = |turn: u8| -> Result<Vec<u8>> {
+        groups.iter().try_for_each(|group| group.set_attr("turn", &turn))?;
+        Ok(writer.flush().map(|()| fs::read(&path))??)
+    };
+    commit(0)?;
+    let _reader = File::open_live(&path)?;
+    let (old, new) = (commit(1)?, commit(2)?);
+    let trailer = Trailer::decode(new.last_chunk().unwrap(), new.len() as u64)?.unwrap();
+
+    // What a kill after the first patched byte would have left.
+    let changed: Vec<_> = (0..writer.size() as usize).filter(|&at| old[at] != new[at]).collect();
+    let patch = |&at: &usize| Patch { offset: at as u64, old: &old[at..=at], new: &new[at..=at] };
+    let (mut killed, mut record) = (new.clone(), Vec::new());
+    let mut encoder = Writer::new(&mut record, Default::default(), Default::default());
+    RedoRecord(changed.iter().map(patch).collect()).encode(&mut encoder);
+    changed[1..].iter().for_each(|&at| killed[at] = old[at]);
+    let size = trailer.size + record.len() as u64;
+    killed[trailer.size as usize..size as usize].copy_from_slice(&record);
+    killed[new.len() - Trailer::SIZE..].copy_from_slice(&Trailer { size, ..trailer }.encode());
+    let copy = folder.path().join("killed.h5");
+    fs::write(&copy, killed)?;
+
+    let verify = |file: File| {
+        assert_eq!(file.group("a")?.get_attr::<u8>("turn")?, 2);
+        assert_eq!(file.group("b")?.get_attr::<u8>("turn")?, 2);
+        file.close()
+    };
+    let live = File::open_live(&copy)?;
+    verify(File::open(&copy)?)?;
+    verify(File::open_live(&copy)?)?;
+    verify(File::open_rw(&copy)?)?;
+    let editor = File::open_rw(&copy)?;
+    editor.unlink("a").and_then(|()| editor.close())?;
+    verify(live)
 }

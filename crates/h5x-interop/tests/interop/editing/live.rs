@@ -9,7 +9,6 @@ use h5x_core::{File, Live, OpenOptions};
 
 use super::commit::Commit;
 use super::history::{History, Scale};
-use super::turns::take_turn;
 use super::{LIBRARIES, check, for_seeds, number};
 use crate::backend::{Access, Backend, H5x, Library};
 use crate::model::Step;
@@ -60,7 +59,8 @@ fn follow(seed: u64, folder: &Path) -> Result<()> {
             session.end().verify(&*file, &mut rng).with_context(|| format!("by {library:?}"))?;
             file.close()?;
         }
-        take_turn(&unread, &spec, session)?;
+        let alone = H5x::open(&unread, &spec, session.access)?;
+        session.take_steps(&alone, |_| {}).and_then(|()| session.finish(&alone, |_| {}))?;
         let ends = [&path, &unread].map(|path| File::ends(path).map(|ends| ends.stated).ok());
         ensure!(ends[0] == ends[1], "readers have changed where blocks go: {ends:?}");
     }
