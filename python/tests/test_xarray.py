@@ -83,6 +83,12 @@ def test_rows_of_different_lengths(path):
         assert [row.tolist() for row in dataset.ragged.values] == [[0, 1], [0, 1, 2]]
 
 
+def test_big_endian_records(path):
+    with h5py.File(path, "w") as file:
+        file["rows"] = np.array([(1, 2.5), (3, 4.5)], ">i2,>f8")
+    assert xr.load_dataset(path, engine="h5x").rows.values.tolist() == [(1, 2.5), (3, 4.5)]
+
+
 KEYS = [
     0,
     -1,
@@ -141,12 +147,15 @@ def test_files_that_netcdf_would_not_write(path):
                 file[name].dims[axis].attach_scale(file[scale])
         file["loop"], file["broken"] = file["/"], h5py.SoftLink("/nowhere")
         h5py.h5d.create(file.id, b"clock", h5py.h5t.UNIX_D32LE, h5py.h5s.create_simple((2,)))
+        file["25°".encode("latin-1")] = 7
+        h5py.h5a.create(file.id, b"clock", h5py.h5t.UNIX_D32LE, h5py.h5s.create_simple((2,)))
         file["void"] = h5py.Empty("f4")
         file.attrs["units"] = np.bytes_("°C".encode())
     with pytest.warns(UserWarning, match="is left out") as caught:
         tree = xr.open_datatree(path, engine="h5x")
     with tree:
-        assert len(caught) == 3
+        assert len(caught) == 4
+        assert tree["25\udcb0"] == 7
         assert tree.groups == ("/", "/axes")
         assert tree["half"].dims == ("depth", "phony_dim_1")
         assert tree["unfit"].dims == tree["grid"].dims == ("phony_dim_0", "phony_dim_1")

@@ -47,12 +47,14 @@ class Array(BackendArray):
 
     def read(self, key: tuple[Index, ...]) -> NDArray[Any]:
         with self.files.acquire_context() as file:
-            dataset = file[self.path]
+            dataset = file[self.path.encode(*DECODING)]
             if dataset.shape == self.shape:
                 values = read_stored(dataset, key)
             else:
                 values = read_padded(dataset, key, self.shape)
-        return values.view(self.dtype) if self.dtype.names and not self.dtype.hasobject else values
+        if self.dtype.names and values.dtype != self.dtype:
+            return values.astype(values.dtype.newbyteorder("="), copy=False).view(self.dtype)
+        return values
 
 
 def read_stored(dataset: h5x.Dataset, key: tuple[Index, ...]) -> NDArray[Any]:

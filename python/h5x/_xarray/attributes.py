@@ -1,5 +1,6 @@
 """Attributes as netCDF's libraries present them."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -27,7 +28,18 @@ DECODING = ("utf-8", "surrogateescape")
 
 
 def visible(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: plain(name, attributes[name]) for name in attributes if name not in HIDDEN}
+    values = {}
+    for name in attributes:
+        if name not in HIDDEN:
+            try:
+                values[text(name)] = plain(name, attributes[name])
+            except TypeError as error:
+                warnings.warn(f"the attribute {name!r} is left out: {error}", stacklevel=2)
+    return values
+
+
+def text(stored: str | bytes) -> str:
+    return stored.decode(*DECODING) if isinstance(stored, bytes) else stored
 
 
 def plain(name: str, value: Any) -> Any:
@@ -36,11 +48,11 @@ def plain(name: str, value: Any) -> Any:
         value = b"" if value.dtype == "S1" else np.array([], value.dtype)
     elif isinstance(value, np.ndarray) and value.ndim:
         if value.dtype.kind == "S" and value.itemsize > 1:
-            value = [item.decode(*DECODING) for item in value.flat]
+            value = [text(item) for item in value.flat]
         elif h5x.check_string_dtype(value.dtype):
             value = value.tolist()
         if len(value) == 1:
             value = value[0]
     if isinstance(value, bytes) and (len(value) > 1 or value.isascii() and name not in ELEMENTS):
-        return value.decode(*DECODING)
+        return text(value)
     return value

@@ -40,7 +40,7 @@ class Dimensions:
         return Dimension(f"phony_dim_{number}", size)
 
     def of_scale(self, dataset: h5x.Dataset, name: str | None = None) -> Dimension | None:
-        """The dimension that a dataset stands for, if any. Each link to it is one of its own."""
+        """The dimension that a dataset stands for, if any. As in netCDF, its last link names it."""
         if (dimension := self.by_scale.get(dataset)) and name in (None, dimension.name):
             return dimension
         attributes, shape = dataset.attrs, dataset.shape
@@ -59,8 +59,7 @@ class Dimensions:
                 if (user := self.dataset(reference)) is not None and axis < len(user.shape or ()):
                     dimension.admits(user.shape[axis])
         (number,) = integers(attributes.get("_Netcdf4Dimid", len(self.by_scale)))
-        self.by_id[number] = dimension
-        self.by_scale.setdefault(dataset, dimension)
+        self.by_scale[dataset] = self.by_id[number] = dimension
         return dimension
 
     def of_axes(self, dataset: h5x.Dataset, own: Dimension | None) -> list[Dimension | None]:

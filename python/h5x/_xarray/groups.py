@@ -9,6 +9,7 @@ import numpy as np
 
 import h5x
 
+from .attributes import text
 from .dimensions import Dimension, Dimensions, is_only_a_dimension
 
 # Before the name of a variable that shares it with a dimension, and is not its coordinate.
@@ -41,8 +42,8 @@ class Group:
     def sort_members(self) -> dict[str, h5x.Dataset]:
         """Returns the datasets that are variables, and notes the other members."""
         datasets = {}
-        for link in self.handle:
-            member = self.handle.get(link)
+        for stored in self.handle:
+            link, member = text(stored), self.handle.get(stored)
             if isinstance(member, h5x.Group):
                 if member != self.handle and member not in self.ancestors:
                     self.subgroups[link] = member
@@ -89,7 +90,9 @@ class Group:
             dimensions: list[Dimension] = []
             for axis in axes[link]:
                 if isinstance(axis, int):
-                    axis = self.spare(by_size.setdefault(axis, []), axis, dimensions + axes[link])
+                    axis = self.spare(
+                        by_size.setdefault(axis, []), axis, [*dimensions, *axes[link]]
+                    )
                 dimensions.append(axis)
             name = link.removeprefix(NOT_A_COORDINATE)
             variables[name] = Variable(f"{self.path}/{link}", dataset, dimensions)

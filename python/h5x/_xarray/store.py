@@ -62,6 +62,9 @@ def lazy(variable: Variable, group: Group, files: Files, source: str | None) -> 
         encoding["dtype"] = np.dtype(dtype.str, metadata={"enum": members, "enum_name": name})
     elif dtype.names and not dtype.hasobject and type_name(dtype, group):
         dtype = with_strings(dtype)
+    if dtype.names and not dtype.isnative:
+        # xarray swaps the bytes only of plain numbers.
+        dtype = dtype.newbyteorder("=")
     array = LazilyIndexedArray(Array(files, variable.path, shape, dtype))
     return xarray.Variable(names, array, attributes.visible(dataset.attrs), encoding)
 
