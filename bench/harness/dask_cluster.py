@@ -1,5 +1,6 @@
 """A Dask cluster on loopback reduces a dataset of many netCDF-4 files."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -88,3 +89,5 @@ def workloads(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, Callable[
             else:
                 options = {"storage_options": {"endpoint_url": endpoints[place]}}
                 yield name, Reduction(urls, field, method, options)
+    # An h5py file on a Python object must be closed before the interpreter ends, or it crashes.
+    gc.collect()
