@@ -4,6 +4,7 @@
 
 use std::ffi::c_int;
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use numpy::npyffi::{self, NpyTypes, PY_ARRAY_API, npy_intp};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -94,4 +95,25 @@ impl<'py> Output<'py> {
 pub(crate) fn put_object(field: &mut [u8], object: Bound<'_, PyAny>) {
     let pointer = object.into_ptr().expose_provenance().to_ne_bytes();
     field[..pointer.len()].copy_from_slice(&pointer);
+}
+
+/// Whether `value` is one of NumPy's scalar integers, as the items of an array of indexes are.
+#[inline]
+pub(crate) fn is_numpy_integer(value: &Bound<'_, PyAny>) -> bool {
+    // SAFETY: both pointers are to live objects.
+    unsafe {
+        let integer = npyffi::get_type_object(value.py(), NpyTypes::PyIntegerArrType_Type);
+        pyo3::ffi::PyObject_TypeCheck(value.as_ptr(), integer) != 0
+    }
+}
+
+/// Finds NumPy's API, which a thread must not be doing for the first time when another forks.
+pub(crate) fn prepare(py: Python<'_>) -> PyResult<()> {
+    static IS_READY: AtomicBool = AtomicBool::new(false);
+    if !IS_READY.load(Ordering::Relaxed) {
+        py.import("numpy")?;
+        Output::new(&numpy::dtype::<u8>(py), &[])?;
+        IS_READY.store(true, Ordering::Relaxed);
+    }
+    Ok(())
 }

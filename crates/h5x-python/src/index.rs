@@ -4,9 +4,10 @@ use h5x_core::format::{Dims, Points, Selection, Span, Spans};
 use numpy::{PyArray1, PyArrayDyn};
 use numpy::{PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyEllipsis, PyInt, PySlice, PyTuple};
+
+use crate::array::is_numpy_integer;
 
 /// How many axes may have a list.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +113,7 @@ impl Index {
                 Order::Reversed => py.import("numpy")?.call_method1("flip", (array, axis))?,
                 Order::Taken(positions, shape) => {
                     let positions = PyArray1::from_vec(py, positions).reshape(shape)?;
-                    array.call_method1(intern!(py, "take"), (positions, axis))?
+                    array.call_method1("take", (positions, axis))?
                 }
             };
         }
@@ -151,8 +152,7 @@ impl Parser<'_> {
         }
         let is_integer = part.is_exact_instance_of::<PyInt>() || {
             // Arrays have `__index__` too, and only those without dimensions are numbers.
-            let is_list = part.cast::<PyUntypedArray>().is_ok_and(|array| array.ndim() > 0);
-            !is_list && part.len().is_err() && part.hasattr(intern!(part.py(), "__index__"))?
+            is_numpy_integer(part) || part.len().is_err() && part.hasattr("__index__")?
         };
         if is_integer {
             let position = part.extract::<i64>().map(i128::from).or_else(|_| part.extract())?;
@@ -233,11 +233,13 @@ impl Parser<'_> {
     ) -> PyResult<Vec<u64>> {
         let py = list.py();
         let list = match list.cast::<PyArrayDyn<T>>() {
-            Ok(list) if list.is_aligned() => list.clone(),
-            _ => list.call_method1(intern!(py, "astype"), (T::get_dtype(py),))?.cast_into()?,
+            Ok(list) if list.is_aligned() && list.is_c_contiguous() => list.clone(),
+            _ => list.call_method1("astype", (T::get_dtype(py), "C"))?.cast_into()?,
         };
-        let list = list.try_readonly()?;
-        list.as_array().iter().map(|&position| self.coordinate(position.into(), length)).collect()
+        list.to_vec()?
+            .into_iter()
+            .map(|position| self.coordinate(position.into(), length))
+            .collect()
     }
 
     fn finish(mut self) -> Index {

@@ -7,15 +7,15 @@ mod read;
 mod view;
 
 use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use h5x_core::filters::id;
-use h5x_core::format::{Dataspace, Filter, Layout, UNLIMITED};
+use h5x_core::format::{Class, Dataspace, Filter, Layout, UNLIMITED};
 use h5x_core::{Conversion, LayoutKind, Target};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
+
 use pyo3::types::{PyRange, PyString, PyTuple};
 
 use self::chunks::ChunkIterator;
@@ -36,7 +36,7 @@ type Tuple<'py> = Bound<'py, PyTuple>;
 /// An array in a file. Indexing it reads the elements into a NumPy array.
 #[pyclass(module = "h5x", frozen, extends = HLObject)]
 pub(crate) struct Dataset {
-    natural: PyOnceLock<Arc<Reader>>,
+    natural: OnceLock<Arc<Reader>>,
     /// The reader for the last other dtype that was asked for.
     last_other: Mutex<Option<Arc<Reader>>>,
     pace: Pace,
@@ -89,7 +89,7 @@ impl Deref for Open<'_, '_> {
 
 impl Dataset {
     pub(crate) fn new(pace: Pace) -> Self {
-        Self { natural: PyOnceLock::new(), last_other: Mutex::default(), pace }
+        Self { natural: OnceLock::new(), last_other: Mutex::default(), pace }
     }
 }
 
@@ -141,7 +141,8 @@ impl Dataset {
 
     /// A view that converts the elements as it reads them.
     fn astype<'py>(this: &Bound<'py, Self>, dtype: &Any<'py>) -> PyResult<DatasetView> {
-        DatasetView::converted(this, PyArrayDescr::new(this.py(), dtype)?)
+        let view = DatasetView::converted(this, PyArrayDescr::new(this.py(), dtype)?)?;
+        Ok(view.made_by("astype", (dtype,).into_pyobject(this.py())?))
     }
 
     /// A view that reads strings as `str`.
@@ -151,12 +152,14 @@ impl Dataset {
         encoding: Option<&str>,
         errors: &str,
     ) -> PyResult<DatasetView> {
-        DatasetView::decoded(this, encoding, errors)
+        let view = DatasetView::decoded(this, encoding, errors)?;
+        Ok(view.made_by("asstr", (encoding, errors).into_pyobject(this.py())?))
     }
 
     /// A view that reads one field, or a list of them.
     fn fields<'py>(this: &Bound<'py, Self>, names: &Any<'py>) -> PyResult<DatasetView> {
-        DatasetView::of_fields(this, names)
+        Ok(DatasetView::of_fields(this, names)?
+            .made_by("fields", (names,).into_pyobject(this.py())?))
     }
 
     /// A view on which each axis can have a list, as with `numpy.ix_`.
@@ -282,6 +285,12 @@ impl Dataset {
     #[getter]
     fn fillvalue<'py>(this: &Bound<'py, Self>) -> PyResult<Any<'py>> {
         let open = Open::new(this)?;
+        let is_string = matches!(open.datatype().class, Class::VarString(_));
+        if open.fill().fill.value().is_none() && open.datatype().is_indirect() && !is_string {
+            // As in h5py, objects are None.
+            let array = open.py.import("numpy")?.call_method1("empty", ((), Self::dtype(this)?))?;
+            return array.get_item(());
+        }
         let zeros = h5x_core::buffer::zeroed(open.datatype().size as u64).map_err(exception)?;
         let (file, stored) = (open.file(), open.fill().fill.value().unwrap_or(&zeros));
         let fetch = |how: &Conversion, target: Target<'_>| file.load_elements(stored, how, target);

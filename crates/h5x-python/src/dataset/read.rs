@@ -11,7 +11,7 @@ use pyo3::types::{PyEllipsis, PyTuple};
 
 use super::{Any, Open};
 use crate::array::{Dtype, Output};
-use crate::element::{self, Reader, Strings};
+use crate::element::{Reader, Strings};
 use crate::index::{Index, Lists, parts};
 use crate::markers::{Empty, RegionReference};
 
@@ -19,8 +19,12 @@ impl<'py> Open<'_, 'py> {
     /// The reader for the dataset's own dtype.
     #[inline]
     pub(super) fn reader(&self) -> PyResult<&Arc<Reader>> {
-        let make = || Reader::natural(self.py, self.datatype(), Strings::Bytes).map(Arc::new);
-        self.state.natural.get_or_try_init(self.py, make)
+        if let Some(reader) = self.state.natural.get() {
+            return Ok(reader);
+        }
+        // Making it runs Python code, during which a lock must not be held: another thread may fork.
+        let reader = Reader::natural(self.py, self.datatype(), Strings::Bytes)?;
+        Ok(self.state.natural.get_or_init(|| reader.into()))
     }
 
     /// The reader for `dtype`, unless only NumPy converts to that.
@@ -113,13 +117,12 @@ impl<'py> Open<'_, 'py> {
         if !(from.eq(to) && source.is_in_order() && place.is_in_order()) {
             return Ok(false);
         }
-        let size = source.shape.iter().product::<u64>() as usize * reader.conversion().to().size;
+        let size = source.shape.iter().product::<u64>() as usize * array.dtype().itemsize();
         let (dataset, bytes): (&h5x_core::Dataset, _) = (self, output.bytes());
         if size > 0 {
-            element::run(self.py, size, &self.state.pace, || {
-                let target = Target::bytes(bytes).select(&shape, &place.selection);
-                dataset.read(&source.selection, reader.conversion(), target)
-            })?;
+            let fetch = |how: &Conversion, to: Target<'_>| dataset.read(&source.selection, how, to);
+            let memory = (bytes, Some((&shape[..], &place.selection)));
+            reader.read_into(self.py, size, memory, &self.state.pace, fetch)?;
         }
         Ok(true)
     }

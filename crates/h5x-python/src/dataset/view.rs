@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::sync::Arc;
 
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -21,6 +22,8 @@ pub(crate) struct DatasetView {
     /// What is done to the elements that were read, in turn.
     steps: Vec<Step>,
     lists: Lists,
+    /// The dataset's method that made the view, and its arguments.
+    made_by: Option<(&'static str, Arc<Py<PyTuple>>)>,
 }
 
 #[derive(Clone)]
@@ -32,7 +35,12 @@ enum Step {
 
 impl DatasetView {
     fn new(dataset: &Bound<'_, Dataset>, reader: Arc<Reader>, steps: Vec<Step>) -> Self {
-        Self { dataset: dataset.clone().unbind(), reader, steps, lists: Lists::One }
+        Self { dataset: dataset.clone().unbind(), reader, steps, lists: Lists::One, made_by: None }
+    }
+
+    /// Notes the call that gives this view, for pickling.
+    pub(super) fn made_by(self, method: &'static str, arguments: Bound<'_, PyTuple>) -> Self {
+        Self { made_by: Some((method, arguments.unbind().into())), ..self }
     }
 
     pub(super) fn plain(dataset: &Bound<'_, Dataset>) -> PyResult<Self> {
@@ -137,7 +145,7 @@ impl DatasetView {
     #[getter]
     pub(super) fn oindex(&self, py: Python<'_>) -> Self {
         let same = Self::new(self.dataset.bind(py), self.reader.clone(), self.steps.clone());
-        Self { lists: Lists::Outer, ..same }
+        Self { lists: Lists::Outer, made_by: self.made_by.clone(), ..same }
     }
 
     #[getter]
@@ -164,6 +172,26 @@ impl DatasetView {
     #[getter]
     fn size(&self, py: Python<'_>) -> PyResult<Option<u64>> {
         Dataset::size(self.dataset.bind(py))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        let dataset = self.dataset.bind(py);
+        let call = self.made_by.as_ref().map(|(method, arguments)| (*method, &**arguments));
+        let again = py.get_type::<Self>().getattr("_again")?;
+        (again, (dataset, call, self.lists == Lists::Outer)).into_bound_py_any(py)
+    }
+
+    #[staticmethod]
+    fn _again<'py>(
+        dataset: Any<'py>,
+        call: Option<(String, Bound<'py, PyTuple>)>,
+        is_outer: bool,
+    ) -> PyResult<Any<'py>> {
+        let view = match call {
+            Some((method, arguments)) => dataset.call_method1(method, arguments)?,
+            None => dataset,
+        };
+        if is_outer { view.getattr("oindex") } else { Ok(view) }
     }
 
     fn __len__(&self, py: Python<'_>) -> PyResult<usize> {

@@ -6,8 +6,8 @@ use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyString, PyTuple, PyType};
+
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyString, PyTuple};
 
 use super::layout::float_of_size;
 use crate::array::Dtype;
@@ -186,9 +186,8 @@ pub(crate) fn encoding_of(dtype: &Dtype<'_>) -> PyResult<Option<String>> {
 /// The `encoding` and `length` of a dtype of strings, and otherwise None.
 #[pyfunction]
 pub(crate) fn check_string_dtype<'py>(dtype: &Dtype<'py>) -> Found<'py> {
-    static INFO: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let length = (dtype.kind() == b'S').then(|| dtype.itemsize());
-    let info = INFO.import(dtype.py(), "h5x._records", "StringInfo")?;
+    let info = dtype.py().import("h5x._records")?.getattr("StringInfo")?;
     encoding_of(dtype)?.map(|encoding| info.call1((encoding, length))).transpose()
 }
 

@@ -4,7 +4,7 @@ use h5x_core::Arena;
 use h5x_core::format::{
     Bits, ByteOrder, Class, Datatype, Float, Member, Normalization, StringPadding,
 };
-use numpy::PyArrayDescrMethods;
+use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -55,7 +55,11 @@ impl Layout {
             (Class::VarString(_), b'O') => handle(Plan::String(strings)),
             (&Class::Reference(kind), b'O') => handle(Plan::Reference(kind)),
             (Class::Sequence(base), b'O') => {
-                let dtype = dtype_of(dtype.py(), base)?;
+                let mut dtype = dtype_of(dtype.py(), base)?;
+                if dtype.kind() == b'O' {
+                    // h5py leaves out the metadata here.
+                    dtype = PyArrayDescr::object(dtype.py());
+                }
                 Self::new(base, &dtype, Strings::Bytes)?.map(|item| Self {
                     plan: Plan::Sequence(Box::new(item.field(0, 0, &dtype)), dtype.unbind().into()),
                     datatype: Datatype::sequence(item.datatype),

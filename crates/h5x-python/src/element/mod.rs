@@ -4,7 +4,7 @@ mod dtype;
 mod layout;
 mod objects;
 
-use h5x_core::format::Datatype;
+use h5x_core::format::{Datatype, Selection};
 use h5x_core::{Arena, Conversion, Policy, Target, buffer};
 use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::exceptions::PyTypeError;
@@ -67,8 +67,27 @@ impl Reader {
         self.dtype.bind(py)
     }
 
-    pub(crate) fn conversion(&self) -> &Conversion {
-        &self.conversion
+    /// Fills `size` of an array's `bytes`: all, or a selection in its shape. It has no objects.
+    #[inline]
+    pub(crate) fn read_into(
+        &self,
+        py: Python<'_>,
+        size: usize,
+        (bytes, place): (&mut [u8], Option<(&[u64], &Selection)>),
+        pace: &Pace,
+        fetch: impl Fetch,
+    ) -> PyResult<()> {
+        run(py, size, pace, || {
+            let (mut target, mut arena) = (Target::bytes(bytes), Arena::new());
+            if let Some((shape, selection)) = place {
+                target = target.select(shape, selection);
+            }
+            // Strings of any length pass through a heap even on their way to a fixed one.
+            if self.conversion.uses_heap() {
+                target = target.with_heap(&mut arena);
+            }
+            fetch(&self.conversion, target)
+        })
     }
 
     /// A new array of `shape`, with the elements that `fetch` gives.
@@ -86,7 +105,7 @@ impl Reader {
             return Ok(output);
         }
         if let Plan::Copy = self.element.plan {
-            run(py, bytes.len(), pace, || fetch(&self.conversion, Target::bytes(bytes)))?;
+            self.read_into(py, bytes.len(), (bytes, None), pace, fetch)?;
             return Ok(output);
         }
         let size = (bytes.len() / self.element.to.len()).saturating_mul(self.element.from.len());
@@ -102,7 +121,7 @@ impl Reader {
 
 /// Does a read of `size` bytes.
 #[inline]
-pub(crate) fn run(
+fn run(
     py: Python<'_>,
     size: usize,
     pace: &Pace,

@@ -93,6 +93,7 @@ impl File {
             return Err(PyValueError::new_err(crate::error::READ_ONLY));
         }
         let py = name.py();
+        crate::array::prepare(py)?;
         let (options, keywords) = options::parse(py, options)?;
         let (file, name, source) = open(name, &options)?;
         let origin = Origin::Arguments(PyTuple::new(py, [source])?.unbind(), keywords.unbind());
