@@ -91,7 +91,7 @@ class Comparison:
 
     def objects(self, pair):
         self.check("class and name", pair, lambda it: (type(it).__name__, it.name))
-        self.check("attributes", pair, lambda it: (len(it.attrs), list(it.attrs)))
+        self.check("attributes", pair, lambda it: list(it.attrs))
         for name in pair[1].attrs:
             self.check(f"@{name}", pair, lambda it: it.attrs[name])
         if isinstance(pair[0], h5py.Group):

@@ -1,6 +1,8 @@
 //! `h5x.Group`.
 
+use std::collections::VecDeque;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use h5x_core::format::{Link, LinkTarget};
 use h5x_core::{Order, path_names};
@@ -10,6 +12,7 @@ use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
 
+use crate::dataset::Dataset;
 use crate::error::{READ_ONLY, exception, is_absence, lookup_exception};
 use crate::file::{Held, OpenFile, Origin};
 use crate::markers::{self, Reference};
@@ -18,7 +21,15 @@ use crate::{mapping_view, name};
 
 /// A mapping from names, paths and references to groups, datasets and committed datatypes.
 #[pyclass(module = "h5x", frozen, subclass, extends = HLObject, mapping)]
-pub(crate) struct Group;
+#[derive(Default)]
+pub(crate) struct Group {
+    /// The datasets that were opened last, since loops often say `file["name"][row]`.
+    recent: Mutex<Recent>,
+}
+
+type Recent = VecDeque<(Vec<u8>, Py<PyAny>)>;
+
+const RECENT_DATASETS: usize = 8;
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -31,6 +42,21 @@ fn with<T: Send>(
         Held::Group(group) => work(group),
         other => work(&h5x_core::Object::clone(other).into_group()?),
     })
+}
+
+/// The Python object for what `find` finds under `key`.
+fn open<'py>(
+    this: &Bound<'py, Group>,
+    key: &Any<'py>,
+    find: impl FnOnce(&h5x_core::Group) -> h5x_core::Result<h5x_core::Object> + Send,
+) -> PyResult<Any<'py>> {
+    let found = with(this, |group| Found::new(find(group)?))?.map_err(lookup_exception)?;
+    let mut file = this.as_super().get().lease.file.clone();
+    if found.file().id() != file.id {
+        let origin = Origin::Link(this.clone().into_any().unbind(), key.clone().unbind());
+        file = OpenFile::new(found.file(), found.file().path().map(Path::to_owned), origin);
+    }
+    found.wrap(this.py(), file)
 }
 
 /// The link that `path` ends in. A path without a name stands for a group, as a hard link does.
@@ -63,27 +89,41 @@ fn walk<'py>(
     Ok(None)
 }
 
+impl Group {
+    fn recent(&self) -> MutexGuard<'_, Recent> {
+        self.recent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[pymethods]
 impl Group {
     fn __getitem__<'py>(this: &Bound<'py, Self>, key: &Any<'py>) -> PyResult<Any<'py>> {
-        let found = if let Ok(reference) = key.cast::<Reference>() {
+        if let Ok(reference) = key.cast::<Reference>() {
             let null = || PyValueError::new_err("the reference is null");
             let reference = reference.get().0.as_ref().ok_or_else(null)?;
-            with(this, |group| Found::new(group.file().dereference(reference)?))?
-        } else {
-            let path = name::encode(key)?;
-            if path.is_empty() {
-                return Err(PyKeyError::new_err("no object has the empty name"));
-            }
-            with(this, |group| Found::new(group.open(&path)?))?
-        };
-        let found = found.map_err(lookup_exception)?;
-        let mut file = this.as_super().get().lease.file.clone();
-        if found.file().id() != file.id {
-            let origin = Origin::Link(this.clone().into_any().unbind(), key.clone().unbind());
-            file = OpenFile::new(found.file(), found.file().path().map(Path::to_owned), origin);
+            return open(this, key, |group| group.file().dereference(reference));
         }
-        found.wrap(this.py(), file)
+        let (path, file) = (name::encode(key)?, &this.as_super().get().lease.file);
+        if path.is_empty() {
+            return Err(PyKeyError::new_err("no object has the empty name"));
+        }
+        // In a file that is being written, opening a dataset anew shows more of it.
+        let is_fixed = !this.as_super().get().lease.get()?.file().is_swmr();
+        if let Some((_, dataset)) = this.get().recent().iter().find(|(name, _)| **name == *path) {
+            return Ok(dataset.bind(this.py()).clone());
+        }
+        let object = open(this, key, |group| group.open(&path))?;
+        if is_fixed
+            && let Ok(dataset) = object.cast_exact::<Dataset>()
+            // A linked file refers to this group, which would so never be freed.
+            && dataset.as_super().get().lease.file.id == file.id
+        {
+            let mut recent = this.get().recent();
+            recent.push_front((path.into_owned(), object.clone().unbind()));
+            let oldest = (recent.len() > RECENT_DATASETS).then(|| recent.pop_back());
+            drop((recent, oldest));
+        }
+        Ok(object)
     }
 
     fn __setitem__(&self, _key: &Any<'_>, _value: &Any<'_>) -> PyResult<()> {

@@ -52,7 +52,7 @@ impl Found {
         let (kind, pace) = (self.0.kind(), file.new_pace());
         let base = PyClassInitializer::from(self.into_base(file));
         Ok(match kind {
-            ObjectKind::Group => Bound::new(py, base.add_subclass(Group))?.into_any(),
+            ObjectKind::Group => Bound::new(py, base.add_subclass(Group::default()))?.into_any(),
             ObjectKind::Dataset => {
                 Bound::new(py, base.add_subclass(Dataset::new(pace)))?.into_any()
             }

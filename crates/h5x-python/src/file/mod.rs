@@ -72,7 +72,7 @@ fn open<'py>(
 impl File {
     /// The file's Python object, given the handle of its root.
     pub(crate) fn of(root: HLObject) -> PyClassInitializer<Self> {
-        PyClassInitializer::from(root).add_subclass(Group).add_subclass(Self)
+        PyClassInitializer::from(root).add_subclass(Group::default()).add_subclass(Self)
     }
 }
 
