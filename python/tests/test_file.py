@@ -30,7 +30,9 @@ def server(sample):
             first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
             part = content[first : last + 1]
             self.send_response(206)
-            self.send_header("Content-Range", f"bytes {first}-{first + len(part) - 1}/{len(content)}")
+            self.send_header(
+                "Content-Range", f"bytes {first}-{first + len(part) - 1}/{len(content)}"
+            )
             self.send_header("Content-Length", len(part))
             self.send_header("ETag", '"1"')
             self.send_header("Last-Modified", self.date_time_string(0))
