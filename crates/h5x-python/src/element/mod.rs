@@ -78,7 +78,8 @@ impl Reader {
         fetch: impl Fetch,
     ) -> PyResult<()> {
         run(py, size, pace, || {
-            let (mut target, mut arena) = (Target::bytes(bytes), Arena::new());
+            let mut arena = Arena::new();
+            let mut target = Target::bytes(bytes);
             if let Some((shape, selection)) = place {
                 target = target.select(shape, selection);
             }
