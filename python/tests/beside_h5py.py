@@ -3,6 +3,7 @@
 As a program it takes files, prints each difference, and fails if there is one.
 """
 
+import os
 import sys
 
 import h5py
@@ -87,7 +88,10 @@ class Comparison:
             found = error
         self.count += 1
         if found != expected:
-            self.differences.append(f"{pair[0].name} {what}: {expected!r:.300} != {found!r:.300}")
+            texts = [repr(expected), repr(found)]
+            start = max(len(os.path.commonprefix(texts)) - 60, 0)
+            shown = " != ".join(text[start : start + 200] for text in texts)
+            self.differences.append(f"{pair[0].name} {what}: {shown}")
 
     def objects(self, pair):
         self.check("class and name", pair, lambda it: (type(it).__name__, it.name))

@@ -74,6 +74,7 @@ def test_structure(libver, tmp_path):
         file["again"], file["ordered/loop"] = grid, file
         file["soft"], file["broken"] = h5py.SoftLink("/ordered"), h5py.SoftLink("/none")
         file["outside"] = h5py.ExternalLink("other.h5", "/deep/data")
+        file["cycle"] = h5py.SoftLink("/cycle")
         file["lost"] = h5py.ExternalLink("none.h5", "/")
         file["x"] = np.arange(6.0)
         file["x"].make_scale("metres")
@@ -83,6 +84,7 @@ def test_structure(libver, tmp_path):
         regions = [grid.regionref[1:3, ::2], grid.regionref[np.eye(6) > 0], grid.regionref[2]]
         file["regions"] = np.array(regions, h5py.regionref_dtype)
         file.create_dataset("arrays", (3,), "(2,2)i2")[1] = [[1, 2], [3, 4]]
+        file.create_dataset("arrays of words", (1,), np.dtype((TEXT, (2,))))
         file.create_dataset("unwritten", (3,), "f4", fillvalue=np.nan)
         file.create_dataset("no words", (3,), TEXT, fillvalue="none")
         layout = h5py.VirtualLayout((6,), "i8")
@@ -97,6 +99,7 @@ def test_structure(libver, tmp_path):
                 {"scaleoffset": 0},
                 hdf5plugin.Zstd(),
                 hdf5plugin.Blosc(),
+                hdf5plugin.Blosc2(),
             ]
         ):
             file.create_dataset(f"filtered/{number}", data=np.arange(999), chunks=(200,), **options)

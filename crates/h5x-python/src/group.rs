@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use h5x_core::format::{Link, LinkTarget};
-use h5x_core::{Order, path_names};
+use h5x_core::{Error, ErrorKind, Order, path_names};
 use h5x_tools::text::Sorting;
 use h5x_tools::text::walk::{self, Walk};
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
@@ -42,6 +42,17 @@ fn with<T: Send>(
         Held::Group(group) => work(group),
         other => work(&h5x_core::Object::clone(other).into_group()?),
     })
+}
+
+/// The object at `path`. A link in a cycle, or of an unknown class, counts as leading nowhere.
+fn member(group: &h5x_core::Group, path: &[u8]) -> h5x_core::Result<h5x_core::Object> {
+    group.open(path).map_err(|error| {
+let is_symbolic = || matches!(group.link(path), Ok(Some(link)) if !matches!(link.target, LinkTarget::Hard(_)));
+match error.kind() {
+ErrorKind::LimitExceeded | ErrorKind::Unsupported if is_symbolic() => Error::new(ErrorKind::NotFound, error.to_string()),
+_ => error,
+}
+})
 }
 
 /// The Python object for what `find` finds under `key`.
@@ -112,7 +123,7 @@ impl Group {
         if let Some((_, dataset)) = this.get().recent().iter().find(|(name, _)| **name == *path) {
             return Ok(dataset.bind(this.py()).clone());
         }
-        let object = open(this, key, |group| group.open(&path))?;
+        let object = open(this, key, |group| member(group, &path))?;
         if is_fixed
             && let Ok(dataset) = object.cast_exact::<Dataset>()
             // A linked file refers to this group, which would so never be freed.

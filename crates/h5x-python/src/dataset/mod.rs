@@ -10,7 +10,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use h5x_core::filters::id;
-use h5x_core::format::{Class, Dataspace, Filter, Layout, UNLIMITED};
+use h5x_core::format::{Dataspace, Filter, Layout, UNLIMITED};
 use h5x_core::{Conversion, LayoutKind, Target};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
@@ -22,7 +22,7 @@ use self::chunks::ChunkIterator;
 pub(crate) use self::dimension::Dimension;
 pub(crate) use self::view::DatasetView;
 use crate::array::Dtype;
-use crate::element::Reader;
+use crate::element::{Reader, encoding_of};
 use crate::error::{READ_ONLY, exception};
 use crate::file::Held;
 use crate::gil::{self, Pace};
@@ -285,7 +285,7 @@ impl Dataset {
     #[getter]
     fn fillvalue<'py>(this: &Bound<'py, Self>) -> PyResult<Any<'py>> {
         let open = Open::new(this)?;
-        let is_string = matches!(open.datatype().class, Class::VarString(_));
+        let is_string = encoding_of(&Self::dtype(this)?.base())?.is_some();
         if open.fill().fill.value().is_none() && open.datatype().is_indirect() && !is_string {
             // As in h5py, objects are None.
             let array = open.py.import("numpy")?.call_method1("empty", ((), Self::dtype(this)?))?;

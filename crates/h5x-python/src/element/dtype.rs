@@ -48,7 +48,9 @@ fn convert<'py>(py: Python<'py>, stored: &Datatype) -> PyResult<Dtype<'py>> {
             number(float.bits.order, 'f', float_size(float, size).ok_or_else(none)?)
         }
         _ if let Some((float, size)) = complex_part(stored) => {
-            number(float.bits.order, 'c', 2 * float_size(float, size.max(4)).ok_or_else(none)?)
+            // As in h5py, parts of quadruple precision are rounded to NumPy's longest.
+            let size = float_size(float, size.max(4)).or((size == 16).then_some(size));
+            number(float.bits.order, 'c', 2 * size.ok_or_else(none)?)
         }
         Class::String(text) => {
             let encoding = if text.charset == Charset::Utf8 { "utf-8" } else { "ascii" };

@@ -7,7 +7,9 @@ mod stream;
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use h5x_core::filters::plugin::with_search;
 use h5x_core::{OpenOptions, Url};
 use pyo3::IntoPyObjectExt;
 use pyo3::buffer::PyBuffer;
@@ -31,6 +33,21 @@ pub(crate) struct File;
 fn absolute(name: PathBuf) -> io::Result<PathBuf> {
     let is_complete = Url::of(&name).is_some() || name.as_os_str().is_empty();
     if is_complete { Ok(name) } else { std::path::absolute(name) }
+}
+
+/// Lets the engine find the filters of `hdf5plugin` if that is imported, as h5py then does.
+fn share_plugins(py: Python<'_>) -> PyResult<()> {
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
+    if !IS_DONE.load(Ordering::Relaxed)
+        && let Some(package) =
+            py.import("sys")?.getattr("modules")?.cast::<PyDict>()?.get_item("hdf5plugin")?
+        && let Some(folder) = package.getattr_opt("PLUGIN_PATH")?
+    {
+        let folder: PathBuf = folder.extract()?;
+        gil::released(py, || with_search(|search| search.folders.push(folder)));
+        IS_DONE.store(true, Ordering::Relaxed);
+    }
+    Ok(())
 }
 
 /// Opens `source`. Returns its name too, and what stands for it in another process.
@@ -94,6 +111,7 @@ impl File {
         }
         let py = name.py();
         crate::array::prepare(py)?;
+        share_plugins(py)?;
         let (options, keywords) = options::parse(py, options)?;
         let (file, name, source) = open(name, &options)?;
         let origin = Origin::Arguments(PyTuple::new(py, [source])?.unbind(), keywords.unbind());
