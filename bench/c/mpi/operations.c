@@ -159,3 +159,5 @@ const Operation WRITES[] = {
     {"create-filled", create_filled},
     {0},
 };
+
+const Operation MATRIX[] = {{0}};
