@@ -71,6 +71,9 @@ static void finish(hid_t file) {
     MPI_Barrier(MPI_COMM_WORLD);
     stop_clock();
     MPI_Finalize();
+    /* MPI has turned buffering off, and the ranks' reports would mingle. */
+    static char report[BUFSIZ];
+    setvbuf(stdout, report, _IOFBF, sizeof report);
 }
 
 static void write_share(const Request *request, Share (*divide)(int), int axis, bool compresses,
