@@ -47,15 +47,22 @@ pub(crate) trait Container {
         work().map_err(|error| self.locate(error))
     }
 
-    /// Runs `work` on the elements that `slice` picks.
+    /// Runs `work`, which makes one read or write.
+    #[inline(always)]
+    fn transferring<R>(&self, _: Direction, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        self.located(work)
+    }
+
+    /// Runs `work`, which reads or writes the elements that `slice` picks.
     #[inline(always)]
     fn selecting<R>(
         &self,
+        direction: Direction,
         slice: impl Slice,
         work: impl FnOnce(&Resolved) -> Result<R>,
     ) -> Result<R> {
         let mut selected = Resolved::default();
-        self.located(|| {
+        self.transferring(direction, || {
             self.with_space(|space| slice.resolve(shape_of(space), &mut selected))?;
             work(&selected)
         })
@@ -73,12 +80,12 @@ pub(crate) trait Container {
 
     #[inline]
     fn get_values<T: H5Type>(&self, slice: impl Slice) -> Result<Vec<T>> {
-        self.selecting(slice, |selected| self.fetch_new(selected))
+        self.selecting(Direction::Read, slice, |selected| self.fetch_new(selected))
     }
 
     #[inline]
     fn get_array<T: H5Type, D: Dimension>(&self, slice: impl Slice) -> Result<Array<T, D>> {
-        self.selecting(slice, |selected| {
+        self.selecting(Direction::Read, slice, |selected| {
             let rank = D::NDIM.unwrap_or(selected.shape.len());
             if rank != selected.shape.len() {
                 return Err(wrong_rank(&selected.shape, rank));
@@ -91,7 +98,7 @@ pub(crate) trait Container {
 
     #[inline]
     fn get_scalar<T: H5Type>(&self, slice: impl Slice) -> Result<T> {
-        self.selecting(slice, |selected| {
+        self.selecting(Direction::Read, slice, |selected| {
             require_one(selected)?;
             let mut spare = None;
             let conversion = self.conversion::<T>(Direction::Read, &mut spare)?;
@@ -103,7 +110,7 @@ pub(crate) trait Container {
 
     #[inline]
     fn get_into<A: DataMut>(&self, mut out: A, slice: impl Slice) -> Result<()> {
-        self.selecting(slice, |selected| {
+        self.selecting(Direction::Read, slice, |selected| {
             transfer::check_shape(&out, selected)?;
             if let Some(values) = out.contiguous_mut() {
                 let mut spare = None;
@@ -134,7 +141,7 @@ pub(crate) trait Container {
 
     #[inline]
     fn put_array(&self, data: impl Data, slice: impl Slice) -> Result<()> {
-        self.selecting(slice, |selected| {
+        self.selecting(Direction::Write, slice, |selected| {
             transfer::check_shape(&data, selected)?;
             self.put(data, selected)
         })
@@ -142,7 +149,7 @@ pub(crate) trait Container {
 
     #[inline]
     fn put_scalar<T: Writable + ?Sized>(&self, value: &T, slice: impl Slice) -> Result<()> {
-        self.selecting(slice, |selected| {
+        self.selecting(Direction::Write, slice, |selected| {
             require_one(selected)?;
             self.put([ByRef(value)], selected)
         })
@@ -238,7 +245,7 @@ macro_rules! container_methods {
 
         /// Writes everything in row-major order, from data of any shape with the same size.
         pub fn write_raw(&self, data: impl crate::Data) -> Result<()> {
-            self.selecting(.., |all| self.put(data, all))
+            self.selecting($crate::transfer::Direction::Write, .., |all| self.put(data, all))
         }
 
         /// Writes the only element, of a scalar or of a shape such as `[1]`.

@@ -27,6 +27,8 @@ mod file;
 mod group;
 mod live;
 mod object;
+#[cfg(feature = "mpi")]
+mod parallel;
 mod scales;
 mod selection;
 mod swmr;
@@ -43,6 +45,8 @@ pub use h5x_core::{
     Result, Severity, Value, VirtualView,
 };
 pub use h5x_derive::H5Type;
+#[cfg(feature = "mpi")]
+pub use h5x_mpi::mpi;
 pub use ndarray::{self, s};
 
 pub use self::attribute::Attribute;
@@ -55,6 +59,8 @@ pub use self::extents::{Extent, Extents};
 pub use self::file::File;
 pub use self::group::Group;
 pub use self::object::{CommittedDatatype, Object};
+#[cfg(feature = "mpi")]
+pub use self::parallel::MpiFileBuilder;
 pub use self::selection::{Selection, Slice};
 pub use self::types::{FixedString, H5Type, ObjectReference, Reference, RegionReference, Writable};
 

@@ -90,6 +90,8 @@ pub(crate) struct Accord {
     file: u64,
     /// A hash of all that the ranks must do alike.
     digest: AtomicU64,
+    /// What the next step is about.
+    subject: AtomicU64,
     steps: AtomicU64,
     time: AtomicU32,
     /// The channel's count of mix-ups when the file was opened.
@@ -103,15 +105,20 @@ pub(crate) struct Accord {
 impl Accord {
     pub(crate) fn new(link: Box<dyn Communicator>, file: impl Hash) -> Self {
         let mix_ups = link.mix_ups().map_or(0, |count| count.load(Relaxed));
-        let (digest, steps, time, fault, ruin) = Default::default();
+        let (digest, subject, steps, time, fault, ruin) = Default::default();
         let file = FixedState::default().hash_one(file);
-        Self { link, file, digest, steps, time, mix_ups, fault, ruin }
+        Self { link, file, digest, subject, steps, time, mix_ups, fault, ruin }
     }
 
     /// Notes something that every rank must note, in the same order.
     pub(crate) fn note(&self, event: impl Hash) {
         let digest = FixedState::default().hash_one((self.digest.load(Relaxed), event));
         self.digest.store(digest, Relaxed);
+    }
+
+    /// Says what the next step is about. Saying it again changes nothing.
+    pub(crate) fn turn_to(&self, subject: impl Hash) {
+        self.subject.store(FixedState::default().hash_one(subject), Relaxed);
     }
 
     /// Rank 0's clock at the last step, in seconds since 1970.
@@ -156,7 +163,8 @@ impl Accord {
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
         let mut words = [0; 9 + VALUES];
         // The greatest complement gives the least value.
-        let same = [self.file, step as u64, self.digest.load(Relaxed)].map(|it| [it, !it]);
+        let digest = self.digest.load(Relaxed) ^ self.subject.swap(0, Relaxed);
+        let same = [self.file, step as u64, digest].map(|it| [it, !it]);
         words[..6].copy_from_slice(same.as_flattened());
         words[6] = if outcome.is_err() { (size - rank) as u64 } else { 0 };
         words[7] = self.fault.get().is_some().into();

@@ -1,18 +1,17 @@
 //! Transfers in a file that many ranks have open: independent ones, and collective ones.
 
-use h5x_format::{
-    Address, AllocationTime, ChunkIndexKind, Class, Layout, ReferenceKind, Selection,
-};
+use std::convert::Infallible;
 
-use super::node::DataState;
+use h5x_format::{Address, ChunkIndexKind, Layout, Selection};
+
 use super::read::selected_count;
-use super::{Dataset, DatasetNode, LayoutKind};
+use super::{Dataset, LayoutKind};
 use crate::collective::{Direction, Step, Team};
-use crate::file::OpenFile;
 use crate::heap::private::PrivateHeap;
 use crate::store::BlockKind;
 use crate::transfer::contiguous::Extent;
-use crate::transfer::{Gatherer, Part, Places, Provider, Purpose, Request, Run, direct};
+use crate::transfer::direct::unallocated;
+use crate::transfer::{Gatherer, Part, Provider, Purpose, Request, Run, direct};
 use crate::{Conversion, Error, ErrorKind, Result, Source, Target, buffer};
 
 /// This rank's elements, which it may have none of.
@@ -31,15 +30,20 @@ impl Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
-        let Some(team) = self.file().team() else {
-            return self.read(selection, conversion, target);
-        };
-        self.file().store().note(self.node.address());
-        self.located(|| {
-            if self.file().is_writable() {
+        let (file, data) = (&self.file().0, &*self.data);
+        let Some(team) = file.store.team() else { return self.read(selection, conversion, target) };
+        self.collectively(Direction::Read, || {
+            let state = data.state.read();
+            let Some(places) = data.places(file, &state) else {
+                drop(state);
                 team.accord.meet(Step::Read, Ok(()))?;
-            }
-            team.accord.meet(Step::Read, self.read(selection, conversion, target))
+                return team.accord.meet(Step::Read, self.read(selection, conversion, target));
+            };
+            let count = selected_count(selection, &state.space)?;
+            target.receive(file, self.datatype(), conversion, count, |receiver| {
+                places.read(&file.store, team, Some((selection, receiver)))
+            })?;
+            if count == 0 { places.read(&file.store, team, None) } else { Ok(()) }
         })
     }
 
@@ -57,25 +61,33 @@ impl Dataset {
         let Some(team) = file.store.team() else {
             return self.write(selection, conversion, source);
         };
-        file.store.note(self.node.address());
-        let write = || {
+        self.collectively(Direction::Write, || {
             let count = self.check_write(selection)?;
             source.provide(file, self.datatype(), conversion, count, |provider| {
                 self.write_together(team, Some((selection, provider)))
             })?;
             if count == 0 { self.write_together(team, None) } else { Ok(()) }
-        };
-        self.located(|| team.accord.see_through(Step::Write, write))
+        })
+    }
+
+    /// Runs `transfer`, which prepares and makes one collective read or write. If it fails before
+    /// it gets that far, the other ranks fail too, and do not wait.
+    pub fn collectively<T>(
+        &self,
+        direction: Direction,
+        transfer: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(team) = self.file().team() else { return self.located(transfer) };
+        team.accord.turn_to(self.node.address());
+        let step = if direction == Direction::Read { Step::Read } else { Step::Write };
+        self.located(|| team.accord.see_through(step, transfer))
     }
 
     /// Takes part in a collective transfer that this rank cannot make, so that the others fail too
     /// and do not wait. Returns the error to report.
     pub fn decline_collective(&self, direction: Direction, error: Error) -> Error {
-        let Some(team) = self.file().team() else { return error };
-        self.file().store().note(self.node.address());
-        let step = if direction == Direction::Read { Step::Read } else { Step::Write };
-        let Err(error) = team.accord.meet::<std::convert::Infallible>(step, Err(error));
-        self.locate(error)
+        let Err(error) = self.collectively::<Infallible>(direction, || Err(error));
+        error
     }
 
     /// Allocates the storage of a dataset that a serial writer left without any, so that ranks can
@@ -141,19 +153,9 @@ impl Dataset {
         }
         source.provide(file, self.datatype(), conversion, count, |provider| {
             let elements = self.stored_form(selection, provider)?;
-            self.write_exactly(team, self.part(selection, provider, elements.as_deref()))
+            let size = self.datatype().size;
+            self.write_exactly(team, Part::new(selection, provider, elements.as_deref(), size))
         })
-    }
-
-    /// What `provider` has, unless its `elements` are in stored form already.
-    fn part<'a, 'p: 'a>(
-        &self,
-        selection: &'a Selection,
-        provider: &Provider<'p>,
-        elements: Option<&'a [u8]>,
-    ) -> Part<'a> {
-        let stored = elements.map(|it| Part::stored(selection, it, self.datatype().size));
-        stored.unwrap_or(Part::provided(selection, provider))
     }
 
     /// Writes the selected bytes where they lie, and no others.
@@ -175,7 +177,7 @@ impl Dataset {
                 Layout::Contiguous { address: Some(address), .. } => {
                     direct::write_block(&sink, address.0, array, part)
                 }
-                _ => Err(direct::unallocated()),
+                _ => Err(unallocated()),
             }
         });
         written.and(team.settle())
@@ -206,7 +208,9 @@ impl Dataset {
             Some((selection, provider)) => self.stored_form(selection, provider)?,
             None => None,
         };
-        let part = input.map(|(selection, it)| self.part(selection, it, elements.as_deref()));
+        let (elements, size) = (elements.as_deref(), self.datatype().size);
+        let part =
+            input.map_or(Part::EMPTY, |(selection, it)| Part::new(selection, it, elements, size));
         match self.layout_kind() {
             LayoutKind::Compact => self.write_compact(team, part),
             LayoutKind::Chunked if self.data.replaces_chunks() => {
@@ -222,50 +226,45 @@ impl Dataset {
         }
     }
 
-    fn write_in_place(&self, team: &Team, part: Option<Part<'_>>) -> Result<()> {
+    fn write_in_place(&self, team: &Team, part: Part<'_>) -> Result<()> {
         let (file, data) = (&self.file().0, &*self.data);
         if data.has_heap_data() {
             self.change(|state| file.or_give_up(data.leave_last_commit(file, team, state)))?;
         }
-        if self.layout_kind() == LayoutKind::External || self.rank() == 0 {
+        if data.places(file, &data.state.read()).is_none() {
             team.accord.meet(Step::Write, Ok(()))?;
-            let written = self
-                .allocate_collective()
-                .and_then(|()| part.map_or(Ok(()), |part| self.write_exactly(team, part)));
-            return team.accord.meet(Step::Write, written);
+            self.allocate_collective()?;
         }
         let write = || {
             let state = data.state.read();
-            let places = match state.layout {
-                _ if let Some(view) = state.chunk_view(file, data) => Places::Chunks(view),
-                Layout::Contiguous { address, .. } => {
-                    Places::Block(address, state.space.shape(), data.datatype.size as u64)
-                }
-                _ => return Err(direct::unallocated()),
-            };
-            places.write(&file.store, team, part)
+            data.places(file, &state)
+                .map(|places| places.write(&file.store, team, part))
+                .transpose()
         };
-        if file.write_elements(write)? {
-            return Ok(());
+        match file.write_elements(write)? {
+            Some(true) => Ok(()),
+            Some(false) => {
+                self.allocate_all()?;
+                file.write_elements(write)?.filter(|&done| done).map(drop).ok_or_else(unallocated)
+            }
+            None => {
+                let written = part.selection.map_or(Ok(()), |_| self.write_exactly(team, part));
+                team.accord.meet(Step::Write, written)
+            }
         }
-        self.allocate_all()?;
-        if file.write_elements(write)? { Ok(()) } else { Err(direct::unallocated()) }
     }
 
     /// Gives every rank the elements of all, since each has the header that holds them.
-    fn write_compact(&self, team: &Team, part: Option<Part<'_>>) -> Result<()> {
+    fn write_compact(&self, team: &Team, part: Part<'_>) -> Result<()> {
         let (size, space) = (self.datatype().size as u64, self.stored_space()?);
         // For each run its offset, its length and its elements, padded to whole words.
         let mut words = Vec::new();
-        let listed = part.map_or(Ok(()), |part| {
-            let mut fetcher = part.fetcher();
-            Request::Selection(part.selection).for_each_run(space.shape(), |run| {
-                words.extend([run.offset, run.length]);
-                let (start, bytes) = (words.len(), (run.length * size) as usize);
-                words.resize(start + bytes.div_ceil(8), 0);
-                fetcher
-                    .fetch(run.index, &mut bytemuck::cast_slice_mut(&mut words[start..])[..bytes])
-            })
+        let mut fetcher = part.fetcher();
+        let listed = part.request().for_each_run(space.shape(), |run| {
+            words.extend([run.offset, run.length]);
+            let (start, bytes) = (words.len(), (run.length * size) as usize);
+            words.resize(start + bytes.div_ceil(8), 0);
+            fetcher.fetch(run.index, &mut bytemuck::cast_slice_mut(&mut words[start..])[..bytes])
         });
         team.accord.meet(Step::Write, listed)?;
         let all = team.accord.gather_all(&words)?.concat();
@@ -314,99 +313,5 @@ impl Dataset {
             out.finish().and(team.settle()).map(|()| elements)
         });
         team.accord.meet(Step::Write, stored)
-    }
-}
-
-impl DatasetNode {
-    /// Whether elements point into the global heap.
-    fn has_heap_data(&self) -> bool {
-        self.indirect
-            && self.datatype.contains(&|class| match class {
-                Class::Reference(kind) => *kind != ReferenceKind::Object,
-                _ => matches!(class, Class::VarString(_) | Class::Sequence(_)),
-            })
-    }
-
-    /// Whether a collective write puts chunks into new space.
-    fn replaces_chunks(&self) -> bool {
-        let is_movable = || {
-            let layout = &self.state.read().layout;
-            matches!(layout, Layout::Chunked(it) if it.index != ChunkIndexKind::Implicit)
-        };
-        !self.pipeline.is_empty() || (self.has_heap_data() && is_movable())
-    }
-
-    /// Whether ranks can write to this dataset's part of the file independently.
-    pub(crate) fn is_written_in_place(&self, file: &OpenFile) -> bool {
-        file.store.team().is_some()
-            && matches!(self.layout_kind, LayoutKind::Contiguous | LayoutKind::Chunked)
-            && self.pipeline.is_empty()
-            && !self.has_heap_data()
-    }
-
-    /// Whether ranks share the work of filling new storage.
-    pub(crate) fn is_filled_together(&self, file: &OpenFile) -> bool {
-        file.store.team().is_some() && self.pipeline.is_empty() && !self.fills_with_heap_objects()
-    }
-
-    /// When storage is really allocated. A rank that writes by itself must find it there.
-    pub(super) fn allocation_time(&self, file: &OpenFile) -> AllocationTime {
-        if self.is_written_in_place(file) {
-            AllocationTime::Early
-        } else {
-            self.fill.allocation_time
-        }
-    }
-
-    /// Gives a dataset that has one block a block which the last commit does not use, since that
-    /// must never point to heap objects of the next.
-    fn leave_last_commit(&self, file: &OpenFile, team: &Team, state: &mut DataState) -> Result<()> {
-        self.allocate(file, state, false)?;
-        let size = match state.chunk_view(file, self) {
-            Some(view) => view.index().implicit_size()?,
-            None => state.space.element_count() * self.datatype.size as u64,
-        };
-        let (address, size) = match &mut state.layout {
-            Layout::Chunked(layout) => (&mut layout.address, size),
-            Layout::Contiguous { address, size: stored } => (address, stored.unwrap_or(size)),
-            _ => return Ok(()),
-        };
-        if let Some(old) = address.filter(|&old| file.store.is_committed(old)) {
-            *address = Some(file.store.relocate(team, old, size)?);
-        }
-        Ok(())
-    }
-
-    /// Runs a `change` that all ranks make alike, and leaves nothing for later that a single rank
-    /// could set off or be misled by. Also says whether that takes a commit.
-    pub(super) fn change_alike<T>(
-        &self,
-        file: &OpenFile,
-        state: &mut DataState,
-        change: impl FnOnce(&mut DataState) -> Result<T>,
-    ) -> Result<(T, bool)> {
-        let store = &file.store;
-        let Some(team) = store.team().filter(|_| !state.importing) else {
-            return Ok((change(state)?, false));
-        };
-        let before = store.activity()?;
-        let changed = change(state);
-        let mut finish = || {
-            state.chunk_writer(file, self).map_or(Ok(()), |mut it| it.store_all_buffers())?;
-            let after = store.activity()?;
-            state.chunk_writer(file, self).map_or(Ok(()), |mut writer| writer.finish())?;
-            file.changes()?.heap.flush(store)?;
-            if !self.pipeline.is_empty() || self.layout_kind == LayoutKind::Compact {
-                return Ok(false);
-            }
-            // Elements that wait in memory would hide, and later undo, what ranks write themselves.
-            store.reserve(team)?;
-            if after.written > before.written {
-                store.store_waiting()?;
-            }
-            Ok(after.patches > before.patches && self.is_written_in_place(file))
-        };
-        let finished = file.or_give_up(finish());
-        Ok((changed?, finished?))
     }
 }

@@ -13,6 +13,7 @@ mod node;
 mod raw_chunks;
 mod read;
 mod release;
+mod replica;
 mod spec;
 mod survey;
 mod swmr;

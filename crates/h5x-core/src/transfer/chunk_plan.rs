@@ -202,13 +202,29 @@ pub(super) enum Piece<'a> {
 }
 
 impl Batch<'_> {
-    /// A copy that outlives the walk. `chunk` is the shape that it was made for.
-    pub(super) fn kept<'b>(&self, chunk: &'b [u64]) -> Batch<'b> {
-        let runs = match &self.runs {
-            Runs::Regular(patterns) => Runs::Regular(patterns.to_vec().into()),
-            Runs::Listed { runs, ends } => Runs::Listed { runs: runs.clone(), ends: ends.clone() },
+    /// A batch of the chunks with these `numbers`, which rise.
+    pub(super) fn part(&self, numbers: impl Iterator<Item = usize> + Clone) -> Self {
+        let cells = numbers.clone().flat_map(|number| self.cell(number)).copied().collect();
+        if let Runs::Regular(patterns) = &self.runs {
+            return Self { chunk: self.chunk, cells, runs: Runs::Regular(patterns.clone()) };
+        }
+        let (mut runs, mut ends) = (Vec::new(), Vec::new());
+        for number in numbers {
+            if let Piece::Listed(listed) = self.piece(number) {
+                runs.extend_from_slice(listed);
+            }
+            ends.push(runs.len());
+        }
+        Self { chunk: self.chunk, cells, runs: Runs::Listed { runs, ends } }
+    }
+
+    /// This batch, free to outlive its walk. `chunk` is the shape that it was made for.
+    pub(super) fn for_chunks(self, chunk: &[u64]) -> Batch<'_> {
+        let runs = match self.runs {
+            Runs::Regular(patterns) => Runs::Regular(patterns.into_owned().into()),
+            Runs::Listed { runs, ends } => Runs::Listed { runs, ends },
         };
-        Batch { chunk, cells: self.cells.clone(), runs }
+        Batch { chunk, cells: self.cells, runs }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -268,6 +284,21 @@ impl Axis {
     pub(super) fn from_words(words: [u64; 6]) -> Self {
         let [position, count, first_block, block, gap, offset_stride] = words;
         Self { position, index: 0, count, first_block, block, gap, offset_stride, index_stride: 0 }
+    }
+
+    /// Whether it is plain to see that no position is selected in both.
+    pub(super) fn misses(&self, other: &Self) -> bool {
+        let stride = self.block + self.gap;
+        // Where in its stride a block starts, as if the chunk's border did not cut the first.
+        let phase = |it: &Self| (it.position + it.first_block + it.gap) % stride;
+        let take_turns = || {
+            let distance = (phase(other) + stride - phase(self)) % stride;
+            distance >= self.block && stride - distance >= other.block
+        };
+        self.offset_stride == other.offset_stride
+            && (self.last_position() < other.position
+                || other.last_position() < self.position
+                || (stride == other.block + other.gap && take_turns()))
     }
 
     /// Calls `f` with the position, index and length of each block.

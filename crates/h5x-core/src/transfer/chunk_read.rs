@@ -8,17 +8,19 @@ use h5x_format::{Address, ChunkedLayout, Dataspace, Dims, checked_product};
 use smallvec::SmallVec;
 
 use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
-use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, WINDOW_SIZE, Windows};
+use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, WINDOW_SIZE, read_piece};
 use super::scratch::{Buffer, FilterScratch};
 use super::target::Worker;
 use super::{ChunkChanges, Receiver, Request, Run, fill_with};
 use crate::chunk_index::{ChunkIndex, ChunkRecord};
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
-use crate::{Error, ErrorKind, Result, buffer};
+use crate::{Error, ErrorKind, Result, buffer, parallel};
 
 const STRUCTURE: &str = "chunk";
 pub(super) const CHUNKS_PER_BATCH: usize = 1 << 17;
+/// The decoded bytes in a batch of chunks that is kept in memory.
+const BATCH_SIZE: u64 = 64 << 20;
 /// About how many times longer than a copy a filter takes.
 const FILTER_COST: u64 = 8;
 /// Fetching this much of a remote chunk takes about as long as a further round trip.
@@ -82,7 +84,7 @@ impl<'a> ChunkView<'a> {
     }
 
     /// Whether `count` chunks are enough work to wake other threads for.
-    pub(super) fn is_much_work(self, count: usize, cost: u64) -> bool {
+    fn is_much_work(self, count: usize, cost: u64) -> bool {
         let cost = if self.dataset.pipeline.is_empty() { cost } else { cost + FILTER_COST };
         (count as u64).saturating_mul(self.chunk_size().saturating_add(1024)).saturating_mul(cost)
             >= PARALLEL_SIZE
@@ -91,6 +93,25 @@ impl<'a> ChunkView<'a> {
     /// Like [`ChunkView::is_much_work`], for work that reads or writes the file.
     pub(crate) fn is_worth_threads(self, count: usize, cost: u64) -> bool {
         self.is_much_work(count, cost) && self.allows_threads()
+    }
+
+    /// Whether filtering `count` chunks that are in memory is worth waking other threads for.
+    pub(super) fn filters_on_threads(self, count: usize) -> bool {
+        let pipeline = &self.dataset.pipeline;
+        !pipeline.is_empty() && !pipeline.has_plugins() && self.is_much_work(count, 1)
+    }
+
+    /// Whether the calling thread fetches chunks for others to decode, since only it may call MPI.
+    fn stages_chunks(self) -> bool {
+        self.file.store.team().is_some()
+            && parallel::threads() > 1
+            && !self.layout.unfiltered_edges
+            && self.filters_on_threads(usize::MAX)
+    }
+
+    /// How many chunks are worth keeping in memory at once.
+    pub(super) fn chunks_per_batch(self) -> usize {
+        (BATCH_SIZE / self.chunk_size()).clamp(2, CHUNKS_PER_BATCH as u64 / 2) as usize
     }
 
     /// A program's own filters and storage run on the thread that called.
@@ -144,6 +165,20 @@ impl<'a> ChunkView<'a> {
         error.into().context(format_args!("{} (address {})", self.name(cell), record.address))
     }
 
+    /// Passes the `stored` bytes of the chunk at `cell` back through the filters, into `out`.
+    pub(super) fn unfilter(
+        self,
+        cell: &[u64],
+        stored: &[u8],
+        filter_mask: u32,
+        out: &mut [u8],
+        tools: &mut Tools,
+    ) -> Result<()> {
+        let scratch = tools.filters.get(out.len() as u64);
+        let decoded = self.dataset.pipeline.decode_into(stored, filter_mask, out, scratch);
+        decoded.map_err(|error| Error::from(error).context(self.name(cell)))
+    }
+
     /// Decodes a stored chunk into `out`.
     pub(crate) fn load(
         self,
@@ -170,55 +205,59 @@ impl<'a> ChunkView<'a> {
         request: Request<'_>,
         receiver: &mut Receiver<'_>,
     ) -> Result<()> {
-        let cache = self.dataset.cache_user(self.file);
-        let keep = OnceLock::new();
-        let per_task = self.chunks_per_task();
-        for_each_batch(
-            request,
-            self.space.shape(),
-            &self.layout.shape,
-            CHUNKS_PER_BATCH,
-            &mut |batch| {
-                let records = self.lookup(changes, &batch.cells)?;
-                let mut cached = Vec::new();
-                if !self.dataset.pipeline.is_empty() && !cache.is_empty() {
-                    let is_whole = |chunk: &Bytes| chunk.len() as u64 == self.chunk_size();
-                    cached = records
-                        .iter()
-                        .map(|record| cache.get((*record)?.address).filter(is_whole))
-                        .collect();
-                }
-                let to_fetch = batch.len() - cached.iter().flatten().count();
-                let to_copy = if cached.is_empty() {
-                    0
-                } else {
-                    batch.piece(0).count().saturating_mul(batch.len() as u64)
-                };
-                let parallel = self.is_worth_threads(to_fetch, receiver.cost())
-                    || (to_copy.saturating_mul(self.element_size()) >= PARALLEL_SIZE
-                        && (to_fetch == 0 || self.allows_threads()));
-                let reader =
-                    BatchReader { view: self, changes, batch, records, cached, keep: &keep };
-                let parts = || (0..batch.len()).filter_map(|it| reader.stored_part(it));
-                let size = || parts().fold(0, |sum, (_, size)| size.saturating_add(sum));
-                if self.file.store.is_remote() {
-                    self.file.store.announce(parts());
-                    self.announce_following(batch);
-                }
-                receiver.run(
-                    batch.len().div_ceil(per_task),
-                    size,
-                    parallel,
-                    |worker, tools, task| {
-                        reader.read(
-                            task * per_task..batch.len().min((task + 1) * per_task),
-                            worker,
-                            tools,
-                        )
-                    },
-                )
-            },
-        )
+        let (shape, keep) = (self.space.shape(), OnceLock::new());
+        let most = if self.stages_chunks() { self.chunks_per_batch() } else { CHUNKS_PER_BATCH };
+        for_each_batch(request, shape, &self.layout.shape, most, &mut |batch| {
+            self.read_batch(changes, batch, &keep, receiver)
+        })
+    }
+
+    /// `keep` says whether partly read chunks go to the cache, once that is decided.
+    pub(super) fn read_batch(
+        self,
+        changes: &ChunkChanges,
+        batch: &Batch<'_>,
+        keep: &OnceLock<bool>,
+        receiver: &mut Receiver<'_>,
+    ) -> Result<()> {
+        let (cache, per_task) = (self.dataset.cache_user(self.file), self.chunks_per_task());
+        let records = self.lookup(changes, &batch.cells)?;
+        let mut cached = Vec::new();
+        if !self.dataset.pipeline.is_empty() && !cache.is_empty() {
+            let is_whole = |chunk: &Bytes| chunk.len() as u64 == self.chunk_size();
+            cached = records
+                .iter()
+                .map(|record| cache.get((*record)?.address).filter(is_whole))
+                .collect();
+        }
+        let to_fetch = batch.len() - cached.iter().flatten().count();
+        let to_copy = if cached.is_empty() {
+            0
+        } else {
+            batch.piece(0).count().saturating_mul(batch.len() as u64)
+        };
+        let parallel = self.is_worth_threads(to_fetch, receiver.cost())
+            || (to_copy.saturating_mul(self.element_size()) >= PARALLEL_SIZE
+                && (to_fetch == 0 || self.allows_threads()));
+        let mut stage = Buffer::default();
+        let mut reader =
+            BatchReader { view: self, changes, batch, records, cached, keep, staged: None };
+        if self.stages_chunks() && self.filters_on_threads(to_fetch) {
+            reader.staged = Some(reader.stage(&mut stage)?);
+        }
+        let parts = || (0..batch.len()).filter_map(|it| reader.stored_part(it));
+        let size = || parts().fold(0, |sum, (_, size)| size.saturating_add(sum));
+        if self.file.store.is_remote() {
+            self.file.store.announce(parts());
+            self.announce_following(batch);
+        }
+        let read = |worker: &mut Worker<'_>, tools: &mut Tools, task: usize| {
+            reader.read(task * per_task..batch.len().min((task + 1) * per_task), worker, tools)
+        };
+        match reader.staged {
+            Some(_) => receiver.run_from_memory(batch.len().div_ceil(per_task), read),
+            None => receiver.run(batch.len().div_ceil(per_task), size, parallel, read),
+        }
     }
 }
 
@@ -249,6 +288,14 @@ struct BatchReader<'a> {
     cached: Vec<Option<Bytes>>,
     /// Whether partly read chunks go to the cache, which is decided once per read.
     keep: &'a OnceLock<bool>,
+    staged: Option<Staged<'a>>,
+}
+
+/// The stored chunks of a whole batch, for threads that may not read the file themselves.
+struct Staged<'a> {
+    bytes: &'a [u8],
+    /// Where each chunk is in them.
+    positions: Vec<u64>,
 }
 
 impl BatchReader<'_> {
@@ -306,12 +353,20 @@ impl BatchReader<'_> {
                 let span = batch.piece(number).span();
                 span.start * element_size..span.end * element_size
             } else {
-                self.stream(&batch.piece(number), record.address, worker, &mut tools.fetched)?;
+                let block =
+                    Block { store: &view.file.store, address: record.address, in_commit: false };
+                read_piece(&block, element_size, &batch.piece(number), worker, &mut tools.fetched)?;
                 continue;
             };
             tools.wanted.push(Wanted { number, record, part, position: 0 });
         }
-        let fetched = self.fetch(&mut tools.wanted, &mut tools.fetched)?;
+        let fetched = match &self.staged {
+            Some(Staged { bytes, positions }) => {
+                tools.wanted.iter_mut().for_each(|it| it.position = positions[it.number]);
+                bytes
+            }
+            None => self.fetch(&mut tools.wanted, &mut tools.fetched)?,
+        };
         for Wanted { number, record, part, position } in &tools.wanted {
             let (cell, piece) = (batch.cell(*number), batch.piece(*number));
             let stored = &fetched[*position as usize..][..(part.end - part.start) as usize];
@@ -338,6 +393,18 @@ impl BatchReader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Fetches every chunk that is not cached. All are filtered.
+    fn stage<'b>(&self, buffer: &'b mut Buffer) -> Result<Staged<'b>> {
+        let want = |number: usize| {
+            let record = self.stored_part(number).and(self.records[number])?;
+            Some(Wanted { number, record, part: 0..record.size, position: 0 })
+        };
+        let mut wanted: Vec<_> = (0..self.batch.len()).filter_map(want).collect();
+        let (bytes, mut positions) = (self.fetch(&mut wanted, buffer)?, vec![0; self.batch.len()]);
+        wanted.iter().for_each(|it| positions[it.number] = it.position);
+        Ok(Staged { bytes, positions })
     }
 
     /// Reads what is wanted, neighbours together, in one call to the storage.
@@ -395,26 +462,6 @@ impl BatchReader<'_> {
             let place = run.bytes(size);
             worker.put(run.index, run.length, &bytes[place.start - skipped..place.end - skipped])
         })
-    }
-
-    /// Reads `piece` of a large unfiltered chunk as if that were a contiguous dataset.
-    fn stream(
-        &self,
-        piece: &Piece<'_>,
-        address: Address,
-        worker: &mut Worker<'_>,
-        buffer: &mut Buffer,
-    ) -> Result<()> {
-        let block = Block { store: &self.view.file.store, address, in_commit: false };
-        Windows::plan(
-            self.view.element_size(),
-            |add| piece.for_each_run(add),
-            |plan| {
-                plan.group_sorted();
-                plan.announce(&block);
-                (0..plan.len()).try_for_each(|number| plan.read(number, &block, worker, buffer))
-            },
-        )
     }
 
     fn decode(

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 use h5x_format::{Address, ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
 
 use super::chunk_plan::{Batch, Piece, for_each_batch};
-use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
+use super::chunk_read::{ChunkView, Tools};
 use super::contiguous::{Block, Extent};
 use super::scratch::Buffer;
 use super::source::{Binding, Fetcher};
@@ -24,8 +24,6 @@ use crate::{Error, ErrorKind, Result, parallel};
 pub(crate) const BUFFERED_CHUNK_BUDGET: u64 = 256 << 20;
 /// Full buffers wait until they amount to this, so that threads can share their filtering.
 const FULL_BUFFER_BATCH: u64 = 16 << 20;
-/// The decoded bytes in a batch of chunks.
-const BATCH_SIZE: u64 = 64 << 20;
 /// Fewer bytes than this gather in a chunk's buffer, instead of each making a patch.
 const SHORTEST_TAIL: u64 = 256;
 /// The index takes its changes once there are this many.
@@ -128,7 +126,7 @@ impl<'a> ChunkWriter<'a> {
     }
 
     pub(super) fn chunks_per_batch(&self) -> usize {
-        (BATCH_SIZE / self.view().chunk_size()).clamp(2, CHUNKS_PER_BATCH as u64 / 2) as usize
+        self.view().chunks_per_batch()
     }
 
     /// What a buffer counts for. A few huge chunks may pass the budget, or none could be filled.

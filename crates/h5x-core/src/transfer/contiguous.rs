@@ -5,7 +5,7 @@ use std::ops::Range;
 use h5x_format::{Address, Dims, Selection};
 use smallvec::SmallVec;
 
-use super::chunk_plan::for_each_batch;
+use super::chunk_plan::{Piece, for_each_batch};
 use super::scratch::Buffer;
 use super::source::Fetcher;
 use super::target::Worker;
@@ -273,6 +273,25 @@ pub(crate) fn read(
             |worker, buffer, number| plan.read(number, extent, worker, buffer),
         )
     })
+}
+
+/// Reads `piece` of an extent that is one chunk.
+pub(super) fn read_piece(
+    extent: &dyn Extent,
+    element_size: u64,
+    piece: &Piece<'_>,
+    worker: &mut Worker<'_>,
+    buffer: &mut Buffer,
+) -> Result<()> {
+    Windows::plan(
+        element_size,
+        |add| piece.for_each_run(add),
+        |plan| {
+            plan.group_sorted();
+            plan.announce(extent);
+            (0..plan.len()).try_for_each(|number| plan.read(number, extent, worker, buffer))
+        },
+    )
 }
 
 /// Reads a hyperslab with too many runs to list, as if the extent were cut into chunks.

@@ -5,7 +5,7 @@ use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView};
 use super::contiguous::WINDOW_SIZE;
 use super::scratch::Buffer;
 use super::source::{Binding, Fetcher};
-use super::{Part, Request, Run};
+use super::{Part, Run};
 use crate::chunk_index::ChunkRecord;
 use crate::{Error, ErrorKind, Result};
 
@@ -113,13 +113,13 @@ pub(crate) fn write_block(
     part: Part<'_>,
 ) -> Result<()> {
     let mut writer = RunWriter::new(sink, part.source, element_size);
-    Request::Selection(part.selection).for_each_run(shape, |run| writer.put(address, run))?;
+    part.request().for_each_run(shape, |run| writer.put(address, run))?;
     writer.finish()
 }
 
 /// Writes to unfiltered chunks that are stored already.
 pub(crate) fn write_chunks(sink: Sink<'_>, view: ChunkView<'_>, part: Part<'_>) -> Result<()> {
-    let request = Request::Selection(part.selection);
+    let request = part.request();
     let mut writer = RunWriter::new(sink, part.source, view.element_size());
     let (shape, chunk) = (view.space.shape(), &view.layout.shape);
     for_each_batch(request, shape, chunk, CHUNKS_PER_BATCH, &mut |batch| {

@@ -11,12 +11,12 @@ use super::chunk_read::{ChunkView, Tools};
 use super::direct::Gatherer;
 use super::parcel::Deliveries;
 use super::scratch::Buffer;
-use super::shares::{Grid, Part, Shares, Spot};
-use super::{ChunkWriter, Request, fill_with};
+use super::shares::{Grid, Part, Places, Shares, Spot};
+use super::{ChunkWriter, fill_with};
 use crate::chunk_index::ChunkRecord;
 use crate::collective::{Step, Team};
 use crate::store::BlockKind;
-use crate::{Result, parallel};
+use crate::{Error, Result, parallel};
 
 /// About the most bytes that a rank sends in one round.
 const ROUND_SIZE: u64 = 16 << 20;
@@ -39,14 +39,13 @@ struct Filtered {
 
 impl ChunkWriter<'_> {
     /// Writes this rank's `part`, with all others.
-    pub(crate) fn write_together(&mut self, team: &Team, part: Option<Part<'_>>) -> Result<()> {
-        let (shape, block) = (self.space.shape(), self.layout.shape.clone());
-        let layout = self.layout.clone();
+    pub(crate) fn write_together(&mut self, team: &Team, part: Part<'_>) -> Result<()> {
+        let (shape, layout) = (self.space.shape(), self.layout.clone());
         let view = self.view_with(&layout);
-        let grid = Grid { shape, block: &block, element_size: view.element_size() };
-        let is_distinct = part.is_some_and(|it| Request::Selection(it.selection).is_distinct());
+        let grid = Places::Chunks(view).grid(&layout.shape);
+        let is_distinct = part.request().is_distinct();
         let plan = self.dataset.pipeline.check_encodable().map_err(Into::into).and_then(|()| {
-            Shares::new(team, grid, part, |cell, piece| {
+            Shares::new(team, grid, part.selection, |cell, piece| {
                 is_distinct && piece.count() == view.elements_within(cell, shape)
             })
         });
@@ -64,11 +63,14 @@ impl ChunkWriter<'_> {
         for round in 0..rounds {
             let own = own.next().unwrap_or_default();
             let filter = |shares: &Shares<'_>, blocks: BTreeMap<u64, Deliveries<'_>>| {
-                self.filter(grid, shares, own, &blocks)
+                self.filter(grid, shares, part, own, &blocks)
             };
             let filtered = match exchanges {
                 0 => stored.and_then(|()| filter(&shares, BTreeMap::new())),
-                _ => shares.exchange(round, stored, filter)?,
+                _ => {
+                    let packed = stored.and_then(|()| shares.pack_elements(round, part));
+                    shares.exchange(Step::Write, packed, filter)?
+                }
             };
             let chunks = team.accord.meet(Step::Write, filtered)?;
             let addresses = self.file.or_give_up(self.allocate_together(team, grid, &chunks))?;
@@ -87,6 +89,7 @@ impl ChunkWriter<'_> {
         &self,
         grid: Grid<'_>,
         shares: &Shares<'_>,
+        Part { source, .. }: Part<'_>,
         own: &[Spot],
         blocks: &BTreeMap<u64, Deliveries<'_>>,
     ) -> Result<Vec<Filtered>> {
@@ -105,8 +108,7 @@ impl ChunkWriter<'_> {
             };
             tasks.push(Task::Shared { number, pieces, old });
         }
-        let parallel = view.is_much_work(tasks.len(), 16) && !view.dataset.pipeline.has_plugins();
-        let source = shares.source;
+        let parallel = view.filters_on_threads(tasks.len());
         let start = || (source.fetcher(), Buffer::default(), Tools::default());
         let chunks =
             parallel::map(tasks.len(), parallel, start, |(fetcher, buffer, tools), at| {
@@ -182,12 +184,10 @@ impl ChunkView<'_> {
     ) -> Result<()> {
         match old {
             Some((stored, mask)) if self.is_filtered(cell) => {
-                let scratch = tools.filters.get(chunk.len() as u64);
-                let decoded = self.dataset.pipeline.decode_into(stored, *mask, chunk, scratch);
-                decoded.map_err(|error| crate::Error::from(error).context(self.name(cell)))?;
+                self.unfilter(cell, stored, *mask, chunk, tools)?
             }
             Some((stored, _)) if stored.len() == chunk.len() => chunk.copy_from_slice(stored),
-            Some(_) => return Err(crate::Error::corrupt("chunk", None, "its size is wrong")),
+            Some(_) => return Err(Error::corrupt("chunk", None, "its size is wrong")),
             None => fill_with(chunk, self.dataset.fill_value()),
         }
         Ok(())

@@ -1,46 +1,100 @@
-//! Divides a collective write into what a rank stores itself, and what it sends to an owner.
+//! Divides a collective transfer into what a rank moves itself, and what goes through an owner.
 //!
 //! The dataset is a grid of *blocks*: its chunks, or equal parts of contiguous storage. A block that
 //! ranks share has one owner, which every rank works out from the block's number.
 
 use std::collections::BTreeMap;
 
-use h5x_format::{Dims, Selection};
+use h5x_format::{Address, Dims, Selection};
 
+use super::Request;
 use super::chunk_plan::{Batch, Piece, for_each_batch};
-use super::chunk_read::CHUNKS_PER_BATCH;
+use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView};
 use super::parcel::{self, Deliveries};
-use super::source::{Binding, Fetcher};
-use super::{Provider, Request};
-use crate::Result;
+use super::source::{Binding, Fetcher, Provider};
+use crate::chunk_index::ChunkRecord;
 use crate::collective::{Step, Team};
+use crate::{Blocks, Result};
 
+/// Contiguous storage is cut into blocks of at most this size.
+const BLOCK_SIZE: u64 = 1 << 20;
 /// What a piece counts for in a round, besides its elements.
 const PIECE_WEIGHT: u64 = 256;
 
-/// One rank's elements of a collective write, and where they go. There is at least one.
+/// One rank's elements of a write, and where they go.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<'a> {
-    pub selection: &'a Selection,
+    /// `None` if it has no elements.
+    pub selection: Option<&'a Selection>,
     pub(super) source: Binding<'a>,
 }
 
 impl<'a> Part<'a> {
-    /// `provider` must not be serial, nor keep any background.
-    pub(crate) fn provided<'p: 'a>(selection: &'a Selection, provider: &Provider<'p>) -> Self {
-        Self { selection, source: provider.binding }
-    }
+    pub(crate) const EMPTY: Self =
+        Self { selection: None, source: Binding::Stored { elements: &[], element_size: 1 } };
 
-    pub(crate) fn stored(
+    /// What `provider` has, unless the elements are in `stored` form already. They must be if it is
+    /// serial or keeps a background.
+    pub(crate) fn new<'p: 'a>(
         selection: &'a Selection,
-        elements: &'a [u8],
+        provider: &Provider<'p>,
+        stored: Option<&'a [u8]>,
         element_size: usize,
     ) -> Self {
-        Self { selection, source: Binding::Stored { elements, element_size } }
+        let stored = stored.map(|elements| Binding::Stored { elements, element_size });
+        Self { selection: Some(selection), source: stored.unwrap_or(provider.binding) }
+    }
+
+    pub(crate) fn request(self) -> Request<'a> {
+        self.selection.map_or(Request::Runs(&[]), Request::Selection)
     }
 
     pub(crate) fn fetcher(self) -> Fetcher<'a> {
         self.source.fetcher()
+    }
+}
+
+/// Where a dataset's elements lie.
+#[derive(Clone, Copy)]
+pub(crate) enum Places<'a> {
+    /// Contiguous storage, with its shape and the size of an element.
+    Block(Address, &'a [u64], u64),
+    Chunks(ChunkView<'a>),
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn block_shape(self) -> Dims {
+        match self {
+            Self::Chunks(view) => view.layout.shape.clone(),
+            Self::Block(_, shape, size) => {
+                let ones = Dims::from_elem(1, shape.len());
+                let first = Blocks::new(shape, &ones, BLOCK_SIZE / size).next();
+                first.map_or(ones, |(_, block)| block)
+            }
+        }
+    }
+
+    pub(super) fn grid(self, block: &'a [u64]) -> Grid<'a> {
+        let (shape, element_size) = match self {
+            Self::Chunks(view) => (view.space.shape(), view.element_size()),
+            Self::Block(_, shape, size) => (shape, size),
+        };
+        Grid { shape, block, element_size }
+    }
+
+    /// Where the block at each of `cells` is stored. Only chunks have a size.
+    pub(super) fn find(self, grid: Grid<'_>, cells: &[u64]) -> Result<Vec<Option<ChunkRecord>>> {
+        let start = match self {
+            Self::Chunks(view) => return view.index().lookup(cells),
+            Self::Block(start, ..) => start,
+        };
+        let record = |cell: &[u64]| {
+            let dims = cell.iter().zip(grid.block).zip(grid.shape);
+            let first = dims.fold(0, |first, ((at, size), dim)| first * dim + at * size);
+            let address = start.plus(first * grid.element_size);
+            Some(ChunkRecord { address, size: 0, filter_mask: 0 })
+        };
+        Ok(cells.chunks_exact(grid.block.len()).map(record).collect())
     }
 }
 
@@ -78,7 +132,7 @@ impl Grid<'_> {
 }
 
 /// Where a piece is among the batches of [`Shares`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Spot {
     pub batch: usize,
     pub position: usize,
@@ -87,10 +141,9 @@ pub(super) struct Spot {
 /// One rank's pieces.
 pub(super) struct Shares<'a> {
     team: &'a Team,
-    grid: Grid<'a>,
-    pub source: Binding<'a>,
+    element_size: u64,
     pub batches: Vec<Batch<'a>>,
-    /// Those that this rank stores itself.
+    /// Those that this rank moves itself.
     pub own: Vec<Spot>,
     /// The others, each with the number of its block. Those of a late round come first.
     shared: Vec<(u64, Spot)>,
@@ -101,19 +154,18 @@ pub(super) struct Shares<'a> {
 }
 
 impl<'a> Shares<'a> {
-    /// Cuts `part` into pieces. `is_own` is asked about each, with its cell.
+    /// Cuts `selection`, which is not empty, into pieces. `is_own` gets each with its cell.
     pub(super) fn new(
         team: &'a Team,
         grid: Grid<'a>,
-        part: Option<Part<'a>>,
+        selection: Option<&Selection>,
         is_own: impl Fn(&[u64], &Piece<'_>) -> bool,
     ) -> Result<Self> {
-        let source = part.unwrap_or(Part::stored(&Selection::All, &[], 1)).source;
         let (batches, own, shared, shared_weight, rounds, parcels) = Default::default();
+        let element_size = grid.element_size;
         let mut shares =
-            Self { team, grid, source, batches, own, shared, shared_weight, rounds, parcels };
-        let Some(Part { selection, .. }) = part else { return Ok(shares) };
-        let request = Request::Selection(selection);
+            Self { team, element_size, batches, own, shared, shared_weight, rounds, parcels };
+        let Some(request) = selection.map(Request::Selection) else { return Ok(shares) };
         for_each_batch(request, grid.shape, grid.block, CHUNKS_PER_BATCH, &mut |batch| {
             for position in 0..batch.len() {
                 let (cell, piece) = (batch.cell(position), batch.piece(position));
@@ -122,10 +174,10 @@ impl<'a> Shares<'a> {
                     shares.own.push(spot);
                 } else {
                     shares.shared.push((grid.number(cell), spot));
-                    shares.shared_weight += piece.count() * grid.element_size + PIECE_WEIGHT;
+                    shares.shared_weight += piece.count() * element_size + PIECE_WEIGHT;
                 }
             }
-            shares.batches.push(batch.kept(grid.block));
+            shares.batches.push(batch.part(0..batch.len()).for_chunks(grid.block));
             Ok(())
         })?;
         Ok(shares)
@@ -136,9 +188,9 @@ impl<'a> Shares<'a> {
         (batch.cell(spot.position), batch.piece(spot.position))
     }
 
-    /// How many rounds this rank needs to send about `budget` bytes in each.
+    /// How many rounds this rank needs to move about `budget` bytes in each.
     pub(super) fn rounds_needed(&self, budget: u64) -> u64 {
-        self.shared_weight.div_ceil(budget)
+        self.shared_weight.div_ceil(budget).min(self.shared.len() as u64)
     }
 
     /// Spreads the shared blocks over as many `rounds` as all ranks have agreed on.
@@ -149,38 +201,64 @@ impl<'a> Shares<'a> {
         self.shared.sort_by_key(|&(number, _)| std::cmp::Reverse(number / size % self.rounds));
     }
 
-    /// Sends the pieces of a `round` to their owners, and lets `store` have those that this rank
-    /// owns. It is collective, and fails on all ranks if `so_far` is a failure on one. The inner
-    /// result is this rank's alone.
-    pub(super) fn exchange<T>(
+    /// Describes each piece of a `round` in the parcel for its owner. `follow` is called after each,
+    /// with that owner and parcel.
+    pub(super) fn pack(
         &mut self,
         round: u64,
-        so_far: Result<()>,
-        store: impl FnOnce(&Self, BTreeMap<u64, Deliveries<'_>>) -> Result<T>,
-    ) -> Result<Result<T>> {
-        let (accord, rank) = (&self.team.accord, self.team.rank());
-        let packed = so_far.and_then(|()| self.pack(round));
-        accord.meet(Step::Write, packed)?;
-        let parcels = self.parcels.iter().map(|(&owner, parcel)| (owner, &parcel[..]));
-        let (mut parcels, messages): (Vec<_>, Vec<_>) =
-            parcels.filter(|(_, parcel)| !parcel.is_empty()).partition(|&(to, _)| to == rank);
-        let received = accord.sent(accord.link.exchange(&messages))?;
-        parcels.extend(received.iter().map(|(sender, parcel)| (*sender, &parcel[..])));
-        parcels.sort_unstable_by_key(|&(sender, _)| sender);
-        Ok(store(self, parcel::unpack(parcels.into_iter().map(|(_, parcel)| parcel))))
-    }
-
-    fn pack(&mut self, round: u64) -> Result<()> {
+        mut follow: impl FnMut(usize, Spot, &Piece<'_>, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
         self.parcels.retain(|_, parcel| !parcel.is_empty());
         self.parcels.values_mut().for_each(Vec::clear);
-        let (size, mut fetcher) = (self.team.size() as u64, self.source.fetcher());
+        let size = self.team.size() as u64;
         let later = self.shared.partition_point(|(number, _)| number / size % self.rounds > round);
-        self.shared.drain(later..).try_for_each(|(number, Spot { batch, position })| {
-            let parcel = self.parcels.entry(owner(number, size)).or_default();
-            let piece = self.batches[batch].piece(position);
-            parcel::pack(parcel, number, &piece, self.grid.element_size, &mut fetcher)
+        self.shared.drain(later..).try_for_each(|(number, spot)| {
+            let (owner, piece) =
+                (owner(number, size), self.batches[spot.batch].piece(spot.position));
+            let parcel = self.parcels.entry(owner).or_default();
+            parcel::describe(parcel, number, &piece);
+            follow(owner, spot, &piece, parcel)
         })
     }
+
+    /// Like [`Shares::pack`], with the elements of each piece.
+    pub(super) fn pack_elements(&mut self, round: u64, part: Part<'_>) -> Result<()> {
+        let (mut fetcher, size) = (part.fetcher(), self.element_size);
+        self.pack(round, |_, _, piece, parcel| parcel::enclose(parcel, piece, size, &mut fetcher))
+    }
+
+    /// Sends what is packed, as [`swap`] does. `work` gets the pieces that this rank owns, by the
+    /// number of their block.
+    pub(super) fn exchange<T>(
+        &self,
+        step: Step,
+        packed: Result<()>,
+        work: impl FnOnce(&Self, BTreeMap<u64, Deliveries<'_>>) -> Result<T>,
+    ) -> Result<Result<T>> {
+        let enclosed_size = if step == Step::Write { self.element_size } else { 0 };
+        let unpack =
+            |parcels: &[(usize, &[u8])]| work(self, parcel::unpack(parcels, enclosed_size));
+        swap(self.team, step, packed, &self.parcels, unpack)
+    }
+}
+
+/// Sends each of `parcels` to its rank, and lets `work` have those for this one, by sender. It is
+/// collective, and fails on all if `so_far` is a failure on one. The inner result is one rank's own.
+pub(super) fn swap<T>(
+    team: &Team,
+    step: Step,
+    so_far: Result<()>,
+    parcels: &BTreeMap<usize, Vec<u8>>,
+    work: impl FnOnce(&[(usize, &[u8])]) -> Result<T>,
+) -> Result<Result<T>> {
+    team.accord.meet(step, so_far)?;
+    let parcels = parcels.iter().map(|(&to, parcel)| (to, &parcel[..]));
+    let (mut parcels, messages): (Vec<_>, Vec<_>) =
+        parcels.filter(|(_, parcel)| !parcel.is_empty()).partition(|&(to, _)| to == team.rank());
+    let received = team.accord.sent(team.accord.link.exchange(&messages))?;
+    parcels.extend(received.iter().map(|(sender, parcel)| (*sender, &parcel[..])));
+    parcels.sort_unstable_by_key(|&(sender, _)| sender);
+    Ok(work(&parcels))
 }
 
 /// Each `size` blocks in a row go to different ranks. The first of them varies from row to row, so

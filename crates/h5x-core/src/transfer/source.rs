@@ -278,6 +278,18 @@ impl Fetcher<'_> {
         Ok(())
     }
 
+    /// Like [`Fetcher::fetch`], for `size` bytes that are added to `out`.
+    #[inline]
+    pub(super) fn append(&mut self, index: u64, size: usize, out: &mut Vec<u8>) -> Result<()> {
+        if let Some(elements) = self.binding.direct(index) {
+            out.extend_from_slice(&elements[..size]);
+            return Ok(());
+        }
+        let start = out.len();
+        out.resize(start + size, 0);
+        self.convert(index, &mut out[start..])
+    }
+
     fn convert(&mut self, index: u64, out: &mut [u8]) -> Result<()> {
         let Binding::Converted { memory, map, file, conversion } = self.binding else {
             return Ok(());

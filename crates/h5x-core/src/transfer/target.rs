@@ -257,8 +257,28 @@ impl<'r> Receiver<'r> {
         parallel: bool,
         task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
     ) -> Result<()> {
+        self.run_on_threads(count, stored_size, parallel && self.allows_threads(), task)
+    }
+
+    /// Like [`Receiver::run`], for tasks that are worth threads and do not read the file.
+    pub(super) fn run_from_memory<L: Default>(
+        &mut self,
+        count: usize,
+        task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let parallel = !self.binding.serial && !self.binding.conversion.uses_heap();
+        self.run_on_threads(count, || 0, parallel, task)
+    }
+
+    fn run_on_threads<L: Default>(
+        &mut self,
+        count: usize,
+        stored_size: impl FnOnce() -> u64,
+        parallel: bool,
+        task: impl Fn(&mut Worker<'_>, &mut L, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
         let binding = self.binding;
-        if !parallel || count < 2 || !self.allows_threads() {
+        if !parallel || count < 2 {
             let mut local = L::default();
             return self.run_alone(|worker| {
                 (0..count).try_for_each(|number| task(worker, &mut local, number))

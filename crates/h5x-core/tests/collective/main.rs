@@ -9,6 +9,7 @@ mod random;
 mod strings;
 mod structure;
 mod traffic;
+mod watched;
 
 use std::path::{Path, PathBuf};
 
@@ -86,4 +87,9 @@ fn stored(path: &Path, name: &str) -> Vec<i32> {
 /// The rank's one element.
 fn own(rank: &impl Communicator) -> Selection {
     Selection::slab(&[rank.rank() as u64], &[1])
+}
+
+/// `H5X_HISTORIES` asks for another number than the `usual` one.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("H5X_HISTORIES").map_or(usual, |count| count.parse().unwrap())
 }

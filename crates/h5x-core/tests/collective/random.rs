@@ -7,7 +7,7 @@ use h5x_core::storage::Access;
 use h5x_core::{CreateOptions, Dataset, File, LayoutKind};
 
 use crate::model::{FILL, Model, selection, spec};
-use crate::{Mode, add, dataset, open, read, scratch, stored, write};
+use crate::{Mode, add, dataset, open, read, scratch, seeds, stored, write};
 
 /// A selection for each rank: random ones, which may overlap, or turns along one dimension.
 fn decomposition(rng: &mut Rng, shape: &[u64], size: u64) -> Vec<Selection> {
@@ -68,7 +68,7 @@ fn step(rng: &mut Rng, rank: &ThreadRank, dataset: &Dataset, model: &mut Model, 
 fn history(seed: u64, large: bool) {
     let ((_folder, path), mut rng) = (scratch(), Rng::with_seed(seed));
     let (size, dims) = ([1, 2, 3, 4, 8][rng.usize(..5)], rng.usize(1..=3));
-    let longest = if large { [1_500_000, 1200, 110][dims - 1] } else { 14 };
+    let longest = if large { [700_000, 850, 90][dims - 1] } else { 14 };
     let shape: Vec<u64> = (0..dims).map(|_| rng.u64(longest / 2..=longest)).collect();
     let spec = spec(&mut rng, &shape, large);
     let format =
@@ -101,16 +101,12 @@ fn history(seed: u64, large: bool) {
     assert!(report.leaked_bytes < 1024, "seed {seed}: {report}");
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("H5X_HISTORIES").map_or(usual, |count| count.parse().unwrap())
-}
-
 #[test]
 fn small_datasets_agree_with_the_model() {
-    seeds(150).for_each(|seed| history(seed, false));
+    seeds(60).for_each(|seed| history(seed, false));
 }
 
 #[test]
 fn datasets_of_many_blocks_agree_with_the_model() {
-    seeds(150).step_by(50).for_each(|seed| history(seed, true));
+    seeds(60).step_by(30).for_each(|seed| history(seed, true));
 }

@@ -15,7 +15,7 @@ use h5x_storage::{Access, Storage};
 use crate::cluster::{self, CREATE, config, noise, open, open_when_free, run, url};
 
 pub(crate) const BYTE: Datatype = Datatype::integer(1, false, ByteOrder::Little);
-const SIZE: u64 = 1_500_000;
+pub(crate) const SIZE: u64 = 1_500_000;
 
 pub(crate) fn copy() -> Conversion {
     Conversion::new(&BYTE, &BYTE, Policy::Strict).unwrap()

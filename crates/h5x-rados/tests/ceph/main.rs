@@ -7,6 +7,7 @@ mod bytes;
 mod cluster;
 mod commits;
 mod leases;
+mod ranks;
 mod replace;
 mod striper;
 mod urls;

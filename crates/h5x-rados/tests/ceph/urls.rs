@@ -15,7 +15,7 @@ use crate::cluster;
 use crate::commits::{BYTE, add, commits, copy, judge, judge_local};
 
 /// The URL of a file, which the environment resolves to the test cluster.
-fn url(name: &str) -> String {
+pub(crate) fn url(name: &str) -> String {
     assert_eq!(Some(cluster::path("ceph.conf").into()), std::env::var_os("CEPH_CONF"));
     cluster::url(name)
 }

@@ -176,8 +176,14 @@ impl<'a, C: Content> DatasetBuilder<'a, C> {
         };
         let dataset = parent.create_dataset(path, &spec)?;
         if let (Some(data), Some(conversion)) = (data, &conversion) {
-            let write =
-                |source: Source<'_>| dataset.write(&format::Selection::All, conversion, source);
+            // All ranks have the same data, and the first writes it.
+            let write = |source: Source<'_>| match dataset.file().team() {
+                Some(team) if team.rank() > 0 => {
+                    let nothing = Source::generated(0, |_, _, _| Ok(()));
+                    dataset.write_collective(&format::Selection::None, conversion, nothing)
+                }
+                _ => dataset.write_collective(&format::Selection::All, conversion, source),
+            };
             // If the link cannot be removed either, the first error says why.
             transfer::provide(data, conversion, write)
                 .inspect_err(|_| drop(parent.unlink(path)))?;

@@ -8,7 +8,7 @@ use crate::{File, S3Settings};
 /// The settings with which a file is opened or created.
 #[derive(Clone, Debug, Default)]
 #[must_use = "nothing happens until `open` or `create` is called"]
-pub struct FileBuilder(CreateOptions);
+pub struct FileBuilder(pub(crate) CreateOptions);
 
 impl FileBuilder {
     /// Lets external raw data lie below `folder`, besides below the file's own. A URL lets

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use h5x_core::format::{Dataspace, Datatype, Selection, UNLIMITED};
-use h5x_core::{Conversion, Error, Policy, Result, Source, Target};
+use h5x_core::{Conversion, Error, Policy, Result, Source, Target, collective};
 
 pub use self::blocks::{Block, Blocks};
 pub use self::storage::{ChunkInfo, Layout, RawChunk};
@@ -27,13 +27,15 @@ pub struct Dataset {
     opened_space: Dataspace,
     policy: Policy,
     conversions: Conversions,
+    /// Whether all ranks make each read and write together.
+    pub(crate) is_collective: bool,
 }
 
 impl Dataset {
     #[inline]
     pub(crate) fn new(inner: h5x_core::Dataset) -> Result<Self> {
         let (opened_space, conversions) = (inner.space()?, Conversions::default());
-        Ok(Self { inner, opened_space, policy: Policy::Strict, conversions })
+        Ok(Self { inner, opened_space, policy: Policy::Strict, conversions, is_collective: false })
     }
 
     /// A handle that converts as libhdf5 does, instead of failing: it clamps numbers, drops
@@ -155,6 +157,9 @@ impl Container for Dataset {
         conversion: &Conversion,
         target: Target<'_>,
     ) -> Result<()> {
+        if self.is_collective {
+            return self.inner.read_collective(selection, conversion, target);
+        }
         self.inner.latest().read(selection, conversion, target)
     }
 
@@ -165,7 +170,23 @@ impl Container for Dataset {
         conversion: &Conversion,
         source: Source<'_>,
     ) -> Result<()> {
+        if self.is_collective {
+            return self.inner.write_collective(selection, conversion, source);
+        }
         self.inner.write(selection, conversion, source)
+    }
+
+    #[inline(always)]
+    fn transferring<R>(&self, direction: Direction, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        let direction = match direction {
+            Direction::Read => collective::Direction::Read,
+            Direction::Write => collective::Direction::Write,
+        };
+        if self.is_collective {
+            self.inner.collectively(direction, work)
+        } else {
+            self.located(work)
+        }
     }
 
     fn locate(&self, error: Error) -> Error {
@@ -176,7 +197,7 @@ impl Container for Dataset {
 impl Clone for Dataset {
     fn clone(&self) -> Self {
         let (inner, opened_space) = (self.inner.clone(), self.opened_space.clone());
-        Self { inner, opened_space, policy: self.policy, conversions: Conversions::default() }
+        Self { inner, opened_space, conversions: Conversions::default(), ..*self }
     }
 }
 

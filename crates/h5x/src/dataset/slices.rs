@@ -72,7 +72,7 @@ impl Dataset {
         in_memory: impl Slice,
         in_file: impl Slice,
     ) -> Result<()> {
-        self.located(|| {
+        self.transferring(Direction::Read, || {
             let (shape, in_memory) = select_memory(&out, in_memory)?;
             let values = out.contiguous_mut().ok_or_else(|| shape_error(NOT_STANDARD))?;
             let conversion = self.kept_conversion::<A::Item>(Direction::Read)?;
@@ -90,7 +90,7 @@ impl Dataset {
         in_memory: impl Slice,
         in_file: impl Slice,
     ) -> Result<()> {
-        self.located(|| {
+        self.transferring(Direction::Write, || {
             let (shape, in_memory) = select_memory(&data, in_memory)?;
             let in_file = self.select_forwards(in_file)?;
             let conversion =
