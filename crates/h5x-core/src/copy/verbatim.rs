@@ -76,6 +76,7 @@ impl Copier<'_> {
             && to.format_bounds().1 == FormatVersion::LATEST
             && !to.0.shared().has_table()
             && !to.store().is_swmr_writer()
+            && to.team().is_none()
     }
 
     /// Makes the whole copy of `source` for one link and returns its address, if it suits.
