@@ -84,7 +84,7 @@ impl Pending {
         let mut commit = || {
             self.write_waiting(store, team)?;
             // The storage ends wherever some rank wrote last, and a redo record must end it.
-            let size = (store.geometry.base + self.stored_ends[0]).max(self.erased_end);
+            let size = (store.geometry.base + self.stored_ends[0].max(end)).max(self.erased_end);
             if store.storage.size()? != size {
                 store.storage.set_size(size)?;
             }
