@@ -5,10 +5,7 @@ mod model;
 
 use fastrand::Rng;
 use h5x_core::filters::Codec;
-use h5x_core::format::{
-    AllocationTime, ByteOrder, Dataspace, Datatype, Fill, FormatVersion, Points, Selection, Span,
-    UNLIMITED,
-};
+use h5x_core::format::{Dataspace, FormatVersion, Points, Selection, UNLIMITED};
 use h5x_core::{
     Conversion, CreateOptions, Dataset, DatasetSpec, File, LayoutSpec, Policy, Source, Target,
 };

@@ -14,12 +14,16 @@ use crate::{Error, ErrorKind, OpenOptions, Result, Url, create_local, system};
 /// What may stand before a name, to tell MPI-IO the kind of its file system.
 const PREFIXES: [&str; 6] = ["ufs", "nfs", "xfs", "lustre", "gpfs", "panfs"];
 
+/// A file system takes a write of this size faster if it has found the space first.
+const WORTH_ANNOUNCING: usize = 1 << 20;
+
 /// The ranks that have one file open together, as one of them sees them.
 pub struct Team {
     pub(crate) accord: Accord,
     /// What every rank reads and writes.
     pub(super) data: Box<dyn Storage>,
-    /// Rank 0's own descriptor, with which it locks, resizes and syncs the file by itself.
+    /// The descriptor with which rank 0 locks, resizes and syncs the file by itself. On a local disk
+    /// the other writers have one too, to announce their writes.
     home: Option<LocalFile>,
     pub(super) is_writable: bool,
     /// There, rank 0 must reserve space before another rank writes to it.
@@ -90,7 +94,12 @@ impl Team {
         let home = (is_leader && url.is_none())
             .then(|| open_home(Self::plain_path(path), options.mode(access)))
             .transpose();
-        let home = accord.meet(Step::Open, home)?;
+        let is_local =
+            matches!(home, Ok(Some(_))) && system::is_on_local_disk(Self::plain_path(path));
+        let (mut home, [is_local]) = accord.meet_with(Step::Open, home, [is_local.into()])?;
+        if is_local != 0 && is_writable && !is_leader {
+            home = LocalFile::open_unlocked(Self::plain_path(path), Access::Edit).ok();
+        }
         let is_in_ceph = url.is_some_and(Url::is_editable);
         let (relay, is_atomic, has_unsynced, is_closed) = Default::default();
         Ok(Self {
@@ -135,6 +144,9 @@ impl Team {
     /// Writes bytes that no other rank writes. Others see them after [`Team::settle`].
     pub(crate) fn write_own(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         self.has_unsynced.store(true, Relaxed);
+        if bytes.len() >= WORTH_ANNOUNCING {
+            self.home().expect_writes(offset, bytes.len() as u64);
+        }
         Ok(self.watch(self.data.write_at(offset, bytes))?)
     }
 

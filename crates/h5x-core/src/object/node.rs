@@ -217,7 +217,8 @@ impl Node {
         let too_small = || Error::new(ErrorKind::Unsupported, "the object's header cannot grow");
         let first = first.ok_or_else(too_small)?;
         header.mark_unknown_messages();
-        if blocks.len() > 1 && write_in_place(store, header, blocks)? {
+        // Ranks may differ in the values of attributes, and must still allocate alike.
+        if blocks.len() > 1 && store.team().is_none() && write_in_place(store, header, blocks)? {
             return Ok(());
         }
         for old in blocks.drain(1..) {

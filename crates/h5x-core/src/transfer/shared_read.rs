@@ -120,18 +120,30 @@ impl Places<'_> {
         receiver: &mut Receiver<'_>,
     ) -> Result<()> {
         shares.own.sort_unstable();
-        for spots in shares.own.chunk_by(|a, b| a.batch == b.batch) {
+        let most = if let Self::Chunks(view) = self { view.chunks_per_batch() } else { usize::MAX };
+        for spots in shares.own.chunk_by(|a, b| a.batch == b.batch).flat_map(|it| it.chunks(most)) {
             let batch = shares.batches[spots[0].batch].part(spots.iter().map(|it| it.position));
             if let Self::Chunks(view) = self {
                 view.read_batch(&ChunkChanges::default(), &batch, &Default::default(), receiver)?;
                 continue;
             }
             let records = self.find(grid, &batch.cells)?;
-            receiver.run(batch.len(), || 0, false, |worker, buffer, at| {
-                let address = records[at].map_or(Address::NOWHERE, |record| record.address);
-                let block = Block { store, address, in_commit: false };
-                contiguous::read_piece(&block, grid.element_size, &batch.piece(at), worker, buffer)
-            })?;
+            receiver.run(
+                batch.len(),
+                || 0,
+                false,
+                |worker, buffer, at| {
+                    let address = records[at].map_or(Address::NOWHERE, |record| record.address);
+                    let block = Block { store, address, in_commit: false };
+                    contiguous::read_piece(
+                        &block,
+                        grid.element_size,
+                        &batch.piece(at),
+                        worker,
+                        buffer,
+                    )
+                },
+            )?;
         }
         Ok(())
     }

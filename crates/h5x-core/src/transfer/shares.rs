@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use h5x_format::{Address, Dims, Selection};
 
 use super::Request;
-use super::chunk_plan::{Batch, Piece, for_each_batch};
+use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
 use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView};
 use super::parcel::{self, Deliveries};
 use super::source::{Binding, Fetcher, Provider};
@@ -108,7 +108,7 @@ pub(super) struct Grid<'a> {
 
 impl Grid<'_> {
     /// The number of blocks along each dimension.
-    fn sides(&self) -> impl DoubleEndedIterator<Item = u64> {
+    fn sides(&self) -> impl Iterator<Item = u64> {
         self.shape.iter().zip(self.block).map(|(dim, &size)| dim.div_ceil(size))
     }
 
@@ -116,18 +116,15 @@ impl Grid<'_> {
         self.sides().zip(cell).fold(0, |number, (side, at)| number * side + at)
     }
 
-    pub(super) fn cell(&self, mut number: u64) -> Dims {
-        let mut cell = Dims::new();
-        for side in self.sides().rev() {
-            cell.insert(0, number % side);
-            number /= side;
-        }
-        cell
+    pub(super) fn cell(&self, number: u64) -> Dims {
+        self.cells([number].into_iter())[..].into()
     }
 
     /// The cells of blocks, as an index takes them.
     pub(super) fn cells(&self, numbers: impl Iterator<Item = u64>) -> Vec<u64> {
-        numbers.flat_map(|number| self.cell(number)).collect()
+        let (sides, mut cells) = (self.sides().collect::<Dims>(), Vec::new());
+        numbers.for_each(|number| push_cell(&mut cells, number, &sides));
+        cells
     }
 }
 

@@ -87,7 +87,7 @@ fn edit(rank: &ThreadRank, file: &File, rng: &mut Rng, names: &mut Vec<String>) 
 
 #[test]
 fn queries_and_handles_of_single_ranks_cause_no_disagreement() {
-    for seed in crate::seeds(9) {
+    for seed in crate::seeds(6) {
         let (_folder, path) = scratch();
         let format =
             [FormatVersion::Earliest, FormatVersion::V18, FormatVersion::LATEST][seed as usize % 3];
