@@ -40,8 +40,8 @@ fn run(program: &str, size: usize) -> tempfile::TempDir {
 fn on_rank(work: impl FnOnce(&World, usize, usize) -> Result<()>) {
     let universe = h5x::mpi::initialize().unwrap();
     let world = universe.world();
-    if let Err(error) = work(&world, world.rank() as usize, world.size() as usize) {
-        eprintln!("{error:?}");
+    let work = || work(&world, world.rank() as usize, world.size() as usize).unwrap();
+    if std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).is_err() {
         world.abort(1);
     }
     println!("rank finished");

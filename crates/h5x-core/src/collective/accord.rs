@@ -197,7 +197,7 @@ impl Accord {
         Err(self.ruin.get_or_init(|| ruin).error())
     }
 
-    /// Tells all ranks the error of the rank `first`. A rank that has its own keeps that.
+    /// Tells all ranks the error of the rank `first`. A rank keeps its own, if that is of the same kind.
     fn report<T>(&self, first: usize, outcome: Result<T>) -> Result<T> {
         let mut report = vec![];
         if let Err(error) = &outcome {
@@ -209,7 +209,7 @@ impl Accord {
         let kind = KINDS.get(usize::from(report[0])).copied().unwrap_or(ErrorKind::Io);
         let message = String::from_utf8_lossy(&report[1..]);
         let message = format!("rank {first} failed: {}", message.trim_end_matches('\0'));
-        outcome.and(Err(Error::new(kind, message)))
+        Err(outcome.err().filter(|own| own.kind() == kind).unwrap_or(Error::new(kind, message)))
     }
 
     /// Runs `work`, whose first step is `step`. If it fails where the other ranks would not hear of

@@ -1,10 +1,12 @@
 //! Opens a file on many ranks together.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use h5x_format::Times;
 use h5x_storage::{Access, Storage};
+use rustix::io::Errno;
 
 use super::open::Opener;
 use super::{CreateOptions, File, OpenOptions, Place, create};
@@ -31,7 +33,11 @@ impl File {
             let settings = CreateOptions { access: OpenOptions::default(), ..options.clone() };
             accord.note((format!("{settings:?}"), times.is_some()));
             let only_one = create::require(options.set == FileSet::Single, "ranks share one file");
-            accord.meet(Step::Open, options.check().and(only_one))?;
+            // MPICH would find this too, but print that it has an internal error.
+            let is_taken =
+                !options.replace && accord.link.rank() == 0 && Team::plain_path(path).exists();
+            let is_free = if is_taken { Err(io::Error::from(Errno::EXIST).into()) } else { Ok(()) };
+            accord.meet(Step::Open, options.check().and(only_one).and(is_free))?;
 
             let shared = |time: u32| if time == 0 { 0 } else { accord.time() };
             options.root.object.times = times.map(|times| Times {
