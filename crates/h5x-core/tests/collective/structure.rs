@@ -158,6 +158,7 @@ fn a_scalar_is_written_by_one_rank_and_seen_after_a_barrier() {
                 read(&dataset(&file, "one"), &Selection::All, Mode::Alone).unwrap(),
                 [value]
             );
+            rank.barrier();
         }
     });
     assert_eq!(stored(&path, "one"), [6]);
