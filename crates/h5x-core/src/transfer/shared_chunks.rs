@@ -124,7 +124,9 @@ impl ChunkWriter<'_> {
                         (cell, &*chunk)
                     }
                 };
-                let (bytes, mask) = view.filtered(&cell, chunk, tools)?;
+                let (mut bytes, mask) = view.filtered(&cell, chunk, tools)?;
+                // A whole round is kept, and a filter has made room for the worst case.
+                bytes.shrink_to_fit();
                 let is_covered = matches!(tasks[at], Task::Own(_));
                 Ok(Filtered { number: grid.number(&cell), bytes, mask, is_covered })
             })?;
