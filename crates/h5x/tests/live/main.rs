@@ -72,7 +72,7 @@ fn an_idle_reader_costs_no_more_than_its_commit_and_a_gone_one_nothing() -> Resu
     let idle = File::open_live(&path)?;
     for turn in 1..40 {
         let passing = File::open_live(&path)?;
-        data.write(&noise(turn))?;
+        data.write(noise(turn))?;
         writer.flush()?;
         assert!(passing.dataset("data")?.read_raw::<u8>()? == noise(turn - 1));
         assert!(path.metadata()?.blocks() * 512 < 12 << 20, "turn {turn}");
@@ -93,7 +93,7 @@ fn overwritten_elements_are_not_copied() -> Result<()> {
     let mut reader = File::open_live(&path)?;
     writer.set_attr("turn", &1)?;
     writer.flush()?;
-    data.write(&noise(1))?;
+    data.write(noise(1))?;
     writer.flush()?;
     assert!(path.metadata()?.len() < 3 << 19);
     reader.refresh()?;

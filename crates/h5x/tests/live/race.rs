@@ -38,7 +38,7 @@ fn read_manifest(file: &File) -> Result<Manifest> {
 
 fn write_manifest(file: &File, manifest: &Manifest) -> Result<()> {
     let entries = manifest.iter().flat_map(|(&object, &(version, len))| [object, version, len]);
-    file.set_attr_array("manifest", &entries.collect::<Vec<_>>())
+    file.set_attr_array("manifest", entries.collect::<Vec<_>>())
 }
 
 /// Deletes, creates, extends or rewrites one object, whose number decides its kind.
@@ -59,7 +59,7 @@ fn edit(file: &File, manifest: &mut Manifest, rng: &mut Rng) -> Result<()> {
     }
     let mut len = old + rng.u64(1..[400, 1500, 30, 12][object as usize % 4]);
     // Unfiltered numbers are only appended, since overwriting them is outside the commit.
-    if object % 4 > 0 && rng.u32(..3) == 0 {
+    if !object.is_multiple_of(4) && rng.u32(..3) == 0 {
         (version, len) = (rng.u64(1..), rng.u64(..len));
         match file.dataset(&name) {
             Ok(dataset) => dataset.resize(len as usize)?,
@@ -71,8 +71,8 @@ fn edit(file: &File, manifest: &mut Manifest, rng: &mut Rng) -> Result<()> {
     }
     let added = old as usize..len as usize;
     match object % 4 {
-        0 | 1 => file.dataset(&name)?.write_slice(&numbers(version, old..len), added)?,
-        2 => file.dataset(&name)?.write_slice(&texts(version, old..len), added)?,
+        0 | 1 => file.dataset(&name)?.write_slice(numbers(version, old..len), added)?,
+        2 => file.dataset(&name)?.write_slice(texts(version, old..len), added)?,
         _ => added.zip(texts(version, old..len)).try_for_each(|(at, text)| {
             file.create_group(format!("{name}/{at}"))?.set_attr("text", text.as_str())
         })?,
@@ -155,7 +155,7 @@ fn race(format: FormatVersion, reads: u64, rng: &mut Rng) -> Result<u64> {
             1 if !idle.is_empty() => {
                 let (file, manifest) = idle.swap_remove(rng.usize(..idle.len()));
                 assert_eq!(verify(&file, rng)?, manifest);
-                let report = (rng.u32(..10) == 0).then(|| file.check()).unwrap_or_default();
+                let report = if rng.u32(..10) == 0 { file.check() } else { Default::default() };
                 assert!(
                     report.findings.iter().all(|it| it.severity > Severity::Warning),
                     "{report}"
