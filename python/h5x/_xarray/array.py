@@ -3,7 +3,7 @@
 import uuid
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ class Opener:
     options: dict[str, Any] = field(compare=False, repr=False)
     token: uuid.UUID = field(default_factory=uuid.uuid4)
 
-    def __call__(self, mode: str) -> h5x.File:
+    def __call__(self, mode: Literal["r"]) -> h5x.File:
         return h5x.File(self.target, mode, **self.options)
 
 

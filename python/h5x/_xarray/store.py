@@ -1,7 +1,8 @@
 """A group as xarray's decoders take it."""
 
 import warnings
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 import xarray
@@ -16,13 +17,15 @@ from .groups import Group, Variable
 
 # The flags in xarray's encodings, by the ids of the filters. xarray cannot write Blosc from its.
 FILTERS = {1: "zlib", 2: "shuffle", 3: "fletcher32", 4: "szip", 307: "bzip2", 32015: "zstd"}
+# Only newer versions of xarray take parameters here.
+Lazy: TypeAlias = "xarray.Variable[Any, Any, Any]"
 
 
 class Store(AbstractDataStore):
     def __init__(self, group: Group, files: Files, source: str | None, dropped: set[str]) -> None:
         self.attributes = attributes.visible(group.handle.attrs)
         self.unlimited = {name for name, each in group.dimensions.items() if each.is_unlimited}
-        self.variables: dict[str, xarray.Variable] = {}
+        self.variables: dict[str, Lazy] = {}
         for name, variable in group.variables.items():
             if name not in dropped:
                 self.variables[name] = lazy(variable, group, files, source)
@@ -30,7 +33,7 @@ class Store(AbstractDataStore):
             if name not in dropped:
                 warnings.warn(f"{group.path + '/' + name!r} is left out: {reason}", stacklevel=2)
 
-    def get_variables(self) -> dict[str, xarray.Variable]:
+    def get_variables(self) -> dict[str, Lazy]:
         return self.variables
 
     def get_attrs(self) -> dict[str, Any]:
@@ -40,7 +43,7 @@ class Store(AbstractDataStore):
         return {"unlimited_dims": self.unlimited}
 
 
-def lazy(variable: Variable, group: Group, files: Files, source: str | None) -> xarray.Variable:
+def lazy(variable: Variable, group: Group, files: Files, source: str | None) -> Lazy:
     dataset = variable.dataset
     names = tuple(dimension.name for dimension in variable.dimensions)
     shape = tuple(dimension.size for dimension in variable.dimensions)
@@ -79,7 +82,7 @@ def type_name(dtype: np.dtype[Any], group: Group) -> str | None:
 
 def with_strings(compound: np.dtype[Any]) -> np.dtype[Any]:
     """netCDF stores a string in a compound type as an array of characters."""
-    fields = compound.fields or {}
+    fields: Mapping[str, Any] = compound.fields or {}
     formats = [
         np.dtype(f"S{field.itemsize}") if field.base == "S1" and field.ndim == 1 else field
         for field, *_ in fields.values()
