@@ -39,10 +39,17 @@ fn absorb(state: &mut [u32; 3], block: &[u8; 12]) {
     }
 }
 
+/// Whether a stored checksum is the computed one. Under `cargo fuzz` any is, or no changed input
+/// would get past it.
+#[inline]
+pub fn matches(stored: u32, computed: u32) -> bool {
+    stored == computed || cfg!(fuzzing)
+}
+
 /// Checks a block that ends in its own checksum, and returns the block without it.
 pub fn verify<'a>(block: &'a [u8], structure: &'static str, address: Address) -> Result<&'a [u8]> {
     match block.split_last_chunk::<SIZE>() {
-        Some((body, stored)) if lookup3(body, 0) == u32::from_le_bytes(*stored) => Ok(body),
+        Some((body, stored)) if matches(u32::from_le_bytes(*stored), lookup3(body, 0)) => Ok(body),
         _ => Err(Error::corrupt(structure, "its checksum does not match").at(address)),
     }
 }

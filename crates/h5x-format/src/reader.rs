@@ -196,6 +196,6 @@ impl<'a> Reader<'a> {
     pub fn checksum(&mut self) -> Result<()> {
         let computed = checksum::lookup3(&self.bytes[..self.position()], 0);
         let stored = self.u32()?;
-        self.require(stored == computed, "its checksum does not match")
+        self.require(checksum::matches(stored, computed), "its checksum does not match")
     }
 }

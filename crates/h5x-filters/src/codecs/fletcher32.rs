@@ -26,7 +26,9 @@ impl Coder for Fletcher32 {
         let (data, &stored) = input.split_last_chunk().ok_or_else(FilterError::truncated)?;
         let (stored, computed) = (u32::from_le_bytes(stored), checksum(data));
         // Before 1.6.3, little-endian machines summed little-endian words.
-        if stored == computed || stored == computed.swap_bytes().rotate_left(16) {
+        if h5x_format::checksum::matches(stored, computed)
+            || stored == computed.swap_bytes().rotate_left(16)
+        {
             return Ok(Step::Kept(data.len()));
         }
         Err(FilterError::new(

@@ -43,7 +43,7 @@ impl DirectBlock {
     ) -> Result<()> {
         let mut r = Reader::new(block, widths, Self::STRUCTURE).at(address);
         decode_prefix(&mut r, b"FHDB", heap, start)?;
-        if heap.checksummed && r.u32()? != Self::seal(block, heap, widths) {
+        if heap.checksummed && !checksum::matches(r.u32()?, Self::seal(block, heap, widths)) {
             let detail = "its checksum does not match";
             return Err(crate::Error::corrupt(Self::STRUCTURE, detail).at(address));
         }

@@ -1,0 +1,3 @@
+#![no_main]
+
+h5x_fuzz::target!(DATATYPE);
