@@ -12,6 +12,8 @@ use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
 pub struct Arena {
     bytes: Vec<u8>,
     references: Vec<Reference>,
+    /// About the bytes that the references take, with their regions and names.
+    reference_size: usize,
 }
 
 /// A position counted from one, and a length.
@@ -34,7 +36,7 @@ impl Arena {
 
     /// An arena that holds nothing and has allocated nothing.
     pub const fn new() -> Self {
-        Self { bytes: Vec::new(), references: Vec::new() }
+        Self { bytes: Vec::new(), references: Vec::new(), reference_size: 0 }
     }
 
     /// `datatype` with a handle in place of each string, sequence and reference field.
@@ -46,11 +48,12 @@ impl Arena {
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.references.clear();
+        self.reference_size = 0;
     }
 
     /// About how many bytes the content takes.
     pub fn size(&self) -> usize {
-        self.bytes.len() + size_of_val(self.references.as_slice())
+        self.bytes.len().saturating_add(self.reference_size)
     }
 
     /// The text or elements of the string or sequence whose handle starts `field`.
@@ -81,6 +84,7 @@ impl Arena {
 
     /// Keeps a reference, and returns the handle.
     pub fn push_reference(&mut self, reference: Reference) -> [u8; Self::HANDLE_SIZE] {
+        self.reference_size = self.reference_size.saturating_add(reference.memory_size());
         self.references.push(reference);
         handle(self.references.len() - 1, 0)
     }

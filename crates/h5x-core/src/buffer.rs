@@ -4,8 +4,12 @@ use bytemuck::Zeroable;
 
 use crate::{Error, ErrorKind, Result};
 
+/// Up to this size, asking how much memory there is would be a waste of time.
+const SURELY_FITS: u64 = 256 << 20;
+
 /// `count` zeroed values. Their pages are not touched until they are first written.
 pub fn zeroed<T: Zeroable>(count: u64) -> Result<Vec<T>> {
+    check_room::<T>(count)?;
     let allocate = |count| bytemuck::allocation::try_zeroed_vec(count).ok();
     let mut values: Vec<T> =
         count.try_into().ok().and_then(allocate).ok_or_else(|| no_memory::<T>(count))?;
@@ -15,6 +19,7 @@ pub fn zeroed<T: Zeroable>(count: u64) -> Result<Vec<T>> {
 
 /// An empty vector with room for `count` values.
 pub fn with_capacity<T>(count: u64) -> Result<Vec<T>> {
+    check_room::<T>(count)?;
     let mut values = Vec::new();
     let reserved = count.try_into().ok().and_then(|count| values.try_reserve_exact(count).ok());
     reserved.ok_or_else(|| no_memory::<T>(count))?;
@@ -30,6 +35,17 @@ pub fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
         *buffer = zeroed(size.saturating_add((size / 4).min(1 << 20)))?;
     }
     Ok(&mut buffer[..size as usize])
+}
+
+/// Refuses more than the machine or container has. An allocator may grant that, and the process is
+/// then killed for using it.
+#[inline]
+pub(crate) fn check_room<T>(count: u64) -> Result<()> {
+    let size = count.saturating_mul(size_of::<T>() as u64);
+    if size <= SURELY_FITS || size <= crate::system::installed_memory() {
+        return Ok(());
+    }
+    Err(no_memory::<T>(count))
 }
 
 #[cold]

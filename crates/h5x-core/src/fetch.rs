@@ -178,6 +178,9 @@ impl<'a> Fetcher<'a> {
     }
 }
 
+/// A writer may store equal values once. This many times a file's size can be reached that way.
+pub(crate) const MOST_REPEATS: u64 = 8;
+
 /// Stops a walk over a damaged structure whose blocks are reached many times over.
 pub(crate) struct Budget(u64);
 
@@ -185,6 +188,11 @@ impl Budget {
     /// As many bytes as the file has.
     pub(crate) fn new(store: &Store) -> Self {
         Self(store.size())
+    }
+
+    /// For content that may be shared, and that filters may have made up to `packed` bytes smaller.
+    pub(crate) fn with_repeats(store: &Store, packed: u64) -> Self {
+        Self(store.size().saturating_mul(MOST_REPEATS).saturating_add(packed))
     }
 
     /// Counts `size` bytes of `structure` as met.

@@ -86,6 +86,19 @@ impl RevisedReference {
 }
 
 impl Reference {
+    /// About the bytes that it takes in memory.
+    pub fn memory_size(&self) -> usize {
+        let target = match &self.target {
+            ReferenceTarget::Region(region @ (Selection::Points(_) | Selection::Blocks(_))) => {
+                let entry = size_of::<u64>() * region.rank().unwrap_or(1);
+                (region.block_count(&[]) as usize).saturating_mul(entry)
+            }
+            ReferenceTarget::Attribute(name) => name.len(),
+            _ => 0,
+        };
+        target.saturating_add(size_of::<Self>() + self.file.as_ref().map_or(0, Vec::len))
+    }
+
     /// A reference to an object in the same file.
     pub fn object(address: Address) -> Self {
         Self { address, file: None, target: ReferenceTarget::Object }

@@ -8,8 +8,8 @@ const FILE_SHARED: u8 = 1;
 const DATASET_SHARED: u8 = 2;
 const SAME_FILE: u8 = 4;
 
-/// Shared names are copied for each mapping. This bounds the bytes that all the copies take.
-const MAX_NAME_BYTES: usize = 1 << 30;
+/// Shared names are copied for each mapping. All the copies may take this many times the list.
+const MAX_NAME_GROWTH: usize = 128;
 
 /// Says that some elements of a virtual dataset are those of another dataset, in selection order.
 ///
@@ -53,8 +53,8 @@ impl VirtualMapping {
             };
             let dataset = name(DATASET_SHARED, |mapping| &mapping.dataset)?;
             name_bytes += file.len() + dataset.len();
-            if name_bytes > MAX_NAME_BYTES {
-                return Err(r.unsupported("the names of its sources take more than 1 GiB"));
+            if name_bytes / MAX_NAME_GROWTH > r.position() + r.rest().len() {
+                return Err(r.unsupported("it repeats names that are far longer than a path"));
             }
             let (source, target) = (Selection::decode(r)?, Selection::decode(r)?);
             mappings.push(Self { file, dataset, source, target });

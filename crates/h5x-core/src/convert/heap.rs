@@ -2,7 +2,7 @@
 
 use h5x_format::{Reference, ReferenceKind};
 
-use crate::Result;
+use crate::{Error, ErrorKind, Result};
 
 /// Resolves the fields of elements that point elsewhere. `None` stands for a null field.
 pub trait HeapSource {
@@ -19,8 +19,37 @@ pub trait HeapSource {
         None
     }
 
+    /// The most bytes that the strings and sequences within one sequence may have, if the source
+    /// is not trusted.
+    fn nested_limit(&self) -> Option<u64> {
+        None
+    }
+
     /// What a reference points to.
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>>;
+}
+
+/// A source that gives only so many bytes. Sequences that share their elements can otherwise
+/// double in size with each level of nesting.
+pub(super) struct Rationed<'a> {
+    pub source: &'a mut dyn HeapSource,
+    pub left: u64,
+}
+
+impl HeapSource for Rationed<'_> {
+    fn sequence(&mut self, field: &[u8], element_size: usize) -> Result<Option<&[u8]>> {
+        let elements = self.source.sequence(field, element_size)?;
+        let size = elements.map_or(0, <[u8]>::len) as u64;
+        self.left = self.left.checked_sub(size).ok_or_else(|| {
+            let message = "a nested sequence repeats its content to far more than the file holds";
+            Error::new(ErrorKind::LimitExceeded, message)
+        })?;
+        Ok(elements)
+    }
+
+    fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
+        self.source.reference(field, kind)
+    }
 }
 
 /// Keeps content, and fills in the whole of the field that points to it.

@@ -7,6 +7,7 @@ use h5x_format::{Address, Reference, ReferenceKind, ReferenceTarget, Selection};
 use super::cast::Cast;
 use super::column::Columns;
 use super::enumeration::EnumMap;
+use super::heap::Rationed;
 use super::number::NumberFormat;
 use super::options::{Step, run_step};
 use super::text::TextStep;
@@ -213,6 +214,7 @@ impl Elements {
     ) -> Result<()> {
         let Sizes { from, to } = self.sizes;
         let (mut stored, mut converted) = (Vec::new(), Vec::new());
+        let limit = self.plan.uses_heap().then(|| heaps.from.nested_limit()).flatten();
         columns.each(fields.from, fields.to, |source, target| {
             let elements = heaps.from.sequence(source, from)?;
             let Some(elements) = elements.filter(|_| !matches!(self.plan, Plan::Copy(_))) else {
@@ -227,7 +229,12 @@ impl Elements {
             if self.plan.keeps_background() {
                 converted.fill(0);
             }
-            self.run_packed(stored, converted, heaps)?;
+            if let Some(left) = limit {
+                let from = &mut Rationed { source: heaps.from, left };
+                self.run_packed(stored, converted, &mut Heaps { from, to: heaps.to })?;
+            } else {
+                self.run_packed(stored, converted, heaps)?;
+            }
             heaps.to.put_sequence(Some(converted), to, target)
         })
     }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use h5x_format::{Address, ChunkedLayout, Class, Dims, Filter, Layout, Selection};
+use h5x_format::{Address, AllocationTime, ChunkedLayout, Class, Filter, Layout, Selection};
 
 use super::tiling::{CellSet, Tiling};
 use super::{Bulk, Copier};
+use crate::dataset::CHUNK;
+use crate::fetch::Budget;
 use crate::file_heap::FileHeap;
 use crate::transfer::StoredChunk;
 use crate::{
@@ -38,8 +40,11 @@ fn visit_chunks(
     source: &Dataset,
     mut visit: impl FnMut(&[u64], ChunkRecord) -> Result<()>,
 ) -> Result<()> {
-    let space = source.space()?;
+    let (space, store) = (source.space()?, source.file().store());
+    // Entries that all lead to one large chunk would fill the disk.
+    let mut budget = Budget::with_repeats(store, 0);
     source.visit_chunks(|offset, record| {
+        budget.spend(record.size.min(store.available(record.address)), CHUNK, record.address)?;
         let inside = offset.iter().zip(space.shape()).all(|(offset, dim)| offset < dim);
         if inside { visit(offset, record) } else { Ok(()) }
     })
@@ -56,6 +61,34 @@ pub(super) fn needs_refilter(
     }
     let [old, new] = datasets.map(|dataset| dataset.filters().filters.iter().map(effect));
     !old.eq(new) || from.unfiltered_edges != to.unfiltered_edges
+}
+
+/// Whether a large dataset lacks storage that its allocation time promises. Its copy would get all
+/// of that, however small the source is.
+pub(super) fn lacks_promised_storage(source: &Dataset) -> Result<bool> {
+    let (space, time) = (source.stored_space()?, source.fill().allocation_time);
+    let size = space.element_count().saturating_mul(source.datatype().size as u64);
+    if size <= FILTERED_STEP || time == AllocationTime::Incremental {
+        return Ok(false);
+    }
+    Ok(match source.layout() {
+        Layout::Chunked(layout) if layout.address.is_some() || time == AllocationTime::Early => {
+            let mut count = 0;
+            // The copy itself meets any damage later.
+            let _ = visit_chunks(source, |_, _| {
+                count += 1;
+                Ok(())
+            });
+            count < chunk_count(space.shape(), &layout.shape)
+        }
+        Layout::Contiguous { address, .. } if source.external_files().is_empty() => address
+            .map_or(time == AllocationTime::Early, |at| size > source.file().store().available(at)),
+        _ => false,
+    })
+}
+
+fn chunk_count(shape: &[u64], chunk: &[u64]) -> u64 {
+    shape.iter().zip(chunk).map(|(dim, &chunk)| dim.div_ceil(chunk)).fold(1, u64::saturating_mul)
 }
 
 impl Copier<'_> {
@@ -272,14 +305,9 @@ fn cells_to_write(
         (count, size) = (count + 1, size.saturating_add(record.size));
         Ok(())
     })?;
-    let grid: Dims = source
-        .space()?
-        .shape()
-        .iter()
-        .zip(chunk)
-        .map(|(dim, &chunk)| dim.div_ceil(chunk))
-        .collect();
-    if count >= grid.iter().product() || (count > 0 && chunk_shape(to).is_none()) {
+    if count >= chunk_count(source.space()?.shape(), chunk)
+        || (count > 0 && chunk_shape(to).is_none())
+    {
         return Ok((vec![tiling.cells()], size));
     }
     let mut marked = CellSet::default();

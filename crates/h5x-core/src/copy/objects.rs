@@ -48,6 +48,9 @@ impl Copier<'_> {
 
     fn spec_for(&mut self, source: &Dataset) -> Result<DatasetSpec> {
         let mut spec = source.spec()?;
+        if super::elements::lacks_promised_storage(source)? {
+            spec.allocation_time = None;
+        }
         (spec.datatype, spec.committed_type) =
             self.element_type(source.file(), source.datatype(), source.committed_type())?;
         if let Some(value) = source.fill().fill.value() {

@@ -187,6 +187,10 @@ impl HeapSource for Translating<'_, '_> {
         }
     }
 
+    fn nested_limit(&self) -> Option<u64> {
+        self.heap.nested_limit()
+    }
+
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
         match self.heap.reference(field, kind) {
             Err(_) if self.copies.forgives => Ok(None),

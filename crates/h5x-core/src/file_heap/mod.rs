@@ -10,6 +10,7 @@ use parking_lot::MutexGuard;
 
 pub(crate) use self::survey::{HeapSurveyor, HeapUse, LostElements};
 use crate::convert::refusal;
+use crate::fetch::{Budget, MOST_REPEATS};
 use crate::heap::global::{Changes, GlobalHeap, HeapReader};
 use crate::store::Store;
 use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
@@ -49,11 +50,7 @@ impl FileHeap {
         }
         heap.flush(store)?;
         let visit = &mut |id| heap.remove(store, id);
-        OwnedObjects { source: Self::reader(store), visit }.elements(
-            datatype,
-            old,
-            new.unwrap_or(&[]),
-        )
+        OwnedObjects::new(store, visit).elements(datatype, old, new.unwrap_or(&[]))
     }
 
     /// Lets new objects go where those of the first of the stored elements `old` are.
@@ -63,8 +60,7 @@ impl FileHeap {
             Ok(())
         };
         let first = old.get(..datatype.size).unwrap_or_default();
-        let _only_a_hint =
-            OwnedObjects { source: Self::reader(store), visit }.elements(datatype, first, &[]);
+        let _only_a_hint = OwnedObjects::new(store, visit).elements(datatype, first, &[]);
     }
 }
 
@@ -95,6 +91,10 @@ impl HeapSource for FileSource<'_> {
             let detail = format!("object {} is shorter than its element says", id.index);
             Error::corrupt(CollectionLayout::NAME, id.collection, detail)
         })
+    }
+
+    fn nested_limit(&self) -> Option<u64> {
+        Some(self.store.size().saturating_mul(MOST_REPEATS))
     }
 
     fn reference(&mut self, field: &[u8], kind: ReferenceKind) -> Result<Option<Reference>> {
@@ -232,9 +232,14 @@ fn too_long() -> Error {
 struct OwnedObjects<'a> {
     source: FileSource<'a>,
     visit: &'a mut dyn FnMut(GlobalHeapId) -> Result<()>,
+    budget: Budget,
 }
 
-impl OwnedObjects<'_> {
+impl<'a> OwnedObjects<'a> {
+    fn new(store: &'a Store, visit: &'a mut dyn FnMut(GlobalHeapId) -> Result<()>) -> Self {
+        Self { source: FileHeap::reader(store), visit, budget: Budget::new(store) }
+    }
+
     /// `new` is empty if nothing replaces `old`.
     fn elements(&mut self, datatype: &Datatype, old: &[u8], new: &[u8]) -> Result<()> {
         let mut replacements = new.chunks_exact(datatype.size);
@@ -255,6 +260,7 @@ impl OwnedObjects<'_> {
                 let Some((_, id)) = self.source.locate(old)? else { return Ok(()) };
                 if let Some(base) = datatype.base().filter(|base| base.is_indirect()) {
                     let nested = self.source.sequence(old, base.size)?.unwrap_or(&[]).to_vec();
+                    self.budget.spend(nested.len() as u64, SEQUENCE, id.collection)?;
                     self.elements(base, &nested, &[])?;
                 }
                 (self.visit)(id)

@@ -72,8 +72,9 @@ pub(crate) fn visit(
             for index in 0..node.count {
                 let symbol = node.symbol(index)?;
                 let name = heap.string(symbol.name)?;
-                budget.spend(name.len() as u64 + 1, SymbolNode::NAME, address)?;
-                visit(link(name, symbol, |offset| Ok(heap.string(offset)?.to_vec()))?)?;
+                let link = link(name, symbol, |offset| Ok(heap.string(offset)?.to_vec()))?;
+                budget.spend(text_size(&link), SymbolNode::NAME, address)?;
+                visit(link)?;
             }
             Ok(())
         })
@@ -117,6 +118,11 @@ fn node_size(store: &Store) -> NodeSize {
 }
 
 #[inline]
+/// What a link takes of the heap, at the least.
+fn text_size(link: &Link) -> u64 {
+    (link.name.len() + 1 + link.target.value_size()) as u64
+}
+
 fn link(name: &[u8], symbol: Symbol, path: impl FnOnce(u64) -> Result<Vec<u8>>) -> Result<Link> {
     let target = match symbol.target {
         SymbolTarget::Hard(address) => LinkTarget::Hard(address),

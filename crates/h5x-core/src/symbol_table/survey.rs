@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use h5x_format::{Address, BTree1Node, Link, SymbolNode, SymbolTable};
 
-use super::{Table, link};
+use super::{Table, link, text_size};
 use crate::btree1::Surveyor;
 use crate::fetch::Budget;
 use crate::heap::local::{LocalHeap, SurveyedHeap};
@@ -48,8 +48,9 @@ impl Symbols<'_> {
         for index in 0..node.count {
             let read = node.symbol(index).map_err(Error::from).and_then(|symbol| {
                 let name = self.names.string(symbol.name, survey)?;
-                self.budget.spend(name.len() as u64 + 1, NAME, address)?;
-                link(name, symbol, |offset| Ok(self.names.string(offset, survey)?.to_vec()))
+                let link =
+                    link(name, symbol, |offset| Ok(self.names.string(offset, survey)?.to_vec()))?;
+                self.budget.spend(text_size(&link), NAME, address).map(|()| link)
             });
             self.links.extend(survey.read(read));
         }

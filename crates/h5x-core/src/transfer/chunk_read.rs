@@ -483,6 +483,8 @@ impl BatchReader<'_> {
                 .decode_into(stored, record.filter_mask, place, scratch)
                 .map_err(failed);
         }
+        // One filter's output is the next one's input.
+        buffer::check_room::<[u8; 2]>(chunk_size)?;
         let cache = view.dataset.cache_user(view.file);
         let partial = piece.count() < view.elements_within(cell, view.space.shape());
         if partial && *self.keep.get_or_init(|| cache.note_partial_read()) {

@@ -18,7 +18,7 @@ const MAX_LISTED_BLOCKS: u64 = 1 << 20;
 /// Blocks that cross each other can split into quadratically many. These bound the steps spent on
 /// a stored list: far above what disjoint, sorted blocks need, which is what libhdf5 stores.
 const FUEL_PER_COORDINATE: u64 = 256;
-const BASE_FUEL: u64 = 1 << 22;
+const BASE_FUEL: u64 = 1 << 16;
 
 impl Selection {
     /// Decodes a selection. As in libhdf5, blocks that form a regular pattern become a `Hyperslab`.

@@ -114,7 +114,7 @@ impl Source {
         let is_divisible = count > 1 && matches!(holder, Holder::Dataset(_));
         let budget = if is_divisible { 2 * HEAP_BUDGET / parallel::threads() } else { usize::MAX };
         let mut read = |conversion: &Conversion| {
-            into.heap.reset(budget);
+            into.heap.reset(budget, holder.file());
             let mut target = Target::bytes(&mut into.buffer[..size as usize]);
             if conversion.uses_heap() {
                 target = target.with_heap(&mut into.heap);

@@ -7,8 +7,12 @@ use h5x_core::{
     Arena, Conversion, Dataset, ErrorKind, Object, Policy, Result, Target, Value, buffer, printable,
 };
 
+use crate::text::BoundedHeap;
+
 /// No label or list of scales is larger.
 const LARGEST_ATTRIBUTE: usize = 64 << 10;
+/// Nor is what its strings and references hold.
+const LARGEST_CONTENT: usize = 1 << 20;
 /// What netCDF fills floats with, unless `_FillValue` names another value.
 const NETCDF_FILL: f64 = 9.969_209_968_386_869e36;
 
@@ -21,11 +25,17 @@ fn values(object: &Object, name: &str) -> Result<Vec<Value>> {
     if attribute.stored_bytes().len() > LARGEST_ATTRIBUTE {
         return Ok(Vec::new());
     }
-    let (memory, mut arena) = (Arena::memory_type(attribute.datatype()), Arena::new());
+    let (memory, mut heap) = (Arena::memory_type(attribute.datatype()), BoundedHeap::default());
     let mut bytes = buffer::zeroed(attribute.space().element_count() * memory.size as u64)?;
     let conversion = Conversion::new(attribute.datatype(), &memory, Policy::Strict)?;
-    attribute.read(&conversion, Target::bytes(&mut bytes).with_heap(&mut arena))?;
-    bytes.chunks_exact(memory.size).map(|it| Value::from_element(&memory, it, &arena)).collect()
+    heap.reset(LARGEST_CONTENT, object.file());
+    let read = attribute.read(&conversion, Target::bytes(&mut bytes).with_heap(&mut heap));
+    if heap.is_full() {
+        return Ok(Vec::new());
+    }
+    read?;
+    let value = |element| Value::from_element(&memory, element, &heap.arena);
+    bytes.chunks_exact(memory.size).map(value).collect()
 }
 
 fn text(value: &Value) -> Option<String> {

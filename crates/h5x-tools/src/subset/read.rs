@@ -80,7 +80,8 @@ impl Subset {
                 buffer = buffer::zeroed(needed)?;
             }
             let bytes = &mut buffer[..needed as usize];
-            heap.reset(if extent == smallest { usize::MAX } else { HEAP_BUDGET });
+            let budget = if extent == smallest { usize::MAX } else { HEAP_BUDGET };
+            heap.reset(budget, self.dataset.file());
             let mut target = Target::bytes(bytes);
             if conversion.uses_heap() {
                 target = target.with_heap(&mut heap);

@@ -10,8 +10,8 @@ use super::native::native;
 use super::read::{Block, Reader};
 use super::value::{Form, Renderer, push_binary};
 use super::{
-    Catalogs, Console, Flow, Holder, Joined, Label, LineStyle, ObjectKey, Outcome, Stream,
-    ValueStyle, ddl, put, text,
+    Catalogs, Console, Flow, Holder, Joined, Label, LineStyle, Outcome, Stream, ValueStyle, ddl,
+    put, text,
 };
 
 /// The stock tools read this many bytes at a time, and a row that begins a read begins no line.
@@ -41,8 +41,7 @@ pub(crate) struct Printer<'a> {
     /// The values that region and attribute references point to are printed.
     pub(crate) regions: bool,
     pub(crate) binary: Option<BinaryForm>,
-    /// The targets of the references that are being expanded, each with its attribute's name.
-    pub(super) expanding: Vec<(ObjectKey, Option<Vec<u8>>)>,
+    pub(super) expansions: super::reference::Expansions,
 }
 
 /// Elements that are printed one after another.
@@ -56,8 +55,8 @@ pub(super) struct Run {
 
 impl<'a> Printer<'a> {
     pub(crate) fn new(console: Console<'a>, catalogs: Catalogs, style: ValueStyle) -> Self {
-        let (indices, bytes_as_text, regions, binary, expanding) = Default::default();
-        Self { console, catalogs, style, indices, bytes_as_text, regions, binary, expanding }
+        let (indices, bytes_as_text, regions, binary, expansions) = Default::default();
+        Self { console, catalogs, style, indices, bytes_as_text, regions, binary, expansions }
     }
 
     /// Prints the `DATATYPE` line of a dataset or attribute, with any further lines `deeper`.

@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
                 self.buffer = buffer::zeroed(size)?;
             }
             let divisible = count > 1 && matches!(part, Selection::Hyperslab(_));
-            self.heap.reset(if divisible { HEAP_BUDGET } else { usize::MAX });
+            self.heap.reset(if divisible { HEAP_BUDGET } else { usize::MAX }, self.holder.file());
             let mut target = Target::bytes(&mut self.buffer[..size as usize]);
             if self.conversion.uses_heap() {
                 target = target.with_heap(&mut self.heap);
@@ -247,16 +247,26 @@ fn divide(spans: &[Span], most: u64) -> Parts {
 pub(crate) struct BoundedHeap {
     pub(crate) arena: Arena,
     budget: usize,
+    /// What it takes whatever the budget, since any number of fields can point to one large value.
+    limit: usize,
 }
 
 impl BoundedHeap {
-    pub(crate) fn reset(&mut self, budget: usize) {
+    pub(crate) fn reset(&mut self, budget: usize, file: &File) {
         self.arena.clear();
-        self.budget = budget;
+        (self.budget, self.limit) = (budget, LARGEST_ELEMENT.saturating_add(file.size() as usize));
     }
 
     pub(crate) fn is_full(&self) -> bool {
         self.arena.size() > self.budget
+    }
+
+    fn check_room(&self) -> Result<()> {
+        if self.arena.size() <= self.budget.min(self.limit) {
+            return Ok(());
+        }
+        let message = "its values repeat their content to far more than the file holds";
+        Err(Error::new(ErrorKind::LimitExceeded, message))
     }
 }
 
@@ -267,9 +277,7 @@ impl HeapSink for BoundedHeap {
         size: usize,
         field: &mut [u8],
     ) -> Result<()> {
-        if self.is_full() {
-            return Err(Error::new(ErrorKind::LimitExceeded, "the block is too large"));
-        }
+        self.check_room()?;
         self.arena.put_sequence(elements, size, field)
     }
 
@@ -279,6 +287,7 @@ impl HeapSink for BoundedHeap {
         kind: ReferenceKind,
         field: &mut [u8],
     ) -> Result<()> {
+        self.check_room()?;
         self.arena.put_reference(reference, kind, field)
     }
 }

@@ -1,14 +1,32 @@
 //! Datasets and attributes of references, which are printed with what they point to.
 
-use h5x_core::format::{Reference, ReferenceTarget, Selection, Span};
+use std::collections::HashSet;
+
+use h5x_core::format::{Class, Reference, ReferenceTarget, Selection, Span};
 use h5x_core::{Arena, Dataset, ErrorKind, Object, ObjectKind};
 
 use super::data::{Run, subset_runs};
 use super::read::Reader;
-use super::{Flow, Holder, LineStyle, Outcome, Printer, ddl, key, text};
+use super::{Flow, Holder, LineStyle, ObjectKey, Outcome, Printer, ddl, key, text};
 
 /// The longest chain of datasets of references to datasets of references.
 const MAX_DEPTH: usize = 64;
+/// Datasets of references that point to each other are reached in exponentially many ways. This
+/// many may be printed a second time below one reference, in a whole run.
+const MAX_REPEATS: usize = 1000;
+
+/// An object, and the name of one of its attributes if that is meant.
+type Identity = (ObjectKey, Option<Vec<u8>>);
+
+/// The targets of references whose values are printed.
+#[derive(Default)]
+pub(super) struct Expansions {
+    /// Those that are being printed, outermost first.
+    open: Vec<Identity>,
+    /// Those that hold references, since the outermost was opened.
+    met: HashSet<Identity>,
+    repeats: usize,
+}
 
 impl Printer<'_> {
     pub(crate) fn references(
@@ -107,16 +125,29 @@ impl Printer<'_> {
         let attribute =
             if let Holder::Attribute(a) = holder { Some(a.name().to_vec()) } else { None };
         let identity = (key(target)?, attribute);
-        if self.expanding.contains(&identity) {
+        let Expansions { open, met, repeats } = &mut self.expansions;
+        if open.contains(&identity) {
             return Ok(());
         }
-        if self.expanding.len() >= MAX_DEPTH {
+        if open.is_empty() {
+            met.clear();
+        } else if matches!(holder.datatype().class, Class::Reference(_)) {
+            *repeats += usize::from(*repeats >= MAX_REPEATS || !met.insert(identity.clone()));
+            if *repeats == MAX_REPEATS {
+                let message = "references lead to each other in too many ways; from here on, \
+                               the references in their targets are left out";
+                return Err(holder.error(ErrorKind::LimitExceeded, message).into());
+            } else if *repeats > MAX_REPEATS {
+                return Ok(());
+            }
+        }
+        if open.len() >= MAX_DEPTH {
             let message = format!("references lead through more than {MAX_DEPTH} datasets");
             return Err(holder.error(ErrorKind::LimitExceeded, message).into());
         }
-        self.expanding.push(identity);
+        open.push(identity);
         let printed = self.data_block(flow, holder, None);
-        self.expanding.pop();
+        self.expansions.open.pop();
         Ok(printed?)
     }
 

@@ -10,8 +10,8 @@ use h5x_core::{
 
 use super::storage::Storage;
 use super::{Form, Options};
-use crate::text::Sorting;
 use crate::text::walk::{Found, Paths, Walk};
+use crate::text::{BoundedHeap, HEAP_BUDGET, Sorting};
 
 /// The most elements of an attribute that a line has room for.
 const DRAWN_ELEMENTS: u64 = 12;
@@ -187,7 +187,7 @@ impl<'a> Describer<'a> {
         count: usize,
         read: impl FnOnce(&Conversion, Target<'_>) -> Result<()>,
     ) -> Result<Vec<Value>> {
-        let (memory, mut arena) = (Arena::memory_type(stored), Arena::new());
+        let (memory, mut heap) = (Arena::memory_type(stored), BoundedHeap::default());
         let size = count.saturating_mul(memory.size);
         let is_text =
             matches!(stored.class, Class::String(_)) && count == 1 && size <= 64 * MOST_BYTES;
@@ -195,10 +195,13 @@ impl<'a> Describer<'a> {
             return Ok(Vec::new());
         }
         let mut elements = vec![0; size];
-        read(
-            &Conversion::new(stored, &memory, Policy::Strict)?,
-            Target::bytes(&mut elements).with_heap(&mut arena),
-        )?;
+        heap.reset(4 * HEAP_BUDGET, file);
+        let conversion = Conversion::new(stored, &memory, Policy::Strict)?;
+        match read(&conversion, Target::bytes(&mut elements).with_heap(&mut heap)) {
+            Err(_) if heap.is_full() => return Ok(Vec::new()),
+            outcome => outcome?,
+        }
+        let arena = heap.arena;
         if arena.size() > MOST_BYTES
             && stored.contains(&|class| matches!(class, Class::Sequence(_)))
         {

@@ -12,6 +12,9 @@ use super::table::BlockChange;
 use crate::store::{BlockKind, Ranges, Store};
 use crate::{Error, ErrorKind, Result};
 
+/// A heap's header decides the size of its blocks. libhdf5's have at most 64 KiB.
+const MAX_NEW_BLOCK_SIZE: u64 = 16 << 20;
+
 /// Gathers changes to a heap, which take effect in [`HeapEditor::finish`].
 ///
 /// Until then the stored heap stays readable, and so do removed objects, whose room is not reused.
@@ -163,6 +166,10 @@ impl HeapEditor {
         }
         let prefix_size = self.prefix_size(store);
         let slot = self.missing_block(store, size + prefix_size)?;
+        if slot.size > MAX_NEW_BLOCK_SIZE {
+            let message = "a heap with blocks of more than 16 MiB cannot grow";
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
         let mut bytes = Vec::with_capacity(slot.size as usize);
         DirectBlock::encode_empty(
             &mut store.writer(&mut bytes),

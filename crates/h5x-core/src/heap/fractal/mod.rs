@@ -116,7 +116,7 @@ impl FractalHeap {
         mut visit: impl FnMut(usize, &Bytes, &[u8]) -> Result<()>,
     ) -> Result<()> {
         let mut managed = Vec::with_capacity(ids.size_hint().1.unwrap_or(0));
-        let mut budget = Budget::new(store);
+        let (mut objects, mut blocks) = (self.budget(store), self.budget(store));
         for item in ids {
             let (number, id) = item?;
             let object = match self.decode_id(store, id)? {
@@ -126,9 +126,7 @@ impl FractalHeap {
                 }
                 _ => self.get(store, id)?,
             };
-            if self.0.pipeline.is_none() {
-                budget.spend(object.len() as u64, Header::STRUCTURE, self.0.address)?;
-            }
+            objects.spend(object.len() as u64, Header::STRUCTURE, self.0.address)?;
             visit(number, &object, &object)?;
         }
         managed.sort_unstable_by_key(|&(offset, ..)| offset);
@@ -138,10 +136,21 @@ impl FractalHeap {
             if offset - block.start >= block.bytes.len() as u64 {
                 let (slot, piece) = self.existing_block(store, offset)?;
                 block = self.verified_block(store, slot, piece)?;
+                blocks.spend(slot.size, Header::STRUCTURE, self.0.address)?;
             }
-            visit(number, &block.bytes, self.object(store, &block, offset, size)?)?;
+            let object = self.object(store, &block, offset, size)?;
+            objects.spend(size, Header::STRUCTURE, self.0.address)?;
+            visit(number, &block.bytes, object)?;
         }
         Ok(())
+    }
+
+    /// How many bytes all objects, or all blocks, can have. Damaged IDs could repeat a large one.
+    fn budget(&self, store: &Store) -> Budget {
+        match self.0.pipeline {
+            Some(_) => Budget::with_repeats(store, 4 * MAX_FILTERED_SIZE),
+            None => Budget::new(store),
+        }
     }
 
     /// The address and size of each direct block that has any of the ascending `offsets`.

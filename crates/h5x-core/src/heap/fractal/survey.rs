@@ -26,6 +26,7 @@ struct Walk<'w> {
     store: &'w Store,
     survey: &'w mut Survey,
     waiting: Peekable<std::slice::Iter<'w, Managed>>,
+    budget: Budget,
     visit: Visitor<'w>,
 }
 
@@ -43,15 +44,14 @@ impl FractalHeap {
             return survey.lose(error);
         }
         survey.claim(Header::STRUCTURE, self.0.address, self.0.header_size);
-        let (mut managed, mut budget) = (Vec::new(), Budget::new(store));
+        let (mut managed, mut budget) = (Vec::new(), self.budget(store));
         for (position, id) in ids.iter().enumerate() {
             if let Ok(HeapId::Managed { offset, size }) = self.decode_id(store, id) {
                 managed.push((offset, size, position));
                 continue;
             }
             let object = self.get(store, id).and_then(|object| {
-                let stored = if self.0.pipeline.is_none() { object.len() as u64 } else { 0 };
-                budget.spend(stored, NAME, self.0.address).map(|()| object)
+                budget.spend(object.len() as u64, NAME, self.0.address).map(|()| object)
             });
             if let Some(object) = survey.read(object) {
                 visit(survey, position, object);
@@ -60,7 +60,7 @@ impl FractalHeap {
         managed.sort_unstable();
         let Header { table, root, root_rows, .. } = *self.header();
         let waiting = managed.iter().peekable();
-        let mut walk = Walk { heap: self, store, survey, waiting, visit };
+        let mut walk = Walk { heap: self, store, survey, waiting, budget, visit };
         if let Some(root) = root {
             let first = table.slot(0, 0);
             let size = if root_rows > 0 { table.span(root_rows) } else { first.size };
@@ -148,6 +148,8 @@ impl Walk<'_> {
                 Some(last) if last == offset => Err(self.heap.corrupt("an object has two users")),
                 _ => self.heap.object(self.store, &block, offset, size),
             };
+            let object =
+                object.and_then(|it| self.budget.spend(size, NAME, piece.address).map(|()| it));
             if let Some(object) = self.survey.read(object) {
                 (self.visit)(self.survey, position, block.bytes.slice_ref(object));
             }
