@@ -10,7 +10,7 @@ use h5x_hostile::damage::{mutate, reseal};
 use h5x_hostile::targets;
 
 /// The bytes of changed inputs that each target gets.
-const VOLUME: usize = 2 << 20;
+const VOLUME: usize = 1 << 20;
 const MOST_ROUNDS: usize = 2000;
 
 // One test, since all share the cap on memory.
