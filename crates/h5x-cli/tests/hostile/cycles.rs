@@ -109,7 +109,11 @@ fn with_nested_value(depth: usize) -> Vec<u8> {
 
 #[test]
 fn types_nested_to_the_limit_and_far_past_it() {
-    let said = survive(&with_nested_value(MAX_TYPE_DEPTH - 1), every_tool());
+    let deepest = with_nested_value(MAX_TYPE_DEPTH - 1);
+    let said = survive(&deepest, every_tool());
+    // This thread's stack is a quarter of the command's.
+    let dataset = h5x::File::from_bytes(deepest).unwrap().dataset("d").unwrap();
+    assert_eq!(dataset.read_raw::<Value>().unwrap(), [nested(MAX_TYPE_DEPTH - 1)]);
     assert!(said.contains("((((7)") && !said.contains("deep"), "{said:.2000}");
 
     let roomy = Value::Enum("n".repeat(60_000), 0).datatype();
@@ -139,8 +143,8 @@ fn sequences_that_double_at_each_level() {
 fn datasets_of_references_to_each_other() {
     let bytes = build::file(NEW, |root| {
         let spec = spec(Datatype::reference(ReferenceKind::Object), &[16], LayoutSpec::Contiguous);
-        let all = [*b"d", *b"e"].into_iter().chain((b'f'..).take(14).map(|name| [name]));
-        let all: Vec<_> = all.map(|name| root.create_dataset(&name, &spec).unwrap()).collect();
+        let create = |name| root.create_dataset(&[name], &spec).unwrap();
+        let all: Vec<_> = (b'd'..).take(16).map(create).collect();
         for dataset in &all {
             let values = all.iter().map(|it| Reference::object(it.address().unwrap()).into());
             provide(dataset.datatype(), values, |conversion, source| {

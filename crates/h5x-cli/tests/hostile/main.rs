@@ -36,9 +36,9 @@ const READERS: [&str; 7] = [
 /// Each tool that changes `a.h5`.
 const EDITORS: [&str; 3] = ["mkgrp a.h5 new", "mv a.h5 d moved", "rm -r a.h5 moved"];
 
-/// The command, with 2 GiB of memory, 10 s of processor time, and files of up to 64 MiB.
+/// The command, with 2 GiB of memory, 10 s of processor time, and a disk that is full at 64 MiB.
 fn capped(folder: &Path, line: &str) -> Command {
-    let script = "ulimit -v 2097152 && ulimit -t 10 && ulimit -f 131072 && exec \"$0\" \"$@\"";
+    let script = r#"set -e; ulimit -v 2097152; ulimit -t 10; ulimit -f 131072; trap '' XFSZ; exec "$0" "$@""#;
     let mut command = Command::new("/bin/sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_h5x")]).args(line.split(' '));
     // Each thread reserves address space.

@@ -6,7 +6,7 @@ use h5x_core::{AttributeSpec, DatasetSpec, File, LayoutSpec, Value};
 use h5x_hostile::build::{self, BYTE, dataset, provide, spec};
 use h5x_hostile::damage::{find, forge};
 
-use crate::{EDITORS, OVERVIEWS, assert_refused, survive};
+use crate::{EDITORS, OVERVIEWS, assert_refused, every_tool, survive};
 
 const OLD: FormatVersion = FormatVersion::Earliest;
 const NEW: FormatVersion = FormatVersion::LATEST;
@@ -74,13 +74,14 @@ fn decompression_bombs() {
     let bomb = encoded(&zstd, &encoded(&zstd, &vec![0; 16 << 20]).repeat(1024));
     assert!(bomb.len() < 1000);
     let twice = [zstd.clone(), zstd];
-    assert_refused(&with_chunk(1000, &twice, &bomb), "export a.h5 d", "more than 1000 bytes");
-    assert_refused(&with_chunk(16 << 30, &twice, &bomb), "export a.h5 d", " bytes");
+    assert_refused(&with_chunk(1000, &twice, &bomb), "export a.h5 d", "decodes to more than");
+    let said = survive(&with_chunk(16 << 30, &twice, &bomb), every_tool());
+    assert!(said.contains("not enough memory"), "{said}");
 
     for codec in [Codec::Deflate { level: 1 }, Codec::Lzf, Codec::Lz4 { block_size: 0 }] {
         let bytes =
             with_chunk(1 << 16, std::slice::from_ref(&codec), &encoded(&codec, &vec![0; 4 << 20]));
-        assert_refused(&bytes, "export a.h5 d", "more than 65536 bytes");
+        assert_refused(&bytes, "export a.h5 d", "decodes to more than");
     }
 }
 

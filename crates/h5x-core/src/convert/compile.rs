@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use h5x_format::{Class, Datatype, Dims, Member};
+use h5x_format::{Class, Datatype, Dims, Enumeration, Member};
 
 use super::cast::Cast;
 use super::enumeration::EnumMap;
@@ -54,17 +54,9 @@ impl Compiler<'_> {
         match (&from.class, &to.class) {
             (Class::Compound(_), Class::Compound(_)) => self.compounds(from, to),
             (Class::Complex(_), _) | (_, Class::Complex(_)) => self.complex(from, to),
-            (Class::Enum(from), Class::Enum(to)) => {
-                Ok(Plan::Enum(Arc::new(EnumMap::new(from, to, policy)?)))
-            }
+            (Class::Enum(from), Class::Enum(to)) => self.enums(from, to),
             (Class::Enum(from), _) if is_number(to) => self.compile(&from.base, to),
-            (_, Class::Enum(to)) if is_number(from) => {
-                let plan = self.compile(from, &to.base)?;
-                if !self.is_strict() {
-                    return Ok(plan);
-                }
-                Ok(Plan::IntoEnum(Arc::new((plan, EnumMap::new(to, to, policy)?))))
-            }
+            (_, Class::Enum(to)) if is_number(from) => self.number_to_enum(from, to),
             (Class::Array(_), Class::Array(_)) => self.arrays(from, to),
             (Class::Sequence(from), Class::Sequence(to)) => {
                 Ok(Plan::Sequence(sizes, self.elements(from, to)?))
@@ -89,6 +81,21 @@ impl Compiler<'_> {
         }
         let policy = self.options.policy;
         Plan::Number(NumberStep { from, to, cast: Cast::new(&from, &to), policy })
+    }
+
+    // A map is too large for a stack frame that each level of a nested type repeats.
+    #[inline(never)]
+    fn enums(self, from: &Enumeration, to: &Enumeration) -> Result<Plan> {
+        Ok(Plan::Enum(Arc::new(EnumMap::new(from, to, self.options.policy)?)))
+    }
+
+    #[inline(never)]
+    fn number_to_enum(self, from: &Datatype, to: &Enumeration) -> Result<Plan> {
+        let plan = self.compile(from, &to.base)?;
+        if !self.is_strict() {
+            return Ok(plan);
+        }
+        Ok(Plan::IntoEnum(Arc::new((plan, EnumMap::new(to, to, self.options.policy)?))))
     }
 
     fn elements(self, from: &Datatype, to: &Datatype) -> Result<Arc<Elements>> {

@@ -6,7 +6,7 @@ use h5x_format::{Address, AllocationTime, ChunkedLayout, Class, Filter, Layout, 
 
 use super::tiling::{CellSet, Tiling};
 use super::{Bulk, Copier};
-use crate::dataset::CHUNK;
+use crate::dataset::{CHUNK, ELEMENTS};
 use crate::fetch::Budget;
 use crate::file_heap::FileHeap;
 use crate::transfer::StoredChunk;
@@ -101,6 +101,13 @@ impl Copier<'_> {
             // Otherwise the copy's changes might set off storing the source's, which is in use.
             source.file().0.encode_now(&source.node, 0)?;
         }
+        if let Layout::Contiguous { address: Some(address), .. } = from
+            && !is_elsewhere(source, &from)
+        {
+            // Planning alone takes as long as the block claims to be.
+            let size = source.space()?.element_count() * source.datatype().size as u64;
+            source.file().store().check(address, size, ELEMENTS)?;
+        }
         let same_bytes = source.datatype() == copy.datatype() && !source.datatype().is_indirect();
         let written = match (&from, &to) {
             _ if copy.space()?.element_count() == 0 => false,
@@ -126,19 +133,16 @@ impl Copier<'_> {
 
     /// Copies the block at `from` as it is stored, if it is large and whole.
     fn copy_contiguous(&mut self, source: &Dataset, copy: &Dataset, from: Address) -> Result<bool> {
-        const STRUCTURE: &str = "block of elements";
         let size = copy.space()?.element_count().saturating_mul(copy.datatype().size as u64);
         let (old, new) = (source.file().store(), copy.file().store());
-        let suits = size > PLAIN_STEP
-            && source.storage_size()? == size
-            && old.check(from, size, STRUCTURE).is_ok();
+        let suits = size > PLAIN_STEP && source.storage_size()? == size;
         let Some(to) = suits.then(|| copy.import_block()).transpose()?.flatten() else {
             return self.copy_blocks(source, copy);
         };
         for offset in (0..size).step_by(FILTERED_STEP as usize) {
             let (mut bulk, step) = (Bulk::default(), FILTERED_STEP.min(size - offset));
             bulk.add(from.plus(offset), to.plus(offset), step);
-            bulk.run(old, new, STRUCTURE)?;
+            bulk.run(old, new, ELEMENTS)?;
             self.hooks.advanced(step);
         }
         Ok(true)
