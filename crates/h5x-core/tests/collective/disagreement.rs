@@ -126,7 +126,7 @@ fn different_calls_are_an_error_on_every_rank() {
             let file = create(&rank, &path);
             prepare(&rank, &file);
             let outcomes = [case(&file, rank.rank() == odd), file.close()];
-            outcomes.into_iter().filter_map(Result::err).last()
+            outcomes.into_iter().rev().find_map(Result::err)
         });
         for error in errors {
             assert_eq!(error.map(|it| it.kind()), Some(ErrorKind::Disagreement), "{name} on {odd}");
