@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
