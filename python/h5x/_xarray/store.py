@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping
-from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
