@@ -30,8 +30,8 @@ pub(crate) fn files() -> Vec<Vec<u8>> {
         let index = SharedIndexOptions { kinds, min_size: 1, list_max, btree_min: 0 };
         CreateOptions { shared_indexes: vec![index], ..new() }
     };
-    let contents: [(fn(&Group), CreateOptions); 8] = [
-        (links, space(SpaceStrategy::ManagersAndAggregators)),
+    let contents = [
+        (links as fn(&Group), space(SpaceStrategy::ManagersAndAggregators)),
         (attributes, shared(0)),
         (layouts, shared(20)),
         (chunks, space(SpaceStrategy::Paged)),

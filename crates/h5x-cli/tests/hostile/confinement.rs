@@ -139,7 +139,7 @@ fn raw_data_outside_the_folder_is_neither_read_nor_written() {
         let file = scene.options().open_rw(&path).unwrap();
         for dataset in ["d", "through"].map(|path| file.dataset(path).unwrap()) {
             assert!(dataset.read_raw::<u8>().is_err(), "{name}");
-            assert!(dataset.write_raw(&[1u8; 8]).is_err(), "{name}");
+            assert!(dataset.write_raw([1u8; 8]).is_err(), "{name}");
         }
         file.close().unwrap();
         assert!(!scene.tools_leak(), "{name}");
@@ -163,7 +163,7 @@ fn a_name_of_another_hdf5_file_reaches_no_server_and_no_raw_bytes() {
         });
         let file = scene.options().open_rw(&path).unwrap();
         let (source, link) = (file.dataset("d").unwrap(), file.dataset("link").unwrap_err());
-        assert!(source.read_raw::<u8>().is_err() && source.write_raw(&[1u8; 8]).is_err(), "{name}");
+        assert!(source.read_raw::<u8>().is_err() && source.write_raw([1u8; 8]).is_err(), "{name}");
         assert_eq!(link.kind() == ErrorKind::Forbidden, name.contains("://"), "{name}: {link}");
         file.close().unwrap();
         assert!(!scene.tools_leak(), "{name}");
