@@ -2,15 +2,15 @@
 
 use std::ffi::c_void;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::api::Api;
 use super::pool::{Cluster, Pool};
 use crate::per_process::PerProcess;
 
 /// The handle that is lent to this process, if any. A forked child cannot use its parent's.
-pub(super) fn current() -> io::Result<MutexGuard<'static, Option<&'static Cluster>>> {
-    static LENT: PerProcess<Mutex<Option<&Cluster>>> = PerProcess::new();
+pub(super) fn current() -> io::Result<MutexGuard<'static, Option<Arc<Cluster>>>> {
+    static LENT: PerProcess<Mutex<Option<Arc<Cluster>>>> = PerProcess::new();
     let lent = LENT.get_or_make(|| io::Result::Ok(Mutex::default()))?;
     Ok(lent.lock().unwrap_or_else(PoisonError::into_inner))
 }
@@ -18,7 +18,7 @@ pub(super) fn current() -> io::Result<MutexGuard<'static, Option<&'static Cluste
 /// While this lives, files are opened through the program's `rados_t`, whatever their
 /// [`Config`](crate::Config) says about the cluster.
 #[derive(Debug)]
-pub struct LentCluster(&'static Cluster);
+pub struct LentCluster(Arc<Cluster>);
 
 impl LentCluster {
     /// Connects `handle`, unless it is connected. It is never shut down.
@@ -26,10 +26,12 @@ impl LentCluster {
     /// # Safety
     /// `handle` is a `rados_t` that outlives the result, and every file that is opened meanwhile.
     pub unsafe fn connect(handle: *mut c_void) -> io::Result<Self> {
-        let cluster = Box::leak(Box::new(Cluster { api: Api::get()?, handle }));
+        let cluster = Arc::new(Cluster { api: Api::get()?, handle });
+        // Dropping the last one would shut the handle down.
+        std::mem::forget(cluster.clone());
         cluster.limit_waits()?;
         cluster.connect("the handle's client")?;
-        *current()? = Some(cluster);
+        *current()? = Some(cluster.clone());
         Ok(Self(cluster))
     }
 
@@ -40,14 +42,14 @@ impl LentCluster {
 
     /// Fails unless the cluster has this pool.
     pub fn check_pool(&self, name: &str) -> io::Result<()> {
-        Pool::of(self.0, name).map(drop)
+        Pool::of(self.0.clone(), name).map(drop)
     }
 }
 
 impl Drop for LentCluster {
     fn drop(&mut self) {
         if let Ok(mut lent) = current() {
-            lent.take_if(|lent| std::ptr::eq(*lent, self.0));
+            lent.take_if(|lent| Arc::ptr_eq(lent, &self.0));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{io, thread};
 
 use rustix::io::Errno;
@@ -32,17 +32,31 @@ unsafe impl Send for Cluster {}
 // SAFETY: as above.
 unsafe impl Sync for Cluster {}
 
+type Connections = Mutex<Vec<(Config, Arc<Cluster>)>>;
+
+static CLUSTERS: PerProcess<Connections> = PerProcess::new();
+
+unsafe extern "C" {
+    safe fn atexit(handler: extern "C" fn()) -> std::ffi::c_int;
+}
+
+/// Stops the threads of each idle connection, which would run on while Ceph's globals are destroyed.
+extern "C" fn disconnect() {
+    if let Some(Ok(mut clusters)) = CLUSTERS.get().map(Mutex::try_lock) {
+        clusters.retain(|(_, cluster)| Arc::strong_count(cluster) > 1);
+    }
+}
+
 impl Cluster {
     /// The process's connection for `config`. It is kept, since making one costs many requests.
-    fn shared(config: &Config) -> io::Result<&'static Self> {
-        static CLUSTERS: PerProcess<Mutex<Vec<(Config, &Cluster)>>> = PerProcess::new();
-        if let Some(lent) = *super::lent::current()? {
+    fn shared(config: &Config) -> io::Result<Arc<Self>> {
+        if let Some(lent) = super::lent::current()?.clone() {
             return Ok(lent);
         }
         let clusters = CLUSTERS.get_or_make(|| io::Result::Ok(Mutex::default()))?;
         let mut clusters = clusters.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, cluster)) = clusters.iter().find(|(known, _)| known == config) {
-            return Ok(cluster);
+            return Ok(cluster.clone());
         }
         let connect = || {
             let cluster = Self::new(config)?;
@@ -57,8 +71,10 @@ impl Cluster {
             let joined = thread::Builder::new().spawn_scoped(scope, connect)?.join();
             joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
-        let cluster = Box::leak(Box::new(cluster));
-        clusters.push((config.clone(), cluster));
+        let cluster = Arc::new(cluster);
+        clusters.push((config.clone(), cluster.clone()));
+        // Handlers run in reverse, so this one comes before those that connecting has added.
+        atexit(disconnect);
         Ok(cluster)
     }
 
@@ -141,7 +157,7 @@ impl Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        // SAFETY: only a handle that never connected is dropped, so nothing else refers to it.
+        // SAFETY: each pool keeps its cluster, so nothing else refers to it.
         unsafe { (self.api.shutdown)(self.handle) }
     }
 }
@@ -159,6 +175,7 @@ fn invalid(message: String) -> io::Error {
 pub(crate) struct Pool {
     pub(super) api: &'static Api,
     pub(super) handle: Handle,
+    _cluster: Arc<Cluster>,
 }
 
 // SAFETY: threads may share an I/O context whose settings nobody changes.
@@ -171,11 +188,12 @@ impl Pool {
         Self::of(Cluster::shared(config)?, name)
     }
 
-    pub(super) fn of(&Cluster { api, handle: cluster }: &Cluster, name: &str) -> io::Result<Self> {
-        let (c_name, mut handle) = (c_string(name)?, null_mut());
+    pub(super) fn of(cluster: Arc<Cluster>, name: &str) -> io::Result<Self> {
+        let (api, c_name, mut handle) = (cluster.api, c_string(name)?, null_mut());
         // SAFETY: the cluster is connected, and stays so.
-        match check(unsafe { (api.ioctx_create)(cluster, c_name.as_ptr(), &raw mut handle) }) {
-            Ok(()) => Ok(Self { api, handle }),
+        match check(unsafe { (api.ioctx_create)(cluster.handle, c_name.as_ptr(), &raw mut handle) })
+        {
+            Ok(()) => Ok(Self { api, handle, _cluster: cluster }),
             Err(Errno::NOENT) => {
                 Err(io::Error::new(io::ErrorKind::NotFound, format!("Ceph has no pool {name:?}")))
             }
