@@ -77,8 +77,8 @@ mod tests {
     #[test]
     fn only_reads_that_move_on_look_ahead() {
         let mut progress = Progress::default();
-        let reads = [10..12, 10..12, 12..14, 14..16, 10..12, 16..18, 18..20, 50..52, 3..5];
+        let reads = [10..12, 10..12, 12..14, 14..16, 10..12, 16..20, 20..22, 50..52, 3..5];
         let ahead = reads.map(|read| progress.advance(read, 15));
-        assert!(ahead.into_iter().flatten().eq(14..33));
+        assert!(ahead.into_iter().flatten().eq(14..37));
     }
 }
