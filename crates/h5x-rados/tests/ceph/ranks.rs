@@ -20,7 +20,7 @@ fn add(rank: &ThreadRank, file: &File, number: u64) -> Result<()> {
     }
     let dataset = file.root()?.create_dataset(format!("{number}/data").as_bytes(), &spec)?;
     let (rank, size) = (rank.rank() as u64, rank.size() as u64);
-    let block = if number % 3 == 0 { SIZE / size } else { 500 };
+    let block = if number.is_multiple_of(3) { SIZE / size } else { 500 };
     let span =
         Span { start: rank * block, stride: size * block, count: SIZE / size / block, block };
     let (own, values) = (Selection::Hyperslab([span][..].into()), noise(number, SIZE));
