@@ -1,6 +1,6 @@
 //! Lets the ranks of an MPI communicator share one HDF5 file, whose data moves through MPI-IO.
 //!
-//! The engine holds all collective logic. This crate gives it [`Ranks`], its way to MPI, and is
+//! The engine holds all collective logic. This crate gives it `Ranks`, its way to MPI, and is
 //! empty without the feature `mpi`. `docs/mpi.md` describes parallel files.
 #![cfg(feature = "mpi")]
 #![allow(unsafe_code, reason = "the crate consists of foreign calls")]
