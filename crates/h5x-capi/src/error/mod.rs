@@ -59,9 +59,10 @@ impl Error {
         self.0.first().map(|cause| cause.minor)
     }
 
-    /// The text of the innermost frame.
-    pub(crate) fn first_text(&self) -> &str {
-        self.0.first().map_or("", |cause| &cause.text)
+    /// What the other ranks are told of a call that this one refuses.
+    pub(crate) fn for_other_ranks(&self) -> h5x_core::Error {
+        let innermost = self.0.first().map_or("", |cause| &cause.text);
+        h5x_core::Error::new(h5x_core::ErrorKind::InvalidArgument, innermost)
     }
 }
 

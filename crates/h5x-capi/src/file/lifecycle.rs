@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use h5x_core::OpenOptions;
 use h5x_core::storage::Locking;
 
-use super::request::Request;
+use super::request::{Request, decline};
 use super::*;
 use crate::plist::Class;
 use crate::prelude::*;
@@ -15,28 +15,46 @@ fn file_name(name: &Str) -> Result<&CStr> {
     name.ok_or_else(|| error!(ARGS, BADVALUE, "invalid file name"))
 }
 
+/// Opens or creates a file. `checked` has the flags and any creation list, if they are valid.
+fn open(name: &Str, checked: Result<(c_uint, Option<List>)>, access: hid_t) -> Result<hid_t> {
+    let access = plist::get(access, Class::FileAccess);
+    match file_name(name).and_then(|name| Ok((name, checked?))) {
+        Ok((name, (flags, creation))) => {
+            Ok(Request::new(name, flags, &access?).fulfil(creation.as_ref())?.id())
+        }
+        Err(error) => {
+            if let Ok(access) = access {
+                decline(name.c_str().unwrap_or_default(), &access, &error);
+            }
+            Err(error)
+        }
+    }
+}
+
 /// Creates a file. Without `H5F_ACC_TRUNC`, an existing one is an error.
 #[api(wrap(FILE, CANTCREATE, "unable to synchronously create file"), asynchronous = H5Fcreate_async)]
 fn H5Fcreate(name: Str, flags: c_uint, create: hid_t, access: hid_t) -> Result<hid_t> {
-    let name = file_name(&name)?;
-    let way = match flags & !H5F_ACC_SWMR_WRITE {
-        0 | H5F_ACC_EXCL => H5F_ACC_EXCL,
-        H5F_ACC_TRUNC => H5F_ACC_TRUNC,
-        _ => bail!(ARGS, BADVALUE, "invalid flags for file creation"),
+    let check = || {
+        let way = match flags & !H5F_ACC_SWMR_WRITE {
+            0 | H5F_ACC_EXCL => H5F_ACC_EXCL,
+            H5F_ACC_TRUNC => H5F_ACC_TRUNC,
+            _ => bail!(ARGS, BADVALUE, "invalid flags for file creation"),
+        };
+        let create = plist::get(create, Class::FileCreate)?;
+        Ok((flags | way | H5F_ACC_RDWR | H5F_ACC_CREAT, Some(create)))
     };
-    let (create, access) =
-        (plist::get(create, Class::FileCreate)?, &plist::get(access, Class::FileAccess)?);
-    let flags = flags | way | H5F_ACC_RDWR | H5F_ACC_CREAT;
-    Ok(Request::new(name, flags, access).fulfil(Some(&create))?.id())
+    open(&name, check(), access)
 }
 
 /// Opens a file. One that is open already is shared.
 #[api(wrap(FILE, CANTOPENFILE, "unable to synchronously open file"), asynchronous = H5Fopen_async)]
 fn H5Fopen(name: Str, flags: c_uint, access: hid_t) -> Result<hid_t> {
-    let name = file_name(&name)?;
     let swmr = if flags & H5F_ACC_RDWR == 0 { H5F_ACC_SWMR_READ } else { H5F_ACC_SWMR_WRITE };
-    ensure!(flags & !(H5F_ACC_RDWR | swmr) == 0, ARGS, BADVALUE, "invalid file open flags");
-    Ok(Request::new(name, flags, &plist::get(access, Class::FileAccess)?).fulfil(None)?.id())
+    let checked = match flags & !(H5F_ACC_RDWR | swmr) {
+        0 => Ok((flags, None)),
+        _ => Err(error!(ARGS, BADVALUE, "invalid file open flags")),
+    };
+    open(&name, checked, access)
 }
 
 /// A new id of an open file, which is not mounted anywhere.

@@ -3,7 +3,7 @@
 use h5x_core::format::{FormatVersion, SpaceStrategy};
 use h5x_core::{ClearOptions, CreateOptions, File, OpenOptions};
 
-use super::request::Request;
+use super::request::{Request, decline};
 use super::shared::{self, Shared};
 use super::*;
 use crate::driver::{Config, Image};
@@ -34,11 +34,8 @@ impl Request<'_> {
         }
     }
 
-    fn start(
-        &self,
-        creation: Option<&List>,
-        kept: &List,
-    ) -> Result<Result<Arc<Shared>, Arc<Shared>>> {
+    /// What comes before the driver is asked.
+    fn prepare(&self, creation: Option<&List>, options: &OpenOptions) -> Result<()> {
         let Self { flags, access, .. } = *self;
         let is_local = matches!(Config::of(access), Config::Sec2 | Config::Log);
         ensure!(
@@ -47,11 +44,9 @@ impl Request<'_> {
             BADVALUE,
             "the file's driver does not support SWMR"
         );
-        let options = file_access::options(access, flags);
-        let settings = || self.creation_options(creation, &options);
         if creation.is_some() {
             // A driver may empty a file as it opens it, which bad settings must not lead to.
-            settings()?.check()?;
+            self.creation_options(creation, options)?.check()?;
         } else if flags & H5F_ACC_RDWR != 0 {
             let status = access.get(&file_access::CLEARS_STATUS);
             let increment = access.get(&file_access::TAKES_END_AS_FOUND).then_some(0);
@@ -59,6 +54,18 @@ impl Request<'_> {
                 File::clear(self.path(), ClearOptions { status, increment, image: false })?;
             }
         }
+        Ok(())
+    }
+
+    fn start(
+        &self,
+        creation: Option<&List>,
+        kept: &List,
+    ) -> Result<Result<Arc<Shared>, Arc<Shared>>> {
+        let Self { name, flags, access, .. } = *self;
+        let options = file_access::options(access, flags);
+        self.prepare(creation, &options).inspect_err(|error| decline(name, access, error))?;
+        let settings = || self.creation_options(creation, &options);
         let (file, backend, identity) = match self.open(&options, &settings) {
             Err(error) if error.first_cause() == Some(Minor::CANTLOCKFILE) => {
                 // The lock may be that of a virtual dataset's source, kept for its next use.

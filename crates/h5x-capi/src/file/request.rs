@@ -77,6 +77,13 @@ pub(crate) fn explain(error: h5x_core::Error, path: &Path) -> Error {
     }
 }
 
+/// Ranks that share `access` do not wait for this one, which will not open the file.
+#[cfg_attr(not(feature = "mpi"), expect(unused_variables))]
+pub(super) fn decline(name: &CStr, access: &List, cause: &Error) {
+    #[cfg(feature = "mpi")]
+    parallel::decline(as_path(name.to_bytes()), access, cause);
+}
+
 impl<'a> Request<'a> {
     pub(super) fn new(name: &'a CStr, flags: c_uint, access: &'a List) -> Self {
         Self { name, flags, access, id: Cell::new(None) }

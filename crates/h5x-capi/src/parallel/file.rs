@@ -36,6 +36,22 @@ fn communicator(list: &List) -> Result<Arc<Communicator>> {
     list.get(&COMMUNICATOR).map_or_else(|| Communicator::world().map(Arc::new), Ok)
 }
 
+fn ranks(list: &List) -> Result<Box<Ranks>> {
+    let (communicator, info) = (communicator(list)?, list.get(&HINTS).to_info()?);
+    // SAFETY: both handles are valid.
+    Ok(Box::new(unsafe { Ranks::from_raw(communicator.0, info.0) }?))
+}
+
+/// Tells the other ranks of `list`, if it has any, why this one will not open the file with them.
+pub(crate) fn decline(name: &Path, list: &List, cause: &Error) {
+    if let Config::Parallel { .. } = Config::of(list)
+        && let Ok(ranks) = ranks(list)
+    {
+        let path = locate(name, list).unwrap_or(name.into());
+        File::decline_collective(ranks, &path, &cause.for_other_ranks());
+    }
+}
+
 /// Opens a file, or creates it with the settings that `creation` gives.
 pub(crate) fn open(
     name: &Path,
@@ -44,10 +60,8 @@ pub(crate) fn open(
     options: &OpenOptions,
     creation: &dyn Fn() -> Result<CreateOptions>,
 ) -> Result<File> {
-    let (path, communicator) = (locate(name, list)?, communicator(list)?);
-    let info = list.get(&HINTS).to_info()?;
-    // SAFETY: both handles are valid.
-    let ranks = Box::new(unsafe { Ranks::from_raw(communicator.0, info.0) }?);
+    let path = locate(name, list).inspect_err(|error| decline(name, list, error))?;
+    let ranks = ranks(list)?;
     let file = if let Access::Create { replace } = access {
         File::create_collective(ranks, &*path, &CreateOptions { replace, ..creation()? })
     } else {

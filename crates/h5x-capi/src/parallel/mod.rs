@@ -8,7 +8,7 @@ mod lists;
 mod rados;
 mod shutdown;
 
-pub(crate) use self::file::{add_hints, delete, handle, is_same, open};
+pub(crate) use self::file::{add_hints, decline, delete, handle, is_same, open};
 pub(crate) use self::handles::{Communicator, Hints};
 use crate::driver::{H5_VFD_MPIO, built_in};
 use crate::prelude::*;

@@ -38,8 +38,7 @@ pub(super) fn run(
 #[cold]
 pub(super) fn decline(dataset: hid_t, direction: Direction, cause: &Error) {
     if let Some(open) = id::find::<OpenDataset>(dataset) {
-        let cause = h5x_core::Error::new(h5x_core::ErrorKind::InvalidArgument, cause.first_text());
-        let _same_cause = open.dataset().decline_collective(direction, cause);
+        let _same_cause = open.dataset().decline_collective(direction, cause.for_other_ranks());
     }
 }
 

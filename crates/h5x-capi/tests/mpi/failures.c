@@ -88,6 +88,12 @@ static void disagree_at_opening(void) {
     FAILS(H5Fopen("failures.h5", errs ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access));
     FAILS(errs ? H5Fcreate("failures.h5", H5F_ACC_EXCL, DEFAULT, access)
                : H5Fopen("failures.h5", H5F_ACC_RDWR, access));
+    FAILS(H5Fopen(errs ? "" : "failures.h5", H5F_ACC_RDONLY, access));
+    FAILS(H5Fopen("failures.h5", errs ? H5F_ACC_TRUNC : H5F_ACC_RDONLY, access));
+    FAILS(H5Fopen("failures.h5", errs ? H5F_ACC_SWMR_READ : H5F_ACC_RDONLY, access));
+    FAILS(H5Fcreate(errs ? NULL : "failures.h5", H5F_ACC_TRUNC, DEFAULT, access));
+    FAILS(H5Fcreate("failures.h5", H5F_ACC_TRUNC | (errs ? H5F_ACC_EXCL : 0), DEFAULT, access));
+    FAILS(H5Fcreate("failures.h5", H5F_ACC_TRUNC, errs ? access : DEFAULT, access));
     check_first_commit();
 }
 

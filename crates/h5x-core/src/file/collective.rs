@@ -87,6 +87,13 @@ impl File {
         open().map_err(|error: Error| error.in_file(path))
     }
 
+    /// Takes part in opening or creating `path` only to make that fail on all `ranks`.
+    pub fn decline_collective(ranks: Box<dyn Communicator>, path: &Path, cause: &Error) {
+        let accord = Accord::new(ranks, path);
+        accord.give_up(cause);
+        let _same_cause = accord.meet(Step::Open, Ok(()));
+    }
+
     /// The ranks that have this file open together, if it was opened so.
     #[inline]
     pub fn team(&self) -> Option<&Team> {
