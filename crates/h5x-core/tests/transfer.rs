@@ -5,7 +5,7 @@ mod model;
 
 use fastrand::Rng;
 use h5x_core::filters::Codec;
-use h5x_core::format::{Dataspace, FormatVersion, Points, Selection, UNLIMITED};
+use h5x_core::format::{Dataspace, FormatVersion, Points, Selection, Span, UNLIMITED};
 use h5x_core::{
     Conversion, CreateOptions, Dataset, DatasetSpec, File, LayoutSpec, Policy, Source, Target,
 };
@@ -129,22 +129,59 @@ fn memory_selections_scatter_and_gather() {
     assert_eq!(read, [5, 9, 3, 1]);
 }
 
+/// Writes each element's offset to it, and reads the selection back.
+fn write_offsets(dataset: &Dataset, model: &mut Model, selection: &Selection) {
+    let conversion =
+        Conversion::for_writing(&memory_type(), dataset.datatype(), Policy::Strict).unwrap();
+    let offsets = model.offsets(selection);
+    let values: Vec<i32> = offsets.iter().map(|&at| at as i32).collect();
+    dataset.write(selection, &conversion, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
+    offsets.iter().for_each(|&at| model.values[at] = at as i32);
+    check(dataset, model, selection);
+}
+
 #[test]
 fn a_column_of_many_batches_is_written_and_read() {
     let file = File::create_in_memory(&CreateOptions::default()).unwrap();
-    let mut model = Model { shape: vec![40_000, 3], values: vec![0; 120_000] };
+    let mut model = Model { shape: vec![17_000, 260], values: vec![0; 17_000 * 260] };
     let spec = DatasetSpec::new(memory_type(), Dataspace::fixed(&model.shape).unwrap());
     let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
-    let copy = Conversion::new(&memory_type(), &memory_type(), Policy::Strict).unwrap();
     for number in [1, 2] {
-        let column = Selection::slab(&[0, number], &[40_000, 1]);
-        let offsets = model.offsets(&column);
-        let values: Vec<i32> = offsets.iter().map(|&at| at as i32).collect();
-        dataset.write(&column, &copy, Source::bytes(bytemuck::cast_slice(&values))).unwrap();
-        offsets.iter().for_each(|&at| model.values[at] = at as i32);
-        check(&dataset, &model, &column);
+        write_offsets(&dataset, &mut model, &Selection::slab(&[0, number], &[17_000, 1]));
     }
     check(&dataset, &model, &Selection::All);
+}
+
+#[test]
+fn many_short_runs_leave_the_elements_between_them() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let file = File::create_in_memory(&CreateOptions::default()).unwrap();
+        let shape = vec![rng.u64(1..4), rng.u64(20..90), rng.u64(100..400)];
+        let mut spec = spec(rng, &shape, true);
+        if seed % 4 > 0 {
+            (spec.layout, spec.codecs) = (LayoutSpec::Contiguous, Vec::new());
+            (spec.space, spec.allocation_time) = (Dataspace::fixed(&shape).unwrap(), None);
+        }
+        let dataset = file.root().unwrap().create_dataset(b"data", &spec).unwrap();
+        let mut model = Model { values: vec![FILL; shape.iter().product::<u64>() as usize], shape };
+        let axis = |&dim: &u64| {
+            let (block, gap) = (rng.u64(1..4).min(dim), rng.u64(1..5));
+            if seed % 3 == 0 {
+                let (stride, start) = (block + gap, rng.u64(..=dim - block).min(2));
+                return vec![Span {
+                    start,
+                    stride,
+                    block,
+                    count: (dim - start - block) / stride + 1,
+                }];
+            }
+            (0..dim).filter(|&at| at == 0 || rng.bool()).map(|at| Span::range(at, 1)).collect()
+        };
+        let selection = Selection::product(&model.shape.iter().map(axis).collect::<Vec<_>>());
+        write_offsets(&dataset, &mut model, &selection);
+        check(&dataset, &model, &Selection::All);
+    }
 }
 
 #[test]

@@ -100,23 +100,32 @@ fn for_each_listed_batch(
     // Dimensions that a chunk spans whole do not cut a run.
     let cut_axis = (1..shape.len()).rev().find(|&axis| shape[axis] != chunk[axis]).unwrap_or(0);
     let row: u64 = shape[cut_axis + 1..].iter().product();
+    // An offset's chunk and place in it, and the offsets from there to the chunk's border.
+    let locate = |start: u64| {
+        let (mut rest, mut offset) = (start / row, start % row);
+        let (mut number, mut cells_before, mut stride, mut length) = (0, 1, row, 0);
+        for axis in (0..=cut_axis).rev() {
+            let position = rest % shape[axis];
+            let within = position % chunk[axis];
+            if axis == cut_axis {
+                length = (chunk[axis] - within).min(shape[axis] - position) * row - offset;
+            }
+            rest /= shape[axis];
+            number += position / chunk[axis] * cells_before;
+            offset += within * stride;
+            (cells_before, stride) = (cells_before * grid[axis], stride * chunk[axis]);
+        }
+        (number, offset, start..start + length)
+    };
     let mut numbered: Vec<(u64, Run)> = Vec::new();
+    let (mut number, mut origin, mut reach) = (0, 0, 0..0);
     request.for_each_run(shape, |mut run| {
         while run.length > 0 {
-            let (mut rest, mut offset) = (run.offset / row, run.offset % row);
-            let (mut number, mut cells_before, mut stride, mut room) = (0, 1, row, 0);
-            for axis in (0..=cut_axis).rev() {
-                let position = rest % shape[axis];
-                let within = position % chunk[axis];
-                if axis == cut_axis {
-                    room = (chunk[axis] - within).min(shape[axis] - position) * row - offset;
-                }
-                rest /= shape[axis];
-                number += position / chunk[axis] * cells_before;
-                offset += within * stride;
-                (cells_before, stride) = (cells_before * grid[axis], stride * chunk[axis]);
+            if !reach.contains(&run.offset) {
+                (number, origin, reach) = locate(run.offset);
             }
-            numbered.push((number, Run { offset, ..run.take(room) }));
+            let offset = origin + (run.offset - reach.start);
+            numbered.push((number, Run { offset, ..run.take(reach.end - run.offset) }));
             if numbered.len() == RUNS_PER_BATCH {
                 flush(&mut numbered)?;
             }

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use h5x_format::{Address, Dims, Selection};
+use h5x_format::Address;
 use smallvec::SmallVec;
 
-use super::chunk_plan::{Piece, for_each_batch};
+use super::chunk_plan::Piece;
 use super::scratch::Buffer;
+use super::sieve::Sieve;
 use super::source::Fetcher;
 use super::target::Worker;
 use super::{Provider, RUNS_PER_BATCH, Receiver, Request, Run};
 use crate::store::Store;
-use crate::{Blocks, Result, buffer, parallel};
+use crate::{Result, buffer, parallel};
 
 /// Reading over a gap this small costs less than another request.
 pub(super) const MAX_GAP: u64 = 4 << 10;
@@ -35,8 +36,9 @@ pub(crate) trait Extent: Sync {
     /// Says which bytes are about to be read.
     fn announce(&self, _spans: &mut dyn Iterator<Item = Range<u64>>) {}
 
-    /// Says that most of `span` is about to be read, which may be one step through all `size` bytes.
-    fn note_step(&self, _span: Range<u64>, _size: u64) {}
+    /// Says that `wanted` bytes of `span` are about to be read, which may be one step through all
+    /// `size` bytes.
+    fn note_step(&self, _span: Range<u64>, _wanted: u64, _size: u64) {}
 }
 
 /// An extent inside the file.
@@ -62,8 +64,8 @@ impl Extent for Block<'_> {
             .announce(spans.map(|span| (self.address.plus(span.start), span.end - span.start)));
     }
 
-    fn note_step(&self, span: Range<u64>, size: u64) {
-        if self.store.is_remote() {
+    fn note_step(&self, span: Range<u64>, wanted: u64, size: u64) {
+        if self.store.is_remote() && (span.end - span.start) / 2 <= wanted {
             self.store.foresee_bytes(self.address, size, span);
         }
     }
@@ -248,23 +250,18 @@ pub(crate) fn read(
     request: Request<'_>,
     receiver: &mut Receiver<'_>,
 ) -> Result<()> {
-    let cost = receiver.cost();
-    if let Request::Selection(Selection::Hyperslab(spans)) = request
-        && let Some(last) = spans.last().filter(|last| last.count > 1 && last.stride > last.block)
-        && last.stride.saturating_mul(element_size) <= MAX_GAP
-    {
-        return read_strided(extent, shape, element_size, request, receiver);
+    let extent_size = shape.iter().fold(element_size, |size, &dim| size.saturating_mul(dim));
+    if let Some(sieve) = Sieve::new(request, shape, element_size) {
+        return sieve.read((extent, extent_size), receiver);
     }
+    let cost = receiver.cost();
     Windows::plan_request(element_size, (request, shape), |plan| {
         plan.cut((plan.size() / 16).clamp(WINDOW_SIZE / cost, TASK_SIZE / cost));
         let size = plan.group_sorted();
         let parallel = size.saturating_mul(cost) >= PARALLEL_SIZE;
         plan.announce(extent);
-        if let Some(span) = plan.span().filter(|span| (span.end - span.start) / 2 <= size) {
-            extent.note_step(
-                span,
-                shape.iter().fold(element_size, |size, &dim| size.saturating_mul(dim)),
-            );
+        if let Some(span) = plan.span() {
+            extent.note_step(span, size, extent_size);
         }
         receiver.run(
             plan.len(),
@@ -294,48 +291,6 @@ pub(super) fn read_piece(
     )
 }
 
-/// Reads a hyperslab with too many runs to list, as if the extent were cut into chunks.
-fn read_strided(
-    extent: &dyn Extent,
-    shape: &[u64],
-    element_size: u64,
-    request: Request<'_>,
-    receiver: &mut Receiver<'_>,
-) -> Result<()> {
-    let ones = Dims::from_elem(1, shape.len());
-    let Some((_, block)) = Blocks::new(shape, &ones, LONG_RUN / element_size).next() else {
-        return Ok(());
-    };
-    let cost = LONG_RUN * receiver.cost();
-    for_each_batch(request, shape, &block, RUNS_PER_BATCH, &mut |batch| {
-        let parallel = batch.len() as u64 * cost >= PARALLEL_SIZE;
-        let origin_of = |number| {
-            let dims = batch.cell(number).iter().zip(&block).zip(shape);
-            dims.fold(0, |origin, ((cell, block), dim)| origin * dim + cell * block)
-        };
-        extent.announce(&mut (0..batch.len()).map(|number| {
-            let (origin, span) = (origin_of(number), batch.piece(number).span());
-            (origin + span.start) * element_size..(origin + span.end) * element_size
-        }));
-        receiver.run(
-            batch.len(),
-            || batch.len() as u64 * LONG_RUN,
-            parallel,
-            |worker, buffer: &mut Buffer, number| {
-                let origin = origin_of(number);
-                let piece = batch.piece(number);
-                let span = piece.span();
-                let window = buffer.get((span.end - span.start) * element_size)?;
-                extent.read_at((origin + span.start) * element_size, window)?;
-                piece.for_each_run(|run| {
-                    let place = Run { offset: run.offset - span.start, ..run }.bytes(element_size);
-                    worker.put(run.index, run.length, &window[place])
-                })
-            },
-        )
-    })
-}
-
 pub(crate) fn write(
     extent: &dyn Extent,
     shape: &[u64],
@@ -343,6 +298,9 @@ pub(crate) fn write(
     request: Request<'_>,
     provider: &mut Provider<'_>,
 ) -> Result<()> {
+    if let Some(sieve) = Sieve::new(request, shape, element_size) {
+        return sieve.write(extent, provider);
+    }
     let source = provider.binding;
     let (direct, keep) = (source.direct(0).is_some(), source.keeps_background());
     Windows::plan_request(element_size, (request, shape), |plan| {

@@ -88,6 +88,8 @@ pub(super) fn for_memory_runs(
 pub(super) fn copy_run(elements: &[u8], place: &mut [u8]) {
     // A call to copy a single number costs several times as much as the copy.
     match place.len() {
+        1 => place[0] = elements[0],
+        2 => place[..2].copy_from_slice(&elements[..2]),
         4 => place[..4].copy_from_slice(&elements[..4]),
         8 => place[..8].copy_from_slice(&elements[..8]),
         size => place.copy_from_slice(&elements[..size]),

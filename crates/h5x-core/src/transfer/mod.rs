@@ -20,6 +20,7 @@ mod shared_chunks;
 mod shared_in_place;
 mod shared_read;
 mod shares;
+mod sieve;
 mod source;
 mod target;
 

@@ -298,9 +298,9 @@ impl Fetcher<'_> {
         if let (Memory::Bytes(bytes), Some(map), true) = (memory, map, conversion.is_identity()) {
             let mut done = 0;
             map.runs_at(index, (out.len() / to) as u64, |position, count| {
-                let run = &bytes[position as usize * from..][..count as usize * from];
-                out[done..][..run.len()].copy_from_slice(run);
-                done += run.len();
+                let size = count as usize * from;
+                copy_run(&bytes[position as usize * from..], &mut out[done..][..size]);
+                done += size;
             });
             return Ok(());
         }

@@ -418,7 +418,7 @@ impl<'w> Worker<'w> {
                 let run;
                 (run, rest) = rest.split_at(count as usize * to);
                 // SAFETY: no other task has these indexes, or with that these places.
-                unsafe { bytes.part(position as usize * to, run.len()) }.copy_from_slice(run);
+                copy_run(run, unsafe { bytes.part(position as usize * to, run.len()) });
             });
             return Ok(());
         }

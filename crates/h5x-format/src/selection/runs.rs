@@ -71,14 +71,22 @@ impl<'a> RunMap<'a> {
         self.clone().into_runs(first, count)
     }
 
-    /// Calls `visit` with the offset and length of each of [`runs`](Self::runs).
+    /// Calls `visit` with each of [`runs`](Self::runs), or with its parts in turn.
     #[inline]
     pub fn runs_at(&self, first: u64, count: u64, mut visit: impl FnMut(u64, u64)) {
         let count = count.min(self.count.saturating_sub(first));
-        match self.contiguous_start() {
-            _ if count == 0 => {}
-            Some(start) => visit(start + first, count),
-            None => self.runs(first, count).for_each(|(offset, length)| visit(offset, length)),
+        if let Some(start) = self.contiguous_start().filter(|_| count > 0) {
+            return visit(start + first, count);
+        }
+        let mut runs = self.runs(first, count);
+        while let Some((offset, length)) = runs.ahead {
+            visit(offset, length);
+            runs.left -= match &mut runs.pattern {
+                Pattern::Lattice(lattice) => lattice.visit_row(runs.left, &mut visit),
+                Pattern::Tree(walk) => walk.visit_row(runs.left, &mut visit),
+                Pattern::Points { .. } => 0,
+            };
+            runs.ahead = runs.piece();
         }
     }
 
@@ -233,6 +241,21 @@ impl Lattice {
         }
         run
     }
+
+    /// Visits whole runs short of the innermost axis's last. Returns their elements, at `most`.
+    #[inline(always)]
+    fn visit_row(&mut self, most: u64, visit: &mut impl FnMut(u64, u64)) -> u64 {
+        let (start, length) = (self.offset, self.length);
+        let Some(&mut Axis { step, count, ref mut position }) = self.axes.first_mut() else {
+            return 0;
+        };
+        let runs = (count - 1 - *position).min(most / length);
+        for run in 0..runs {
+            visit(start + run * step, length);
+        }
+        (self.offset, *position) = (start + runs * step, *position + runs);
+        runs * length
+    }
 }
 
 /// A position in an irregular selection.
@@ -261,6 +284,20 @@ impl<'a> TreeWalk<'a> {
         };
         self.position += run.1;
         Some(run)
+    }
+
+    /// Visits whole runs that follow in the last dimension. Returns their elements, at `most`.
+    #[inline(always)]
+    fn visit_row(&mut self, most: u64, visit: &mut impl FnMut(u64, u64)) -> u64 {
+        let ((mut bands, base, 1), mut done) = (self.siblings, 0) else { return 0 };
+        while let [band, rest @ ..] = bands
+            && band.end - band.start <= most - done
+        {
+            visit(base + band.start, band.end - band.start);
+            (bands, done) = (rest, done + band.end - band.start);
+        }
+        (self.siblings.0, self.position) = (bands, self.position + done);
+        done
     }
 
     fn count_below(&self, mut offset: u64) -> u64 {
