@@ -11,6 +11,9 @@ use crate::{Error, Result};
 /// Exponents are worked out in an `i64`.
 const MAX_EXPONENT_BITS: u8 = 60;
 
+/// A number's offset and precision have 16 bits each, so none reaches past this many bytes.
+const MAX_SIZE: usize = 16 << 10;
+
 /// How an element holds a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NumberFormat {
@@ -51,6 +54,7 @@ impl NumberFormat {
     /// `None` unless the type is a real number. A time counts as a signed integer.
     pub(crate) fn of(datatype: &Datatype) -> Option<Self> {
         let (bits, kind) = match datatype.class {
+            _ if datatype.size > MAX_SIZE => return None,
             Class::Integer(integer) if integer.signed => (integer.bits, Kind::Signed),
             Class::Integer(integer) => (integer.bits, Kind::Unsigned),
             Class::Bitfield(bits) => (bits, Kind::Bitfield),

@@ -246,7 +246,7 @@ impl ReferenceStep {
         let is_excused = self.policy == Policy::Lenient
             && self.from == ReferenceKind::Region
             && error.kind() == ErrorKind::Corrupt;
-        let target = ReferenceTarget::Region(Selection::None);
+        let target = ReferenceTarget::from(Selection::None);
         if is_excused {
             Ok(Some(Reference { target, ..Reference::object(Address::NOWHERE) }))
         } else {

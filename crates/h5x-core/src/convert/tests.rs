@@ -75,7 +75,7 @@ proptest! {
     fn long_doubles_round_once(mantissa: u64, tie in 0..64, negative: bool) {
         let exact = NumberFormat::of(&Datatype::f80(Little)).unwrap();
         let mantissas = [mantissa, mantissa | 1 << 63, (mantissa | 1 << 63) >> tie << tie, u64::MAX];
-        for exponent in [-1080, -960, -957, -150, -62, -61, 0, 126, 127, 1022, 1023, 1024] {
+        for exponent in [-1080, -1023, -1022, -150, -127, -126, 0, 126, 127, 1022, 1023, 1024] {
             let top = u128::from(negative) << 79 | ((16383 + exponent) as u128) << 64;
             for (mantissa, to) in mantissas.iter().flat_map(|&m| [(m, F32), (m, F64)]) {
                 let (source, mut wanted) = ((top | u128::from(mantissa)).to_le_bytes(), vec![0; to.size]);
@@ -192,7 +192,7 @@ fn complex_numbers_meet_compounds_and_reals() {
 
 #[test]
 fn nested_values_pass_through_a_file_and_are_released() {
-    let region = ReferenceTarget::Region(Selection::slab(&[1], &[2]));
+    let region = ReferenceTarget::from(Selection::slab(&[1], &[2]));
     assert!(frees_all_after_passing(ReferenceTarget::Object));
     assert!(!frees_all_after_passing(region), "copies of a reference may share its heap object");
 }
@@ -265,4 +265,15 @@ fn each_loss_is_named() {
     assert_eq!((losses[0], &losses[1..]), (None, &wanted[..]));
     let into_f32 = |value: i32| Loss::of(&value.to_le_bytes(), &I32, &F32);
     assert_eq!([(1 << 24) - 1, (1 << 24) + 1].map(into_f32), [None, Some(Loss::Precision)]);
+}
+
+#[test]
+fn a_number_that_is_mostly_padding_is_refused() {
+    let padded = |size| Datatype { size, ..I32 };
+    let stored = convert(&I32, &padded(16 << 10), Strict, &[-7]).unwrap();
+    assert_eq!(convert(&padded(16 << 10), &F64, Strict, &stored).unwrap(), (-7f64).to_le_bytes());
+    for (from, to) in [(padded(1 << 30), F64), (F64, padded(1 << 30))] {
+        let refusal = Conversion::new(&from, &to, Lenient).unwrap_err();
+        assert_eq!(refusal.kind(), crate::ErrorKind::Conversion);
+    }
 }
