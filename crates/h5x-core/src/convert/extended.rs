@@ -69,17 +69,23 @@ macro_rules! narrow {
         impl CastTo<$float> for Extended {
             #[inline(always)]
             fn cast(self) -> ($float, bool) {
-                let mantissa = self.0 as u64;
-                let exponent = ((self.0 >> 64) as i32 & 0x7fff) - BIAS;
-                let is_zero = mantissa == 0 && exponent == -BIAS;
-                // Here the mantissa is rounded once, and scaling it is exact.
-                let plain = $float::MIN_EXP + 64..$float::MAX_EXP - 1;
-                if !is_zero && !plain.contains(&exponent) {
+                const DIGITS: u32 = $float::MANTISSA_DIGITS;
+                const DROPPED: u32 = 64 - DIGITS;
+                let (mantissa, head) = (self.0 as u64, (self.0 >> 64) as u16);
+                let sign = u64::from(head >> 15) << (8 * size_of::<$float>() - 1);
+                // How many binades lie between it and the smallest normal number.
+                let binade = i32::from(head & 0x7fff) - BIAS - ($float::MIN_EXP - 1);
+                if !(0..$float::MAX_EXP - $float::MIN_EXP).contains(&binade) || mantissa >> 63 == 0 {
+                    if mantissa == 0 && head & 0x7fff == 0 {
+                        return ($float::from_bits(sign as _), true);
+                    }
                     return convert_exactly(self, Datatype::f80, Datatype::$float);
                 }
-                let scale = f64::from_bits(((exponent - 63 + DOUBLE_BIAS).max(1) as u64) << 52);
-                let magnitude = mantissa as $float * scale as $float;
-                (if self.0 >> SIGN & 1 == 0 { magnitude } else { -magnitude }, true)
+                let (kept, dropped) = (mantissa >> DROPPED, mantissa & ((1 << DROPPED) - 1));
+                let rounded = kept + ((dropped + (1 << (DROPPED - 1)) - 1 + (kept & 1)) >> DROPPED);
+                // The leading bit, and any carry from rounding, add to the exponent.
+                let magnitude = ((binade as u64) << (DIGITS - 1)) + rounded;
+                ($float::from_bits((sign | magnitude) as _), true)
             }
         }
     )*};
