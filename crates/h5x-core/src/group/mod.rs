@@ -3,6 +3,7 @@
 mod create;
 mod edit;
 mod links;
+mod name_filter;
 mod path;
 mod storage;
 mod summary;
@@ -15,6 +16,7 @@ use h5x_format::Link;
 pub use self::create::GroupOptions;
 pub(crate) use self::create::new_node;
 pub use self::links::Links;
+pub(crate) use self::name_filter::NameFilter;
 pub use self::path::{MAX_LINK_HOPS, Member, names as path_names, split_name as split_path};
 pub(crate) use self::storage::{PendingLink, PendingLinks, list as list_links, store_changes};
 pub use self::summary::{LinkStorage, LinkSummary};

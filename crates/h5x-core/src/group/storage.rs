@@ -9,6 +9,7 @@ use h5x_format::{
     Message, MessageBody, MessageKind, StorageInfo, SymbolTable, message_flags,
 };
 
+use super::NameFilter;
 use crate::change::LinkChange;
 use crate::file::{OpenFile, nested};
 use crate::object::{Node, State};
@@ -66,6 +67,9 @@ pub(super) fn storage(file: &OpenFile, state: &State) -> Result<Storage> {
 }
 
 fn find_stored(file: &OpenFile, state: &State, name: &[u8]) -> Result<Option<Link>> {
+    if state.stored_names.rules_out(name) {
+        return Ok(None);
+    }
     match storage(file, state)? {
         Storage::Table(None) => Ok(None),
         Storage::Table(Some(table)) => symbol_table::find(&file.store, table, name),
@@ -256,6 +260,7 @@ pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
     let store = &file.store;
     let fits_table = !std::mem::take(&mut state.leaves_table);
     state.members_gained = 0;
+    state.stored_names.add(&added);
     match storage(file, state)? {
         Storage::Table(Some(_)) | Storage::Compact(_) | Storage::Dense(..)
             if added.is_empty() && removed.is_empty() =>
@@ -263,6 +268,9 @@ pub(crate) fn store_changes(file: &OpenFile, node: &Node) -> Result<()> {
             Ok(())
         }
         Storage::Table(table) if fits_table => {
+            if table.is_none() {
+                state.stored_names = NameFilter::of(&added);
+            }
             let table = table.map_or_else(|| symbol_table::create(store), Ok)?;
             let table = symbol_table::apply(store, table, &batch(&added, &removed))?;
             file.set_message(&mut state.header, &table, 0)
@@ -353,6 +361,7 @@ fn store_afresh(
         let dense = dense::links::create(store, info.order, filters.as_ref())?;
         dense::links::apply(store, dense, &batch(&links, &[]))?;
         info.dense = Some(dense);
+        state.stored_names = NameFilter::of(&links);
     }
     file.set_message(&mut state.header, &LinkInfo(info), 0)
 }

@@ -11,7 +11,7 @@ use super::ObjectKind;
 use super::patch::write_in_place;
 use crate::attribute::PendingAttributes;
 use crate::dataset::DatasetNode;
-use crate::group::{PendingLink, PendingLinks};
+use crate::group::{NameFilter, PendingLink, PendingLinks};
 use crate::store::{BlockKind, Lease, Stage, Store};
 use crate::{Error, ErrorKind, Result};
 
@@ -36,6 +36,7 @@ pub(crate) struct State {
     pub header: ObjectHeader,
     pub blocks: SmallVec<[HeaderBlock; 2]>,
     pub links: PendingLinks,
+    pub stored_names: NameFilter,
     pub attributes: PendingAttributes,
     /// How the link count has changed since the header was last encoded.
     pub links_gained: i64,
@@ -74,6 +75,7 @@ impl State {
             header,
             blocks,
             links: PendingLinks::default(),
+            stored_names: NameFilter::default(),
             attributes: PendingAttributes::default(),
             links_gained: 0,
             loses_member: false,
