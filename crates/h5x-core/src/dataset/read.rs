@@ -5,12 +5,12 @@ use parking_lot::RwLockReadGuard;
 
 use super::Dataset;
 use super::node::DataState;
-use crate::transfer::contiguous::{self, Block};
-use crate::transfer::{ChunkView, Purpose, ReadAhead, Receiver, Request};
+use crate::transfer::contiguous::{self, Block, Extent};
+use crate::transfer::{ChunkView, Purpose, ReadAhead, Receiver, Request, only_run};
 use crate::{Conversion, Error, ErrorKind, Policy, Result, Target};
 
-/// A dataset up to this size that is already in memory is copied without a plan.
-const SMALL_DATASET: u64 = 64 << 10;
+/// One run of up to this size is read without a plan.
+const SHORT_RUN: u64 = 64 << 10;
 
 impl Dataset {
     /// Reads the selected elements, in the order of the selection.
@@ -81,7 +81,7 @@ impl Dataset {
         &self,
         selection: &Selection,
         conversion: &Conversion,
-        target: Target<'_>,
+        mut target: Target<'_>,
     ) -> Result<()> {
         if let Some(data) = self.data.virtual_data() {
             return self.read_virtual(data, selection, conversion, target);
@@ -89,12 +89,26 @@ impl Dataset {
         let file = &self.file().0;
         let state = self.settled_state()?;
         let count = selected_count(selection, &state.space)?;
-        if let (Selection::All, Layout::Contiguous { address: Some(address), .. }) =
-            (selection, &state.layout)
-            && let size @ ..=SMALL_DATASET = count * self.datatype().size as u64
-            && let Some(elements) = file.store.at_hand(*address, size)
+        let element_size = self.datatype().size as u64;
+        if let Layout::Contiguous { address: Some(address), .. } = state.layout
+            && let size @ ..=SHORT_RUN = count.saturating_mul(element_size)
         {
-            return target.receive_all(file, self.datatype(), conversion, elements);
+            if let Selection::All = selection
+                && let Some(elements) = file.store.at_hand(address, size)
+            {
+                return target.receive_all(file, self.datatype(), conversion, elements);
+            }
+            // A remote file must be told of each step, to fetch ahead.
+            if let Selection::Hyperslab(spans) = selection
+                && !file.store.is_remote()
+                && !self.data.indirect
+                && self.data.external_data().is_none()
+                && let Some((offset, _)) = only_run(spans, state.space.shape())
+                && let Some(bytes) = target.as_stored(self.datatype(), conversion, size)
+            {
+                let block = Block { store: &file.store, address, in_commit: false };
+                return block.read_at(offset * element_size, bytes);
+            }
         }
         target.receive(file, self.datatype(), conversion, count, |receiver| {
             self.read_stored(&state, Request::Selection(selection), receiver)
@@ -135,9 +149,10 @@ impl Dataset {
                 receiver,
             ),
             Layout::Contiguous { address: None, .. } | Layout::Virtual(_) => {
-                receiver.run_alone(|worker| {
-                    request.for_each_run(shape, |run| data.deliver_fill(run, worker))
-                })
+                data.read_unwritten(request, shape, receiver)
+            }
+            Layout::Chunked(layout) if layout.address.is_none() && state.chunks.is_empty() => {
+                data.read_unwritten(request, shape, receiver)
             }
             &Layout::Contiguous { address: Some(address), .. } => {
                 // Writes to the block leave this to its readers.

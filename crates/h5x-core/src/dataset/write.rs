@@ -116,10 +116,9 @@ impl DatasetNode {
         let size = self.datatype.size as u64;
         let is_new = matches!(state.layout, Layout::Contiguous { address: None, .. });
         let is_blank = is_new && self.fill_value().is_none() && request.is_distinct();
+        let is_whole = matches!(request, Request::Selection(Selection::All));
         if !matches!(state.layout, Layout::Compact(_)) {
-            let overwritten =
-                matches!(request, Request::Selection(Selection::All)) && provider.is_plain_copy();
-            self.allocate(file, state, overwritten)?;
+            self.allocate(file, state, is_whole && provider.is_plain_copy())?;
         }
         if let Some(mut writer) = state.chunk_writer(file, self) {
             return writer.write(request, provider);
@@ -138,6 +137,9 @@ impl DatasetNode {
                 contiguous::write(&extent, state.space.shape(), size, request, provider)
             }
             &mut Layout::Contiguous { address: Some(address), .. } => {
+                if is_new && is_whole {
+                    file.store.expect_writes(address, total_size(&state.space, &self.datatype)?)?;
+                }
                 let block = Block { store: &file.store, address, in_commit: self.indirect };
                 let releasing = Releasing { block, file, dataset: self };
                 let mut extent: &dyn Extent = &releasing.block;

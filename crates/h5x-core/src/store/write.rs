@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use h5x_format::Address;
 use h5x_storage::Storage;
 use parking_lot::{RwLock, RwLockWriteGuard};
@@ -30,6 +32,8 @@ pub(super) struct Pending {
     window: Vec<u8>,
     /// Whether all in the window replaces committed elements.
     window_overwrites: bool,
+    /// What the storage was last told to expect.
+    announced: Range<u64>,
     /// Changes to structures that the last commit uses, which must wait for the next.
     pub patches: Overlay<(Stage, u64)>,
     pub patch_count: u64,
@@ -143,11 +147,24 @@ impl Pending {
         overwrites: bool,
     ) -> Result<()> {
         self.cut_trailing(store)?;
+        let (region, end) = (store.regions.position(address), address + bytes.len() as u64);
+        if end > self.stored_ends[region] {
+            self.announce(store, address..end);
+        }
         let write = if overwrites { Storage::overwrite_at } else { Storage::write_at };
         store.guard(write(store.storage(), store.geometry.base + address, bytes))?;
-        let stored_end = &mut self.stored_ends[store.regions.position(address)];
-        *stored_end = (*stored_end).max(address + bytes.len() as u64);
+        self.stored_ends[region] = self.stored_ends[region].max(end);
         Ok(())
+    }
+
+    /// Tells the storage of a long `range` that is about to be written, unless it knows.
+    fn announce(&mut self, store: &Store, range: Range<u64>) {
+        let is_known = self.announced.start <= range.start && range.end <= self.announced.end;
+        let size = range.end - range.start;
+        if size >= WINDOW_SIZE as u64 && !is_known {
+            store.storage.expect_writes(store.geometry.base + range.start, size);
+            self.announced = range;
+        }
     }
 
     pub(super) fn cut_trailing(&mut self, store: &Store) -> Result<()> {
@@ -249,8 +266,9 @@ impl Store {
 
     /// Tells the storage that all of these allocated bytes are about to be written.
     pub(crate) fn expect_writes(&self, address: Address, size: u64) -> Result<()> {
-        self.changes()?.cut_trailing(self)?;
-        self.storage.expect_writes(self.geometry.base + address.0, size);
+        let pending = &mut *self.changes()?;
+        pending.cut_trailing(self)?;
+        pending.announce(self, address.0..address.0 + size);
         Ok(())
     }
 

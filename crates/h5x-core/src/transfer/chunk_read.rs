@@ -11,7 +11,7 @@ use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
 use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, WINDOW_SIZE, read_piece};
 use super::scratch::{Buffer, FilterScratch};
 use super::target::Worker;
-use super::{ChunkChanges, Receiver, Request, Run, fill_with};
+use super::{ChunkChanges, Receiver, Request};
 use crate::chunk_index::{ChunkIndex, ChunkRecord};
 use crate::dataset::DatasetNode;
 use crate::file::OpenFile;
@@ -507,16 +507,6 @@ impl BatchReader<'_> {
                 decoded.copy_to((run.offset * element_size + done) as usize, place);
                 Ok(())
             })
-        })
-    }
-}
-
-impl DatasetNode {
-    /// Delivers elements that were never written.
-    pub(crate) fn deliver_fill(&self, run: Run, worker: &mut Worker<'_>) -> Result<()> {
-        worker.deliver(run.index, run.length, |_, place| {
-            fill_with(place, self.fill_value());
-            Ok(())
         })
     }
 }

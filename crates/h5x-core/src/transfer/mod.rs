@@ -23,6 +23,7 @@ mod shares;
 mod sieve;
 mod source;
 mod target;
+mod unwritten;
 
 use h5x_format::Selection;
 
@@ -31,7 +32,7 @@ pub(crate) use self::chunk_read::{ChunkView, Tools};
 pub(crate) use self::chunk_resize::beyond;
 pub(crate) use self::chunk_write::{BUFFERED_CHUNK_BUDGET, ChunkChanges, ChunkWriter};
 pub(crate) use self::direct::Gatherer;
-pub(crate) use self::read_ahead::ReadAhead;
+pub(crate) use self::read_ahead::{ReadAhead, only_run};
 pub(crate) use self::shares::{Part, Places};
 pub(crate) use self::source::Provider;
 pub use self::source::Source;

@@ -82,7 +82,7 @@ impl ReadAhead {
 
 /// The offset and length of a hyperslab that is one run inside `shape`, and not empty.
 #[inline]
-fn only_run(spans: &[Span], shape: &[u64]) -> Option<(u64, u64)> {
+pub(crate) fn only_run(spans: &[Span], shape: &[u64]) -> Option<(u64, u64)> {
     if spans.len() != shape.len() {
         return None;
     }

@@ -156,15 +156,24 @@ impl<'a> Target<'a> {
         conversion: &Conversion,
         elements: &[u8],
     ) -> Result<()> {
-        if let (Memory::Bytes(bytes), None) = (&mut self.memory, self.selection)
-            && bytes.len() == elements.len()
-            && conversion.is_identity()
-            && conversion.from() == stored
-        {
-            bytes.whole().copy_from_slice(elements);
+        if let Some(bytes) = self.as_stored(stored, conversion, elements.len() as u64) {
+            bytes.copy_from_slice(elements);
             return Ok(());
         }
         self.convert_all(file, stored, conversion, elements)
+    }
+
+    /// The memory, if it takes just `size` bytes of elements of the type `stored`, as they are.
+    #[inline]
+    pub(crate) fn as_stored(
+        &mut self,
+        stored: &Datatype,
+        conversion: &Conversion,
+        size: u64,
+    ) -> Option<&mut [u8]> {
+        let (Memory::Bytes(bytes), None) = (&mut self.memory, self.selection) else { return None };
+        let is_copy = conversion.is_identity() && conversion.from() == stored;
+        (is_copy && bytes.len() as u64 == size).then(|| bytes.whole())
     }
 
     fn convert_all(
