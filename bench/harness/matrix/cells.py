@@ -28,7 +28,9 @@ RUNNERS = {
     "Python": (Library(SCRIPT, (DIRECT,)), H5PY),
 }
 INTERFACES = (*RUNNERS, COLD, COMMAND)
-REPEATS = {"tiny": 30, "large": 6}
+REPEATS = {"tiny": 30, "large": 12}
+# A first run happens once in a process, so the best of this many processes counts.
+COLD_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,11 @@ def run(library: Library, operation: str, file: Path, repeat: int) -> Measuremen
     return measurement
 
 
+def first_run(library: Library, known: Measurement, operation: str, file: Path) -> float:
+    others = (run(library, operation, file, 1) for _ in range(COLD_REPEATS - 1))
+    return min(each.seconds[0] for each in (known, *others) if each)
+
+
 def command_for(operation: str, file: Path) -> Tool | None:
     """The tools can select strides, but not lists or points."""
     key = feature_of(file)[1] if operation != "read-file" else ()
@@ -110,7 +117,8 @@ def measure(
             ours = None
         yield Cell(subject, interface, size, ours.best if ours else None, stock.best)
         if interface == "C":
-            yield Cell(subject, COLD, size, ours.seconds[0] if ours else None, stock.seconds[0])
+            first = first_run(library, ours, operation, file) if ours else None
+            yield Cell(subject, COLD, size, first, first_run(baseline, stock, operation, file))
     if COMMAND in interfaces and (tool := command_for(operation, file)):
         if seconds := time_command(tool, LIBHDF5, repeat):
             yield Cell(subject, COMMAND, size, time_command(tool, H5X, repeat), seconds)
