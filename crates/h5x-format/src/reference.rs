@@ -28,9 +28,15 @@ pub enum ReferenceTarget {
     /// The object itself.
     Object,
     /// Some elements of a dataset.
-    Region(Selection),
+    Region(Box<Selection>),
     /// The attribute with this name.
     Attribute(Vec<u8>),
+}
+
+impl From<Selection> for ReferenceTarget {
+    fn from(region: Selection) -> Self {
+        Self::Region(region.into())
+    }
 }
 
 /// A revised reference as an element of a dataset or attribute holds it.
@@ -89,9 +95,11 @@ impl Reference {
     /// About the bytes that it takes in memory.
     pub fn memory_size(&self) -> usize {
         let target = match &self.target {
-            ReferenceTarget::Region(region @ (Selection::Points(_) | Selection::Blocks(_))) => {
+            ReferenceTarget::Region(region) => {
+                let is_list = matches!(**region, Selection::Points(_) | Selection::Blocks(_));
+                let entries = if is_list { region.block_count(&[]) as usize } else { 0 };
                 let entry = size_of::<u64>() * region.rank().unwrap_or(1);
-                (region.block_count(&[]) as usize).saturating_mul(entry)
+                entries.saturating_mul(entry).saturating_add(size_of::<Selection>())
             }
             ReferenceTarget::Attribute(name) => name.len(),
             _ => 0,
@@ -107,7 +115,7 @@ impl Reference {
     /// Decodes the heap object of an original region reference.
     pub fn decode_region(r: &mut Reader<'_>) -> Result<Self> {
         let address = r.defined_address()?;
-        Ok(Self { address, file: None, target: ReferenceTarget::Region(Selection::decode(r)?) })
+        Ok(Self { address, file: None, target: ReferenceTarget::from(Selection::decode(r)?) })
     }
 
     /// Encodes the heap object of an original reference to a region of the dataset at `address`.
@@ -141,7 +149,7 @@ impl Reference {
             REGION => {
                 // The selection states its own size and rank.
                 r.skip(8)?;
-                ReferenceTarget::Region(Selection::decode(r)?)
+                ReferenceTarget::from(Selection::decode(r)?)
             }
             ATTRIBUTE => ReferenceTarget::Attribute(decode_name(r)?),
             _ => return Err(r.corrupt(format!("reference type {kind} is unknown"))),
@@ -206,7 +214,7 @@ mod tests {
     #[test]
     fn every_kind_of_block_round_trips() {
         let widths = Widths::new(4, 4).unwrap();
-        let region = ReferenceTarget::Region(Selection::slab(&[1, 2], &[3, 4]));
+        let region = ReferenceTarget::from(Selection::slab(&[1, 2], &[3, 4]));
         for target in [ReferenceTarget::Object, region, ReferenceTarget::Attribute(b"a".into())] {
             for file in [None, Some(b"other.h5".to_vec())] {
                 let reference = Reference { address: Address(800), file, target: target.clone() };

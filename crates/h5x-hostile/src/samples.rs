@@ -146,7 +146,7 @@ fn references(root: &Group) {
         target: target_part,
         ..Reference::object(target.address().unwrap())
     };
-    let regions = selections().map(ReferenceTarget::Region);
+    let regions = selections().map(ReferenceTarget::from);
     let others = [ReferenceTarget::Object, ReferenceTarget::Attribute(b"a".into())];
     for (name, kind, targets) in [
         ("objects", ReferenceKind::Object, &others[..1]),

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Range, RangeFrom, RangeFull, RangeInclusive, RangeTo};
 use std::ops::{RangeToInclusive, Sub};
 
-use h5x_core::format::{self, Dataspace, Dims, Points, Span, Spans};
+use h5x_core::format::{self, Dataspace, Dims, Operation, Points, Span, Spans};
 use h5x_core::{Error, ErrorKind, Result};
 use ndarray::{Dimension, SliceInfo, SliceInfoElem};
 
@@ -241,9 +241,6 @@ pub struct Selection {
     rest: Vec<(Operation, Selection)>,
 }
 
-type Operation =
-    fn(&format::Selection, &format::Selection, &[u64]) -> Result<format::Selection, String>;
-
 #[derive(Clone, Debug)]
 enum Term {
     Axes(Vec<SliceInfoElem>),
@@ -326,7 +323,7 @@ impl Slice for Selection {
         let mut selection = first.selection;
         for (operation, other) in &self.rest {
             let other = Resolved::of(other, shape)?.selection;
-            selection = operation(&selection, &other, shape).map_err(shape_error)?;
+            selection.apply(*operation, &other, shape).map_err(shape_error)?;
         }
         let shape = Dims::from_slice(&[selection.count(shape)]);
         *out = Resolved { selection, shape, reversed: 0 };
@@ -340,7 +337,7 @@ macro_rules! operators {
             type Output = Self;
 
             fn $method(mut self, other: S) -> Self {
-                self.rest.push((format::Selection::$operation, other.into()));
+                self.rest.push((Operation::$operation, other.into()));
                 self
             }
         }
@@ -348,8 +345,8 @@ macro_rules! operators {
 }
 
 operators!(
-    BitOr bitor union,
-    BitAnd bitand intersection,
-    Sub sub difference,
-    BitXor bitxor symmetric_difference
+    BitOr bitor Union,
+    BitAnd bitand Intersection,
+    Sub sub Difference,
+    BitXor bitxor SymmetricDifference
 );

@@ -98,3 +98,22 @@ fn scales_attach_and_detach() -> Result<()> {
     assert_eq!(data.attr_names()?, ["DIMENSION_LABELS"]);
     Ok(())
 }
+
+#[test]
+fn names_stay_taken_as_a_new_group_changes_its_storage() -> Result<()> {
+    for format in [FormatVersion::Earliest, FormatVersion::V18] {
+        let file = File::with_options().format(format).create_in_memory()?;
+        let group = file.create_group("g")?;
+        let mut held = 0..0;
+        for next in [0..40, 0..80, 78..80, 78..83, 78..120] {
+            (held.start..next.start).try_for_each(|n| group.unlink(format!("n{n}")))?;
+            (held.end..next.end).try_for_each(|n| group.link_soft("/", format!("n{n}")))?;
+            file.flush()?;
+            held = next;
+            for n in 0..130 {
+                assert_eq!(group.link_exists(format!("n{n}")), held.contains(&n), "{n}");
+            }
+        }
+    }
+    Ok(())
+}

@@ -106,3 +106,29 @@ fn rows_are_appended() -> Result<()> {
     assert_eq!((dataset.max_shape(), dataset.fill_value()?), (vec![None, Some(2)], Some(-1)));
     Ok(())
 }
+
+#[test]
+fn a_long_chain_of_unions_reads_in_order() -> Result<()> {
+    let values = Array2::from_shape_fn((300, 2), |(y, x)| 2 * y + x);
+    let dataset = File::create_in_memory()?.new_dataset_builder().with_data(&values).create("d")?;
+    let mut rows: Vec<usize> = (0..200).map(|n| n * n % 293).collect();
+    let union = rows.iter().fold(Selection::none(), |union, &row| union | s![row, ..]);
+    rows.sort_unstable();
+    rows.dedup();
+    let wanted: Vec<_> = rows.iter().flat_map(|row| [2 * row, 2 * row + 1]).collect();
+    assert_eq!(dataset.read_slice_raw::<usize>(&union)?, wanted);
+    let outside = dataset.read_slice_raw::<usize>(union | s![300..301, ..]);
+    assert_eq!(outside.unwrap_err().kind(), ErrorKind::Shape);
+    Ok(())
+}
+
+#[test]
+fn a_large_dataset_that_was_never_written_reads_as_its_fill_value() -> Result<()> {
+    let file = File::create_in_memory()?;
+    let new = || file.new_dataset::<i16>().shape((1501, 1001)).fill_value(-3i16);
+    for dataset in [new().create("contiguous")?, new().chunk((70, 70)).create("chunked")?] {
+        assert!(dataset.read_raw::<i16>()? == vec![-3; 1501 * 1001]);
+        assert!(dataset.read_slice_raw::<f64>(s![..;2, 1..])? == vec![-3.0; 751 * 1000]);
+    }
+    Ok(())
+}

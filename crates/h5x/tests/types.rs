@@ -143,3 +143,14 @@ fn references_lead_back() -> Result<()> {
     assert_eq!(file.dereference(&Reference::default()).unwrap_err().kind(), ErrorKind::NotFound);
     Ok(())
 }
+
+#[test]
+fn a_stored_boolean_without_a_name_is_true() -> Result<()> {
+    let file = File::create_in_memory()?;
+    let flags = file.new_dataset::<bool>().shape(4).chunk(4).create("flags")?;
+    flags.write_chunk(&[0], &[0, 1, 2, 0xff], 0)?;
+    let as_bytes = |flags: Vec<bool>| flags.into_iter().map(u8::from).collect::<Vec<_>>();
+    assert_eq!(as_bytes(flags.read_raw()?), [0, 1, 1, 1]);
+    round_trip(&[[true, false], [false, true]])?;
+    round_trip(&[vec![true, false, true], vec![]])
+}

@@ -37,7 +37,7 @@ fn refer(
 }
 
 fn region_of(space: hid_t) -> Result<ReferenceTarget> {
-    Ok(ReferenceTarget::Region(id::get::<Space>(space)?.stored_selection().clone()))
+    Ok(ReferenceTarget::from(id::get::<Space>(space)?.stored_selection().clone()))
 }
 
 /// A new dataspace id: that of `dataset`, with the selection that `target` holds.
@@ -48,7 +48,7 @@ fn open_region(dataset: &Location, target: ReferenceTarget) -> Result<hid_t> {
     let extent = dataset.object().clone().into_dataset()?.space()?;
     let fits = selection.rank().is_none_or(|rank| rank == extent.rank());
     ensure!(fits, REFERENCE, CANTDECODE, "the region and its dataset differ in rank");
-    Ok(id::register(Space::with_selection(extent, selection)))
+    Ok(id::register(Space::with_selection(extent, *selection)))
 }
 
 /// The kind of an object that some link still leads to.

@@ -139,7 +139,7 @@ fn references(group: &Group, grid: &Dataset) {
     let targets = [
         Reference::object(group.dataset(b"bytes").unwrap().address().unwrap()),
         Reference::object(group.address().unwrap()),
-        to_grid(ReferenceTarget::Region(Selection::slab(&[1, 2], &[2, 2]))),
+        to_grid(ReferenceTarget::from(Selection::slab(&[1, 2], &[2, 2]))),
         to_grid(ReferenceTarget::Attribute(b"m/s".into())),
     ];
     let handles = targets.map(|target| arena.push_reference(target)).concat();

@@ -197,7 +197,7 @@ impl HeapSource for Translating<'_, '_> {
             // The heap object that said where the reference leads is gone.
             Err(error) if error.kind() == ErrorKind::Corrupt => {
                 let target = match kind {
-                    ReferenceKind::Region => ReferenceTarget::Region(Selection::None),
+                    ReferenceKind::Region => ReferenceTarget::from(Selection::None),
                     _ => ReferenceTarget::Object,
                 };
                 Ok(Some(Reference { address: self.copies.nowhere(self.file), file: None, target }))

@@ -75,6 +75,26 @@ impl Selection {
         self.combine(other, shape, Operation::SymmetricDifference)
     }
 
+    /// Becomes the result of a set operation. A chain of unions is cheapest this way.
+    ///
+    /// # Errors
+    /// Those of [`union`](Self::union).
+    pub fn apply(
+        &mut self,
+        operation: Operation,
+        other: &Self,
+        shape: &[u64],
+    ) -> Result<(), String> {
+        if let (Operation::Union, Self::Blocks(_), Self::Hyperslab(_)) = (operation, &*self, other)
+        {
+            self.check(shape)?;
+            other.check(shape)?;
+            return self.include(other);
+        }
+        *self = self.combine(other, shape, operation)?;
+        Ok(())
+    }
+
     fn combine(&self, other: &Self, shape: &[u64], operation: Operation) -> Result<Self, String> {
         self.check(shape)?;
         other.check(shape)?;

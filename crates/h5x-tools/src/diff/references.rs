@@ -80,7 +80,7 @@ impl Targets {
         let Some(reference) = reference else { return Ok(End::Null) };
         if reference.address == Address::NOWHERE {
             // A lenient read gives a lost region this address, and some writers a null reference.
-            let is_lost = reference.target == ReferenceTarget::Region(Selection::None);
+            let is_lost = reference.target == ReferenceTarget::from(Selection::None);
             return Ok(if is_lost { End::Nowhere } else { End::Null });
         }
         // A new error, so that it names what holds the reference.

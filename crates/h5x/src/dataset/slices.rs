@@ -1,7 +1,7 @@
 //! Reading and writing part of a dataset.
 
 use h5x_core::Result;
-use h5x_core::format::{Dims, ReferenceTarget, Selection};
+use h5x_core::format::{Dims, Selection};
 use ndarray::{Array, Array1, Array2, ArrayD, Dimension};
 
 use super::Dataset;
@@ -104,7 +104,7 @@ impl Dataset {
     /// A reference to some of this dataset's elements, to store in the same file.
     pub fn region_reference(&self, slice: impl Slice) -> Result<RegionReference> {
         let region = self.located(|| self.select_forwards(slice))?;
-        self.reference_to(ReferenceTarget::Region(region)).map(RegionReference)
+        self.reference_to(region.into()).map(RegionReference)
     }
 
     fn select_forwards(&self, slice: impl Slice) -> Result<Selection> {

@@ -36,7 +36,7 @@ pub const unsafe fn layout<T>(mut fields: &[Field]) -> Layout<T> {
     let mut packed_size = 0;
     while let [field, rest @ ..] = fields {
         match field.kind {
-            Kind::Encoded => return Layout::ENCODED,
+            Kind::Encoded | Kind::Flags => return Layout::ENCODED,
             Kind::Padded => {}
             Kind::Packed => packed_size += field.size,
         }

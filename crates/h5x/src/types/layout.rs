@@ -18,6 +18,8 @@ pub struct Layout<T> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
     Encoded,
+    /// Any value is bytes, and any bytes that are each 0 or 1 are a value.
+    Flags,
     /// Any bytes are a value, but a value's padding may be uninitialised.
     Padded,
     /// Any bytes are a value, and any value is bytes.
@@ -35,7 +37,7 @@ impl<T> Layout<T> {
     }
 
     pub(crate) const fn is_plain(&self) -> bool {
-        !matches!(self.kind, Kind::Encoded)
+        matches!(self.kind, Kind::Padded | Kind::Packed)
     }
 
     pub(crate) const fn is_packed(&self) -> bool {
@@ -48,6 +50,10 @@ impl<T: bytemuck::Pod> Layout<T> {
     pub const PLAIN: Self = Self { kind: Kind::Packed, owner: PhantomData };
 }
 
+impl Layout<bool> {
+    pub(super) const FLAG: Self = Self { kind: Kind::Flags, owner: PhantomData };
+}
+
 impl<T: H5Type, const N: usize> Layout<[T; N]> {
     // SAFETY: an array adds no byte to those of its elements.
     pub(super) const OF_ARRAY: Self = unsafe { Self::new(T::LAYOUT.kind) };
@@ -56,10 +62,10 @@ impl<T: H5Type, const N: usize> Layout<[T; N]> {
 /// The elements of `values`, if those are their own bytes.
 #[inline]
 pub(crate) fn bytes_of<T: H5Type>(values: &[T]) -> Option<&[u8]> {
-    // SAFETY: every byte of a packed type is initialised.
+    // SAFETY: every byte of these kinds of type is initialised.
     let view =
         || unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) };
-    T::LAYOUT.is_packed().then(view)
+    matches!(T::LAYOUT.kind, Kind::Packed | Kind::Flags).then(view)
 }
 
 /// The elements of `values`, if those are their own bytes.
@@ -91,7 +97,7 @@ pub(crate) fn read_new<T: H5Type>(
     fill_bytes: impl FnOnce(&mut [u8]) -> Result<()>,
     fill_values: impl FnOnce(&mut [T]) -> Result<()>,
 ) -> Result<Vec<T>> {
-    if !T::LAYOUT.is_plain() {
+    if let Kind::Encoded = T::LAYOUT.kind {
         let mut values = buffer::with_capacity(count)?;
         values.resize_with(count as usize, T::placeholder);
         return fill_values(&mut values).map(|()| values);
@@ -99,8 +105,13 @@ pub(crate) fn read_new<T: H5Type>(
     let mut memory = zeroed::<T>(count)?;
     let (start, size) = (memory.as_mut_ptr().cast(), size_of_val(memory.as_slice()));
     // SAFETY: the memory was allocated as zeros, and no value has been written to it.
-    fill_bytes(unsafe { std::slice::from_raw_parts_mut(start, size) })?;
+    let bytes = unsafe { std::slice::from_raw_parts_mut(start, size) };
+    fill_bytes(bytes)?;
+    if matches!(T::LAYOUT.kind, Kind::Flags) && bytes.iter().fold(0, |all, byte| all | byte) > 1 {
+        bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+    }
     let mut memory = ManuallyDrop::new(memory);
-    // SAFETY: any bytes are a value of a plain type, whose layout `MaybeUninit` shares.
+    // SAFETY: flags are now 0 or 1, and any bytes are a value of a plain type. `MaybeUninit`
+    // shares the layout of both.
     Ok(unsafe { Vec::from_raw_parts(memory.as_mut_ptr().cast(), memory.len(), memory.capacity()) })
 }

@@ -70,6 +70,8 @@ fn parts<T: H5Type>() -> Datatype {
 }
 
 impl H5Type for bool {
+    const LAYOUT: Layout<Self> = Layout::FLAG;
+
     fn datatype() -> Datatype {
         static TYPE: LazyLock<Datatype> =
             LazyLock::new(|| enum_type(&[("FALSE", 0i8), ("TRUE", 1)]));

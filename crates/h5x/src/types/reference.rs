@@ -25,7 +25,7 @@ impl Reference {
     /// The selected elements, if it points to a region.
     pub fn region(&self) -> Option<Selection> {
         match &self.0.as_ref()?.target {
-            ReferenceTarget::Region(region) => Some(region.clone().into()),
+            ReferenceTarget::Region(region) => Some((**region).clone().into()),
             _ => None,
         }
     }

@@ -95,7 +95,7 @@ fn references_are_compared_by_target() {
     });
     nameless.expect("", 1);
     let regions = Files::new(|root, side| {
-        let region = ReferenceTarget::Region(Selection::slab(&[side as u64], &[2]));
+        let region = ReferenceTarget::from(Selection::slab(&[side as u64], &[2]));
         refer(root, &array(I32, 0..4).store(root, "d"), region);
     });
     regions.expect("", 1);
@@ -138,7 +138,7 @@ fn a_reference_that_leads_nowhere_equals_only_another() {
 #[test]
 fn a_region_whose_record_is_gone_leads_nowhere() {
     let files = Files::new(|root, _| {
-        let target = ReferenceTarget::Region(Selection::slab(&[1], &[2]));
+        let target = ReferenceTarget::from(Selection::slab(&[1], &[2]));
         let address = array(I32, 0..4).store(root, "d").address().unwrap();
         let reference = Reference { target, ..Reference::object(address) };
         array(Datatype::reference(ReferenceKind::Region), [reference]).store(root, "r");

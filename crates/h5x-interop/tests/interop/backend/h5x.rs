@@ -416,7 +416,7 @@ impl ArenaHeap<'_> {
         let (path, target) = match pointer {
             Pointer::Object(path) => (*path, ReferenceTarget::Object),
             Pointer::Region(Region(pick)) => {
-                (REFERENT, ReferenceTarget::Region(selection(pick, &REFERENT_SHAPE)?))
+                (REFERENT, ReferenceTarget::from(selection(pick, &REFERENT_SHAPE)?))
             }
             Pointer::Attribute(name) => (REFERENT, ReferenceTarget::Attribute(name.clone().into())),
         };
