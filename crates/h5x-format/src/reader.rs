@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
 
     /// An integer of `width` bytes, or `None` if all its bits are set.
     #[inline]
-    pub fn optional_uint(&mut self, width: usize) -> Result<Option<u64>> {
+    pub(crate) fn optional_uint(&mut self, width: usize) -> Result<Option<u64>> {
         Ok(Some(self.uint(width)?).filter(|&value| value != all_ones(width)))
     }
 
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
 
     /// An address that must not be the undefined one.
     #[inline]
-    pub fn defined_address(&mut self) -> Result<Address> {
+    pub(crate) fn defined_address(&mut self) -> Result<Address> {
         self.address()?.ok_or_else(|| self.corrupt("a required address is undefined"))
     }
 

@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
 
     /// An integer of `width` bytes, with all bits set for `None`.
     #[inline]
-    pub fn optional_uint(&mut self, value: Option<u64>, width: usize) {
+    pub(crate) fn optional_uint(&mut self, value: Option<u64>, width: usize) {
         match value {
             Some(value) => self.uint(value, width),
             None => self.out.resize(self.out.len() + width, 0xff),
@@ -157,7 +157,7 @@ impl<'a> Writer<'a> {
 
     /// Replaces a 16-bit integer written earlier at `position`.
     #[inline]
-    pub fn patch_u16(&mut self, position: usize, value: u16) {
+    pub(crate) fn patch_u16(&mut self, position: usize, value: u16) {
         self.out[self.start + position..][..2].copy_from_slice(&value.to_le_bytes());
     }
 

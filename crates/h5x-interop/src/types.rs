@@ -20,8 +20,6 @@ pub const SELECT_SET: c_int = 0;
 pub const SCALAR: c_int = 0;
 /// `H5T_COMPOUND`.
 pub const COMPOUND: c_int = 6;
-/// `H5T_CSET_UTF8`.
-pub const UTF8: c_int = 1;
 /// `H5_INDEX_NAME`.
 pub const BY_NAME: c_int = 0;
 /// `H5_INDEX_CRT_ORDER`.

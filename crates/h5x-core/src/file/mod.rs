@@ -254,7 +254,7 @@ impl File {
     }
 
     /// The options that the file was opened with.
-    pub fn open_options(&self) -> &OpenOptions {
+    pub(crate) fn open_options(&self) -> &OpenOptions {
         &self.0.options
     }
 

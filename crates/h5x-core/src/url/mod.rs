@@ -59,7 +59,7 @@ impl<'a> Url<'a> {
     }
 
     /// Whether requests for both go to one server, so that keys for one may serve the other.
-    pub fn shares_server_with(self, other: Self) -> bool {
+    pub(crate) fn shares_server_with(self, other: Self) -> bool {
         self.scheme == other.scheme && (!self.is_web() || self.parts().0 == other.parts().0)
     }
 

@@ -80,13 +80,13 @@ impl DoublingTable {
     }
 
     /// The bits in an offset.
-    pub fn offset_bits(self) -> u32 {
+    pub(crate) fn offset_bits(self) -> u32 {
         self.offset_bits
     }
 
     /// The bytes in a stored offset.
     #[inline]
-    pub fn offset_width(self) -> usize {
+    pub(crate) fn offset_width(self) -> usize {
         self.offset_bits.div_ceil(8) as usize
     }
 
@@ -113,7 +113,7 @@ impl DoublingTable {
     }
 
     /// How many of the entries in `rows` rows are direct blocks.
-    pub fn direct_entries(self, rows: u32) -> usize {
+    pub(crate) fn direct_entries(self, rows: u32) -> usize {
         self.entries(rows.min(self.direct_rows()))
     }
 
