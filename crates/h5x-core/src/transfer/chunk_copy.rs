@@ -2,7 +2,8 @@
 
 use h5x_format::{ChunkIndexKind, Dims};
 
-use super::chunk_read::{ChunkView, Tools};
+use super::chunk_read::Tools;
+use super::chunk_view::ChunkView;
 use super::chunk_write::{ChunkWriter, Slot};
 use super::scratch::Buffer;
 use crate::chunk_index::ChunkRecord;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use h5x_format::{ChunkIndexKind, Dataspace, Dims, Selection};
 
 use super::chunk_plan::for_each_batch;
-use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView, Tools};
+use super::chunk_read::Tools;
+use super::chunk_view::{CHUNKS_PER_BATCH, ChunkView};
 use super::chunk_write::Slot;
 use super::{ChunkWriter, Request};
 use crate::chunk_index::ChunkRecord;

@@ -9,7 +9,8 @@ use std::sync::atomic::Ordering;
 use h5x_format::{Address, ChunkIndexKind, ChunkedLayout, Dataspace, Dims};
 
 use super::chunk_plan::{Batch, Piece, for_each_batch};
-use super::chunk_read::{ChunkView, Tools};
+use super::chunk_read::Tools;
+use super::chunk_view::ChunkView;
 use super::contiguous::{Block, Extent};
 use super::scratch::Buffer;
 use super::source::{Binding, Fetcher};

@@ -1,7 +1,7 @@
 //! Writes just the selected bytes, since other ranks may be writing those between them.
 
 use super::chunk_plan::for_each_batch;
-use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView};
+use super::chunk_view::{CHUNKS_PER_BATCH, ChunkView};
 use super::contiguous::WINDOW_SIZE;
 use super::scratch::Buffer;
 use super::source::{Binding, Fetcher};

@@ -8,6 +8,7 @@ mod chunk_copy;
 mod chunk_plan;
 mod chunk_read;
 mod chunk_resize;
+mod chunk_view;
 mod chunk_write;
 pub(crate) mod contiguous;
 pub(crate) mod direct;
@@ -28,8 +29,9 @@ mod unwritten;
 use h5x_format::Selection;
 
 pub(crate) use self::chunk_copy::StoredChunk;
-pub(crate) use self::chunk_read::{ChunkView, Tools};
+pub(crate) use self::chunk_read::Tools;
 pub(crate) use self::chunk_resize::beyond;
+pub(crate) use self::chunk_view::ChunkView;
 pub(crate) use self::chunk_write::{BUFFERED_CHUNK_BUDGET, ChunkChanges, ChunkWriter};
 pub(crate) use self::direct::Gatherer;
 pub(crate) use self::read_ahead::{ReadAhead, only_run};

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use h5x_format::Dims;
 
-use super::chunk_read::{ChunkView, Tools};
+use super::chunk_read::Tools;
+use super::chunk_view::ChunkView;
 use super::direct::Gatherer;
 use super::parcel::Deliveries;
 use super::scratch::Buffer;

@@ -9,7 +9,7 @@ use h5x_format::{Address, Dims, Selection};
 
 use super::Request;
 use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
-use super::chunk_read::{CHUNKS_PER_BATCH, ChunkView};
+use super::chunk_view::{CHUNKS_PER_BATCH, ChunkView};
 use super::parcel::{self, Deliveries};
 use super::source::{Binding, Fetcher, Provider};
 use crate::chunk_index::ChunkRecord;
