@@ -36,6 +36,9 @@ impl<T: Copy + Ord> Overlay<T> {
     /// Lays `bytes` over whatever is at `address`. Runs that overlap are parts of one structure,
     /// and become one run with the greatest of their tags.
     pub(super) fn insert(&mut self, address: u64, bytes: &[u8], mut tag: T) {
+        if bytes.is_empty() {
+            return;
+        }
         let starts: Vec<u64> =
             self.overlapping(address, bytes.len()).map(|(start, _)| start).collect();
         let start = starts.last().map_or(address, |&first| first.min(address));
@@ -108,5 +111,13 @@ mod tests {
         let mut buffer = *b"..........";
         overlay.apply(0, &mut buffer);
         assert_eq!(&buffer, b".acaab.bb.");
+    }
+
+    #[test]
+    fn an_empty_run_hides_nothing() {
+        let mut overlay = Overlay::default();
+        overlay.insert(1, b"aaa", 0);
+        (0..6).for_each(|address| overlay.insert(address, b"", 1));
+        assert_eq!(overlay.runs().collect::<Vec<_>>(), [(1, &b"aaa"[..], 0)]);
     }
 }
