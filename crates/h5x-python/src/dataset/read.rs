@@ -79,7 +79,7 @@ impl<'py> Open<'_, 'py> {
         match region.as_super().get().0.as_ref().map(|it| (it.address, &it.target)) {
             Some((address, ReferenceTarget::Region(selection))) if address == self.base.address => {
                 selection.check(shape).map_err(PyValueError::new_err)?;
-                Ok(Index::of(selection.clone(), region_shape(selection, shape)))
+                Ok(Index::of(Selection::clone(selection), region_shape(selection, shape)))
             }
             _ => Err(PyValueError::new_err("the reference does not point into this dataset")),
         }
