@@ -9,6 +9,7 @@ use super::column::{Columns, Lane};
 use super::extended::Extended;
 use super::number::{Kind, NumberFormat};
 use super::packing::Packing;
+use super::short_float::ShortFloat;
 
 /// The bytes of each buffer through which the fields of records pass.
 const TILE_SIZE: usize = 1024;
@@ -27,6 +28,9 @@ pub(super) struct Cast {
     swap_target: bool,
     unpack: Option<Packing>,
     pack: Option<Packing>,
+    /// The source or the target, if the kernel sees an `f64` in its place.
+    widen: Option<ShortFloat>,
+    narrow: Option<ShortFloat>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +88,26 @@ impl Machine {
 impl Cast {
     /// `None` unless there is a kernel for this pair.
     pub(super) fn new(from: &NumberFormat, to: &NumberFormat) -> Option<Self> {
+        Self::direct(from, to).or_else(|| Self::through_f64(from, to))
+    }
+
+    fn through_f64(from: &NumberFormat, to: &NumberFormat) -> Option<Self> {
+        let [widen, narrow] = [from, to]
+            .map(|it| ShortFloat::of(it).filter(|_| Machine::of(it) != Some(Machine::F32)));
+        let digits = match from.kind {
+            Kind::Float(float) => u32::from(float.mantissa_bits) + 1,
+            _ => from.bits.precision.into(),
+        };
+        // Rounding twice may miss the nearest value, and a change of byte order keeps a NaN's bits.
+        if digits > f64::MANTISSA_DIGITS || from.has_layout_of(to) {
+            return None;
+        }
+        let seen =
+            |short: Option<_>, format| if short.is_some() { &NumberFormat::F64 } else { format };
+        Some(Self { widen, narrow, ..Self::direct(seen(widen, from), seen(narrow, to))? })
+    }
+
+    fn direct(from: &NumberFormat, to: &NumberFormat) -> Option<Self> {
         let ((from, unpack), (to, pack)) = (Packing::split(from), Packing::split(to));
         let (source, target) = (Machine::of(&from)?, Machine::of(&to)?);
         let foreign = |n: &NumberFormat| n.size > 1 && n.bits.order != ByteOrder::NATIVE;
@@ -98,36 +122,81 @@ impl Cast {
         }
         let kernel =
             if source == target { same_size_kernel(from.size) } else { kernel(source, target)? };
-        Some(Self { kernel, from_size, to_size, swap_source, swap_target, unpack, pack })
+        let (widen, narrow) = (None, None);
+        Some(Self {
+            kernel,
+            from_size,
+            to_size,
+            swap_source,
+            swap_target,
+            unpack,
+            pack,
+            widen,
+            narrow,
+        })
     }
 
     /// Converts every field, and says whether all values fitted.
     pub(super) fn run(&self, columns: &mut Columns<'_>) -> bool {
         let (from_size, to_size) = (self.from_size.into(), self.to_size.into());
-        let is_one_step = !self.swap_target && self.unpack.or(self.pack).is_none();
+        let is_one_step = !self.swap_target
+            && self.unpack.or(self.pack).is_none()
+            && self.widen.or(self.narrow).is_none();
         if is_one_step && columns.are_packed(from_size, to_size) {
             return (self.kernel)(columns.source, columns.target, self.swap_source);
         }
+        let source_size = self.widen.map_or(from_size, ShortFloat::size);
+        let target_size = self.narrow.map_or(to_size, ShortFloat::size);
         let rows = TILE_SIZE / from_size.max(to_size);
         let (from, to) = (columns.from, columns.to);
-        let (mut first, mut second, mut fitted) = ([0; TILE_SIZE], [0; TILE_SIZE], true);
+        let (mut tile, mut fitted) = (Tile { buffers: [[0; _]; 2], current: 0, size: 0 }, true);
         let sources = columns.source.chunks(rows * from.stride);
         for (source, target) in sources.zip(columns.target.chunks_mut(rows * to.stride)) {
             let count = source.len() / from.stride;
-            let gathered = &mut first[..count * from_size];
-            Columns { source, target: gathered, from, to: Lane::packed(from_size) }.copy(from_size);
-            let mut converted = &mut second[..count * to_size];
-            self.unpack.inspect(|packing| packing.unpack(gathered, self.swap_source));
-            fitted &= (self.kernel)(gathered, converted, self.swap_source && self.unpack.is_none());
-            fitted &= self.pack.is_none_or(|packing| packing.pack(converted));
-            if self.swap_target {
-                let swapped = &mut first[..count * to_size];
-                same_size_kernel(to_size)(converted, swapped, true);
-                converted = swapped;
+            tile.step(count * source_size, |_, target| {
+                Columns { source, target, from, to: Lane::packed(source_size) }.copy(source_size);
+            });
+            if let Some(short) = self.widen {
+                tile.step(count * from_size, |source, target| short.widen(source, target));
             }
-            Columns { source: converted, target, from: Lane::packed(to_size), to }.copy(to_size);
+            self.unpack.inspect(|packing| packing.unpack(tile.bytes(), self.swap_source));
+            let swap = self.swap_source && self.unpack.is_none();
+            fitted &= tile.step(count * to_size, |from, to| (self.kernel)(from, to, swap));
+            fitted &= self.pack.is_none_or(|packing| packing.pack(tile.bytes()));
+            if self.swap_target {
+                tile.step(count * to_size, |from, to| same_size_kernel(to_size)(from, to, true));
+            }
+            if let Some(short) = self.narrow {
+                fitted &= tile.step(count * target_size, |from, to| short.narrow(from, to));
+            }
+            let (source, from) = (&*tile.bytes(), Lane::packed(target_size));
+            Columns { source, target, from, to }.copy(target_size);
         }
         fitted
+    }
+}
+
+/// Some packed numbers, which each step moves to the other buffer.
+struct Tile {
+    buffers: [[u8; TILE_SIZE]; 2],
+    current: usize,
+    size: usize,
+}
+
+impl Tile {
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut [u8] {
+        &mut self.buffers[self.current][..self.size]
+    }
+
+    /// Replaces the numbers by the `size` bytes that `step` makes of them.
+    #[inline(always)]
+    fn step<T>(&mut self, size: usize, step: impl FnOnce(&[u8], &mut [u8]) -> T) -> T {
+        let [first, second] = &mut self.buffers;
+        let (source, target) = if self.current == 0 { (first, second) } else { (second, first) };
+        let result = step(&source[..self.size], &mut target[..size]);
+        (self.current, self.size) = (1 - self.current, size);
+        result
     }
 }
 

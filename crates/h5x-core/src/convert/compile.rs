@@ -10,7 +10,7 @@ use super::enumeration::EnumMap;
 use super::number::NumberFormat;
 use super::plan::{Elements, Field, NumberStep, Plan, Record, ReferenceStep, Sizes, in_member};
 use super::text::{Holder, TextStep};
-use super::{Choice, ConversionOptions, Policy, describe, refusal};
+use super::{Choice, ConversionOptions, Policy, describe, is_copy, refusal};
 use crate::{Error, Result, printable};
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Compiler<'_> {
     }
 
     fn compile(self, from: &Datatype, to: &Datatype) -> Result<Plan> {
-        if from == to && !from.is_indirect() {
+        if is_copy(from, to, self.options.policy) {
             return Ok(Plan::Copy(to.size));
         }
         let (policy, sizes) = (self.options.policy, Sizes { from: from.size, to: to.size });

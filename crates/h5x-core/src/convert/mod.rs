@@ -13,6 +13,7 @@ pub(crate) mod number;
 mod options;
 mod packing;
 mod plan;
+mod short_float;
 #[cfg(test)]
 mod tests;
 pub mod text;

@@ -46,7 +46,14 @@ fn machine_types() -> Vec<Datatype> {
             let bits = Bits { offset, precision, ..Bits::whole(size, order) };
             Datatype { size, class: Class::Integer(Integer { bits, signed }) }
         });
-        integers.into_iter().flatten().chain(floats.map(|float| float(order))).chain(packed)
+        let short =
+            [(1, 4, 3), (3, 7, 16), (4, 6, 25)].map(|(n, e, m)| Datatype::float(n, e, m, order));
+        integers
+            .into_iter()
+            .flatten()
+            .chain(floats.map(|float| float(order)))
+            .chain(packed)
+            .chain(short)
     };
     of_order(Little).chain(of_order(Big)).collect()
 }
@@ -97,6 +104,49 @@ proptest! {
         let i64 = Datatype::integer(8, true, Little);
         let stored = convert(&i64, &wide, Strict, &[integer]).unwrap();
         prop_assert_eq!(convert(&wide, &i64, Strict, &stored).unwrap(), integer.to_le_bytes());
+    }
+}
+
+#[test]
+fn short_floats_round_as_the_exact_path_does() {
+    let exactly = |from: &Datatype, to: &Datatype, source: &[u8]| {
+        let [from, to] = [from, to].map(|datatype| NumberFormat::of(datatype).unwrap());
+        let mut target = vec![0; source.len() / from.size * to.size];
+        for (source, target) in source.chunks(from.size).zip(target.chunks_mut(to.size)) {
+            from.convert(source, &to, target, Lenient).unwrap();
+        }
+        target
+    };
+    let reversed = Float {
+        sign_position: 2,
+        exponent_position: 3,
+        mantissa_position: 7,
+        exponent_bias: 1,
+        bits: Bits { offset: 2, precision: 10, ..Bits::whole(2, Big) },
+        ..Float::ieee(4, 5, Big)
+    };
+    let reversed = Datatype { size: 2, class: Class::Float(reversed) };
+    for short in [Datatype::float(1, 5, 2, Little), Datatype::float(2, 6, 9, Big), reversed] {
+        let every: Vec<u8> = (0..=u16::MAX)
+            .flat_map(u16::to_le_bytes)
+            .take(short.size << (8 * short.size))
+            .collect();
+        let wide = convert(&short, &F64, Strict, &every).unwrap();
+        assert!(wide == exactly(&short, &F64, &every));
+
+        let mut values: Vec<f64> = bytemuck::pod_collect_to_vec(&wide);
+        values.retain(|value| value.is_finite());
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        let [.., before, largest] = values[..] else { unreachable!() };
+        values.push(2.0 * largest - before);
+        let ties = values.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+        let near = ties.flat_map(|tie| [tie.next_down(), tie, tie.next_up()]);
+        let near: Vec<f64> = near.chain([f64::NAN, -f64::INFINITY, f64::MAX, 5e-324]).collect();
+        let narrowed = convert(&F64, &short, Lenient, &near).unwrap();
+        assert!(narrowed == exactly(&F64, &short, bytemuck::cast_slice(&near)));
+        assert!(convert(&F64, &short, Strict, &[largest]).is_ok());
+        assert!(convert(&F64, &short, Strict, &[2.0 * largest]).is_err());
     }
 }
 
