@@ -127,23 +127,23 @@ impl Layout {
         (1..=all_bits).contains(&bits).then_some(Self { size, bits, parts })
     }
 
-    /// Visits, in stored order, the fields of `count` elements from byte `start` on.
-    fn for_each_field(&self, start: usize, count: usize, visit: &mut impl FnMut(Field)) {
+    /// Visits the fields of `count` elements, in stored order.
+    fn for_each_field(&self, count: usize, mut visit: impl FnMut(Field)) {
+        self.visit_fields(0, count, &mut visit);
+    }
+
+    fn visit_fields(&self, start: usize, count: usize, visit: &mut impl FnMut(Field)) {
         let (size, starts) = (self.size, (0..count).map(|index| start + index * self.size));
         match self.parts {
             Parts::Number { big_endian, offset } if size <= 8 => {
                 let (shift, width) = (offset as u32, self.bits as u32);
-                let mut all = |size| {
-                    starts.clone().for_each(|start| {
-                        visit(Field { start, size, big_endian, shift, width });
-                    });
-                };
+                let field = |size| move |start| Field { start, size, big_endian, shift, width };
                 // A constant size turns each copy into one instruction.
                 match size {
-                    2 => all(2),
-                    4 => all(4),
-                    8 => all(8),
-                    _ => all(size),
+                    2 => visit_all(starts.map(field(2)), visit),
+                    4 => visit_all(starts.map(field(4)), visit),
+                    8 => visit_all(starts.map(field(8)), visit),
+                    _ => visit_all(starts.map(field(size)), visit),
                 }
             }
             Parts::Number { big_endian, offset } => starts.for_each(|start| {
@@ -156,14 +156,22 @@ impl Layout {
                 }
             }),
             Parts::Array(ref base) => {
-                starts.for_each(|start| base.for_each_field(start, size / base.size, visit));
+                starts.for_each(|start| base.visit_fields(start, size / base.size, visit));
             }
             Parts::Compound(ref members) => starts.for_each(|start| {
                 for (offset, member) in members {
-                    member.for_each_field(start + offset, 1, visit);
+                    member.visit_fields(start + offset, 1, visit);
                 }
             }),
         }
+    }
+}
+
+/// Unlike `for_each`, this is sure to be inlined.
+#[inline(always)]
+fn visit_all(fields: impl Iterator<Item = Field>, visit: &mut impl FnMut(Field)) {
+    for field in fields {
+        visit(field);
     }
 }
 
@@ -192,10 +200,14 @@ impl Coder for NBit {
         let Some(layout) = &self.layout else { return Ok(Step::Kept(input.len())) };
         super::expect_elements(input, self.count, layout.size)?;
         let mut writer = BitWriter::new(out.room(input.len() + 1 + BitWriter::SLACK)?);
-        layout.for_each_field(0, self.count, &mut |field| {
-            let value = load(&input[field.start..][..field.size], field.big_endian);
-            writer.write(value >> field.shift & low_bits(field.width), field.width);
-        });
+        layout.for_each_field(
+            self.count,
+            #[inline(always)]
+            |field| {
+                let value = load(&input[field.start..][..field.size], field.big_endian);
+                writer.write(value >> field.shift & low_bits(field.width), field.width);
+            },
+        );
         Ok(Step::Written(writer.finish_with_spare_bit()))
     }
 
@@ -205,10 +217,14 @@ impl Coder for NBit {
         reader.require(layout.bits.saturating_mul(self.count as u64))?;
         let out = out.room(self.count as u64 * layout.size as u64)?;
         out.fill(0);
-        layout.for_each_field(0, self.count, &mut |field| {
-            let value = reader.read(field.width) << field.shift;
-            store(value, &mut out[field.start..][..field.size], field.big_endian);
-        });
+        layout.for_each_field(
+            self.count,
+            #[inline(always)]
+            |field| {
+                let value = reader.read(field.width) << field.shift;
+                store(value, &mut out[field.start..][..field.size], field.big_endian);
+            },
+        );
         Ok(Step::Written(out.len()))
     }
 }

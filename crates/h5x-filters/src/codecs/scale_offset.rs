@@ -254,7 +254,13 @@ impl Scale for Integers {
 
 /// Arithmetic is done in the datatype's own precision, to round exactly as libhdf5 does.
 trait Real:
-    Copy + Into<f64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy
+    + PartialOrd
+    + Into<f64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
 {
     fn with_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
@@ -309,21 +315,22 @@ impl<F: Real> Scale for Decimals<F> {
     }
 
     fn range(&self, mut values: impl Iterator<Item = u64>) -> (u64, u64) {
-        let real = |bits| F::with_bits(bits).into();
-        let first = values.next().unwrap_or(0);
+        let first = F::with_bits(values.next().unwrap_or(0));
         let (mut low, mut high, mut has_nan) = (first, first, false);
-        for value in values {
-            has_nan |= f64::is_nan(real(value));
-            low = if real(value) < real(low) { value } else { low };
-            high = if real(value) > real(high) { value } else { high };
+        for value in values.map(F::with_bits) {
+            has_nan |= value.into().is_nan();
+            low = if value < low { value } else { low };
+            high = if value > high { value } else { high };
         }
+        let (low, high) = (low.bits(), high.bits());
         // A chunk with a NaN or an infinity is stored whole.
         let scalable = !has_nan && self.distance(high, low).is_finite() && self.factor.into() > 0.0;
         (low, if scalable { self.code(high, low) } else { u64::MAX })
     }
 
     fn code(&self, value: u64, minimum: u64) -> u64 {
-        self.distance(value, minimum).round() as u64
+        // For what is not negative this is `round`, which would be a call for each value.
+        (self.distance(value, minimum) + 0.5f64.next_down()) as u64
     }
 
     fn value(&self, code: u64, minimum: u64) -> u64 {
