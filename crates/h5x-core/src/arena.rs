@@ -1,6 +1,8 @@
 //! Strings, sequences and references in memory.
 
-use h5x_format::{Datatype, Reference, ReferenceKind, SHORT_LENGTHS, copy_bytes};
+use std::borrow::Cow;
+
+use h5x_format::{Address, Datatype, Reference, ReferenceKind, SHORT_LENGTHS, copy_bytes};
 
 use crate::{Error, ErrorKind, HeapSink, HeapSource, Result};
 
@@ -18,6 +20,9 @@ pub struct Arena {
 
 /// A position counted from one, and a length.
 type Handle = [u8; Arena::HANDLE_SIZE];
+
+/// In place of a position: the rest of the handle is the address of an object in the same file.
+const OBJECT: u64 = u64::MAX;
 
 #[inline]
 fn handle(position: usize, length: usize) -> Handle {
@@ -64,8 +69,12 @@ impl Arena {
     }
 
     /// The reference whose handle starts `field`.
-    pub fn reference(&self, field: &[u8]) -> Option<&Reference> {
-        self.references.get(position_and_length(field)?.0)
+    #[inline]
+    pub fn reference(&self, field: &[u8]) -> Option<Cow<'_, Reference>> {
+        match bytemuck::cast::<Handle, [u64; 2]>(*field.first_chunk()?) {
+            [OBJECT, address] => Some(Cow::Owned(Reference::object(Address(address)))),
+            _ => self.references.get(position_and_length(field)?.0).map(Cow::Borrowed),
+        }
     }
 
     /// Keeps the text of a string or the elements of a sequence, and returns the handle.
@@ -83,7 +92,11 @@ impl Arena {
     }
 
     /// Keeps a reference, and returns the handle.
+    #[inline]
     pub fn push_reference(&mut self, reference: Reference) -> [u8; Self::HANDLE_SIZE] {
+        if reference.is_local_object() {
+            return bytemuck::cast([OBJECT, reference.address.0]);
+        }
         self.reference_size = self.reference_size.saturating_add(reference.memory_size());
         self.references.push(reference);
         handle(self.references.len() - 1, 0)
@@ -106,7 +119,7 @@ impl HeapSource for &Arena {
     }
 
     fn reference(&mut self, field: &[u8], _: ReferenceKind) -> Result<Option<Reference>> {
-        Ok(Arena::reference(self, field).cloned())
+        Ok(Arena::reference(self, field).map(Cow::into_owned))
     }
 }
 

@@ -27,6 +27,15 @@ pub fn with_capacity<T>(count: u64) -> Result<Vec<T>> {
     Ok(values)
 }
 
+/// A copy of `bytes`.
+#[inline]
+pub fn copy_of(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(bytes.len()).map_err(|_| no_memory::<u8>(bytes.len() as u64))?;
+    copy.extend_from_slice(bytes);
+    Ok(copy)
+}
+
 /// The first `size` bytes of `buffer`, which is replaced if it is smaller. Their content is stale.
 pub fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
     if (buffer.len() as u64) < size {
@@ -42,7 +51,7 @@ pub fn reuse(buffer: &mut Vec<u8>, size: u64) -> Result<&mut [u8]> {
 #[inline]
 pub(crate) fn check_room<T>(count: u64) -> Result<()> {
     let size = count.saturating_mul(size_of::<T>() as u64);
-    if size <= SURELY_FITS || size <= crate::system::installed_memory() {
+    if size <= SURELY_FITS || size <= crate::system::memory_limit() {
         return Ok(());
     }
     Err(no_memory::<T>(count))

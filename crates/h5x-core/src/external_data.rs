@@ -278,7 +278,7 @@ pub(crate) struct RawFiles {
 
 impl RawFiles {
     fn kept(&self) -> &FilesByName {
-        self.open.get_or_init(|| Box::new(Cache::new(FILES_KEPT)))
+        self.open.get_or_init(|| Box::new(crate::lru::of_count(FILES_KEPT)))
     }
 
     fn open(&self, file: &OpenFile, path: &Path, writes: bool) -> Result<RawFile> {

@@ -27,6 +27,7 @@ mod free_space_manager;
 mod group;
 mod heap;
 mod live;
+mod lru;
 mod object;
 pub mod parallel;
 mod recover;

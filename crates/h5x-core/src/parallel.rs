@@ -141,8 +141,12 @@ pub fn pipeline<L, T: Send>(
     parallel: bool,
     local: impl Fn() -> L + Sync,
     produce: impl Fn(&mut L, usize) -> Result<T> + Sync,
-    consume: impl FnMut(usize, T) -> Result<()> + Send,
+    mut consume: impl FnMut(usize, T) -> Result<()> + Send,
 ) -> Result<()> {
+    if !parallel || count < 2 {
+        let mut state = local();
+        return (0..count).try_for_each(|task| consume(task, produce(&mut state, task)?));
+    }
     let queue = Mutex::new(Queue { next: 0, ready: BTreeMap::new(), stopped: false });
     let (consume, progress) = (Mutex::new(consume), Condvar::new());
     let most_waiting = 2 * threads();

@@ -10,15 +10,19 @@ mod linux {
     use std::fs;
     use std::os::unix::fs::PermissionsExt;
     use std::path::Path;
+    use std::sync::LazyLock;
 
     const HUGE_PAGE: usize = 2 << 20;
 
     /// The bytes of memory that the machine, or the container, has.
-    pub(crate) fn installed_memory() -> u64 {
-        let system = rustix::system::sysinfo();
-        let limit = fs::read_to_string("/sys/fs/cgroup/memory.max").unwrap_or_default();
-        let installed = (system.totalram as u128 * u128::from(system.mem_unit)) as u64;
-        installed.min(limit.trim().parse().unwrap_or(u64::MAX))
+    pub(crate) fn memory_limit() -> u64 {
+        static LIMIT: LazyLock<u64> = LazyLock::new(|| {
+            let system = rustix::system::sysinfo();
+            let limit = fs::read_to_string("/sys/fs/cgroup/memory.max").unwrap_or_default();
+            let installed = (system.totalram as u128 * u128::from(system.mem_unit)) as u64;
+            installed.min(limit.trim().parse().unwrap_or(u64::MAX))
+        });
+        *LIMIT
     }
 
     #[inline]
@@ -63,7 +67,7 @@ mod linux {
 mod other {
     use std::path::Path;
 
-    pub(crate) fn installed_memory() -> u64 {
+    pub(crate) fn memory_limit() -> u64 {
         8 << 30
     }
 

@@ -1,7 +1,8 @@
 //! Values of types that are known only at run time.
 
 use h5x_format::{
-    ByteOrder, Charset, Class, Datatype, Enumeration, Member, Reference, ReferenceKind, Variant,
+    Bits, ByteOrder, Charset, Class, Datatype, Enumeration, Float, Member, Reference,
+    ReferenceKind, Variant,
 };
 
 use crate::convert::number::{Kind, NumberFormat};
@@ -48,19 +49,20 @@ impl Value {
             Ok(values)
         };
         Ok(match &datatype.class {
-            Class::String(t) => Self::text(text::unpad(element, t.padding, Policy::Strict)),
-            Class::VarString(_) => arena.bytes(element).map_or(Self::Null, Self::text),
-            Class::Reference(_) => {
-                arena.reference(element).map_or(Self::Null, |r| Self::Reference(r.clone().into()))
-            }
+            Class::String(t) => Self::text(text::unpad(element, t.padding, Policy::Strict))?,
+            Class::VarString(_) => arena.bytes(element).map_or(Ok(Self::Null), Self::text)?,
+            Class::Reference(_) => arena
+                .reference(element)
+                .map_or(Self::Null, |r| Self::Reference(r.into_owned().into())),
             Class::Sequence(base) => Self::List(all(base, arena.bytes(element).unwrap_or(&[]))?),
             Class::Array(array) => Self::nest(all(&array.base, element)?, &array.shape),
             Class::Compound(members) => {
-                let member = |member: &Member| {
-                    let field = element.get(member.offset..).unwrap_or(&[]);
-                    Ok((lossy(&member.name), Self::from_element(&member.datatype, field, arena)?))
-                };
-                Self::Compound(members.iter().map(member).collect::<Result<_>>()?)
+                let mut values = buffer::with_capacity(members.len() as u64)?;
+                for Member { name, offset, datatype } in members.iter() {
+                    let field = element.get(*offset..).unwrap_or(&[]);
+                    values.push((lossy(name), Self::from_element(datatype, field, arena)?));
+                }
+                Self::Compound(values)
             }
             Class::Enum(enumeration) => {
                 let variant = enumeration.variants.iter().find(|variant| variant.value == element);
@@ -75,12 +77,48 @@ impl Value {
                 [Self::Float(real), Self::Float(imaginary)] => Self::Complex(real, imaginary),
                 _ => Self::Bytes(element.to_vec()),
             },
-            _ => Self::number(datatype, element).unwrap_or_else(|| Self::Bytes(element.to_vec())),
+            _ => match Self::machine_number(datatype, element)
+                .or_else(|| Self::number(datatype, element))
+            {
+                Some(number) => number,
+                None => Self::Bytes(buffer::copy_of(element)?),
+            },
         })
     }
 
-    fn text(bytes: &[u8]) -> Self {
-        String::from_utf8(bytes.to_vec()).map_or_else(|e| Self::Bytes(e.into_bytes()), Self::String)
+    fn text(bytes: &[u8]) -> Result<Self> {
+        let text = String::from_utf8(buffer::copy_of(bytes)?);
+        Ok(text.map_or_else(|e| Self::Bytes(e.into_bytes()), Self::String))
+    }
+
+    /// The usual numbers, for which the exact path takes several times as long.
+    #[inline]
+    fn machine_number(datatype: &Datatype, element: &[u8]) -> Option<Self> {
+        const ORDER: ByteOrder = ByteOrder::NATIVE;
+        macro_rules! read {
+            ($variant:ident, $number:ty) => {
+                Self::$variant(<$number>::from_ne_bytes(*element.first_chunk()?).into())
+            };
+        }
+        Some(match (&datatype.class, datatype.size) {
+            (Class::Float(float), 4) if *float == Float::ieee(8, 23, ORDER) => read!(Float, f32),
+            (Class::Float(float), 8) if *float == Float::ieee(11, 52, ORDER) => read!(Float, f64),
+            (Class::Integer(integer), size @ (1 | 2 | 4 | 8))
+                if integer.bits == Bits::whole(size, ORDER) =>
+            {
+                match (size, integer.signed) {
+                    (1, true) => read!(Integer, i8),
+                    (2, true) => read!(Integer, i16),
+                    (4, true) => read!(Integer, i32),
+                    (_, true) => read!(Integer, i64),
+                    (1, false) => read!(Integer, u8),
+                    (2, false) => read!(Integer, u16),
+                    (4, false) => read!(Integer, u32),
+                    (_, false) => read!(Integer, u64),
+                }
+            }
+            _ => return None,
+        })
     }
 
     fn number(datatype: &Datatype, element: &[u8]) -> Option<Self> {

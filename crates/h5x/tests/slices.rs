@@ -132,3 +132,21 @@ fn a_large_dataset_that_was_never_written_reads_as_its_fill_value() -> Result<()
     }
     Ok(())
 }
+
+#[test]
+fn narrow_chunks_are_converted_into_place() -> Result<()> {
+    let mut values = Array2::from_shape_fn((700, 90), |(y, x)| (y * 31 % 300 + x) as i32);
+    let file = File::create_in_memory()?;
+    for (name, chunk) in [("small", (50, 7)), ("large", (700, 30))] {
+        let dataset = file.new_dataset_builder().with_data(&values).chunk(chunk).create(name)?;
+        file.flush()?;
+        assert_eq!(dataset.read_2d::<i32>()?, values);
+        assert_eq!(dataset.read_2d::<f64>()?, values.mapv(f64::from));
+        let part = values.slice(s![3..;2, 1..]).mapv(|value| value as i16);
+        assert_eq!(dataset.read_slice_2d::<i16>(s![3..;2, 1..])?, part);
+    }
+    values[(613, 45)] = 1 << 20;
+    let dataset = file.new_dataset_builder().with_data(&values).chunk((50, 7)).create("wide")?;
+    assert_eq!(dataset.read_2d::<i16>().unwrap_err().element(), Some(613 * 90 + 45));
+    Ok(())
+}

@@ -114,7 +114,7 @@ fn load_region(
     let conversion = Conversion::new(&stored, &in_arena, Policy::Strict)?;
     let target = Target::bytes(&mut handle).with_heap(&mut arena);
     opening.file().load_elements(&field[..stored.size], &conversion, target)?;
-    Ok(arena.reference(&handle).cloned())
+    Ok(arena.reference(&handle).map(std::borrow::Cow::into_owned))
 }
 
 /// The type of an original region reference in a file, and in an [`Arena`].

@@ -46,7 +46,7 @@ impl LinkedFiles {
     }
 
     fn cache(&self) -> Arc<FilesByName> {
-        let own = || self.own.get_or_init(|| Arc::new(Cache::new(FILES_KEPT))).clone();
+        let own = || self.own.get_or_init(|| Arc::new(crate::lru::of_count(FILES_KEPT))).clone();
         self.inherited.get().and_then(Weak::upgrade).unwrap_or_else(own)
     }
 }

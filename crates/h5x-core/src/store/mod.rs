@@ -291,7 +291,7 @@ impl Store {
         if self.is_swmr_reader() {
             return;
         }
-        let start = || Box::new(Cache::with_weighter(32, STRUCTURE_BUDGET, ByWeight));
+        let start = || Box::new(crate::lru::of_weight(32, STRUCTURE_BUDGET, ByWeight));
         self.structures.get_or_init(start).insert(address, Structure { value, weight });
     }
 

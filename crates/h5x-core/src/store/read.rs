@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytes::Bytes;
 use h5x_format::Address;
 use h5x_storage::ReadRange;
-use quick_cache::sync::Cache;
 
 use super::Store;
 use crate::{Error, Result, buffer};
@@ -133,7 +132,7 @@ impl Store {
     }
 
     fn page(&self, start: Address, structure: &'static str) -> Result<Bytes> {
-        let pages = self.pages.get_or_init(|| Box::new(Cache::new(PAGES_KEPT)));
+        let pages = self.pages.get_or_init(|| Box::new(crate::lru::of_count(PAGES_KEPT)));
         if let Some(page) = pages.get(&start.0) {
             return Ok(page);
         }

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use bytes::Bytes;
 use h5x_format::Address;
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use parking_lot::Mutex;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
 
 const LARGEST_DEFAULT: u64 = 1 << 30;
 
@@ -23,28 +24,17 @@ impl Weighter<Key, Bytes> for BySize {
 }
 
 static CHUNKS: LazyLock<Cache<Key, Bytes, BySize>> = LazyLock::new(|| {
-    let budget = (crate::system::installed_memory() / 32).min(LARGEST_DEFAULT);
-    // Each shard has its own part of the budget, which no chunk may exceed: so keep them few.
-    let options = OptionsBuilder::new()
-        .shards(2)
-        .estimated_items_capacity(1024)
-        .weight_capacity(budget)
-        .build();
-    match options {
-        Ok(options) => Cache::with_options(
-            options,
-            BySize,
-            DefaultHashBuilder::default(),
-            DefaultLifecycle::default(),
-        ),
-        Err(_) => Cache::with_weighter(1024, budget, BySize),
-    }
+    let default = || (crate::system::memory_limit() / 32).min(LARGEST_DEFAULT);
+    crate::lru::of_weight(1024, CHOSEN_BUDGET.lock().unwrap_or_else(default), BySize)
 });
+
+static CHOSEN_BUDGET: Mutex<Option<u64>> = Mutex::new(None);
 
 /// Sets how many bytes of decoded chunks the process keeps. The default is 1/32 of its memory, up
 /// to 1 GiB, and needs changing only by a program that promises a smaller footprint.
 pub fn set_chunk_cache_budget(bytes: u64) {
-    CHUNKS.set_capacity(bytes);
+    *CHOSEN_BUDGET.lock() = Some(bytes);
+    LazyLock::get(&CHUNKS).inspect(|chunks| chunks.set_capacity(bytes));
 }
 
 /// The share of the cache that one file or dataset has, which is given back when this is dropped.

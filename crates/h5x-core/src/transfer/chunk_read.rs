@@ -11,7 +11,7 @@ use super::chunk_plan::{Batch, Piece, for_each_batch, push_cell};
 use super::chunk_view::{CHUNKS_PER_BATCH, ChunkView};
 use super::contiguous::{Block, LONG_RUN, MAX_GAP, PARALLEL_SIZE, read_piece};
 use super::scratch::{Buffer, FilterScratch};
-use super::target::Worker;
+use super::worker::Worker;
 use super::{ChunkChanges, Receiver, Request};
 use crate::chunk_index::ChunkRecord;
 use crate::{Error, ErrorKind, Result, buffer, parallel};
@@ -207,6 +207,20 @@ impl BatchReader<'_> {
         (!is_thin).then(|| (record.address.plus(span.start * element_size), size))
     }
 
+    /// The bytes around what is wanted of an unfiltered chunk, unless its runs are worth a plan.
+    fn span_to_read_whole(&self, number: usize) -> Option<Range<u64>> {
+        let (piece, size) = (self.batch.piece(number), self.view.element_size());
+        let span = piece.span();
+        let is_dense = || {
+            let length = span.end - span.start;
+            length * size <= THIN_SPAN
+                && piece.count() >= length / 4
+                && piece.typical_run() * size < MAX_GAP
+        };
+        (self.view.chunk_size() <= LONG_RUN || is_dense())
+            .then_some(span.start * size..span.end * size)
+    }
+
     fn read(
         &self,
         numbers: Range<usize>,
@@ -242,9 +256,8 @@ impl BatchReader<'_> {
                 return Err(view.failed(cell, record, Error::new(ErrorKind::Shape, message)));
             } else if chunk_size <= MAX_GAP && !is_live {
                 0..chunk_size
-            } else if chunk_size <= LONG_RUN {
-                let span = batch.piece(number).span();
-                span.start * element_size..span.end * element_size
+            } else if let Some(span) = self.span_to_read_whole(number) {
+                span
             } else {
                 let block =
                     Block { store: &view.file.store, address: record.address, in_commit: false };

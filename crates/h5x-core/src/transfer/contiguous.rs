@@ -9,7 +9,7 @@ use super::chunk_plan::Piece;
 use super::scratch::Buffer;
 use super::sieve::Sieve;
 use super::source::Fetcher;
-use super::target::Worker;
+use super::worker::Worker;
 use super::{Provider, RUNS_PER_BATCH, Receiver, Request, Run};
 use crate::store::Store;
 use crate::{Result, buffer, parallel};

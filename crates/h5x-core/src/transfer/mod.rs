@@ -25,6 +25,7 @@ mod sieve;
 mod source;
 mod target;
 mod unwritten;
+mod worker;
 
 use h5x_format::Selection;
 

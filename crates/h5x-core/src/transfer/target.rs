@@ -5,23 +5,19 @@
 //! a selection of points, for which that may not hold, is filled by one thread.
 #![allow(unsafe_code)]
 
+use std::sync::atomic::AtomicU64;
+
 use h5x_format::{Datatype, RunMap, Selection};
 
 use super::disjoint::Disjoint;
-use super::memory::{
-    Capacity, MemorySelection, VALUE_BLOCK, between, copy_run, for_memory_runs, map_memory, no_heap,
-};
-use super::scratch::Buffer;
+use super::memory::{Capacity, MemorySelection, between, map_memory, no_heap};
+use super::worker::Worker;
 use crate::file::OpenFile;
-use crate::file_heap::FileHeap;
 use crate::store::Store;
 use crate::{Arena, Conversion, HeapSink, Policy, Result, parallel};
 
 /// A remote file is fetched only so far ahead, so threads stay within this many stored bytes.
 const REMOTE_SWEEP: u64 = 32 << 20;
-
-/// Stored elements that need converting are gathered up to this size.
-const STAGE_SIZE: usize = 256 << 10;
 
 /// The memory that a read fills.
 pub struct Target<'a> {
@@ -35,12 +31,12 @@ pub struct Target<'a> {
 /// Says whether to pass over the filter with this number, which has failed on these bytes.
 pub(super) type Forgiver<'a> = dyn Fn(u16, &[u8]) -> bool + Sync + 'a;
 
-enum Memory<'a> {
+pub(super) enum Memory<'a> {
     Bytes(Disjoint<'a, u8>),
     Values(Box<dyn Values + 'a>),
 }
 
-trait Values: Sync {
+pub(super) trait Values: Sync {
     fn len(&self) -> usize;
 
     /// # Safety
@@ -142,6 +138,7 @@ impl<'a> Target<'a> {
             conversion,
             serial,
             forgiver: self.forgiver.as_deref(),
+            content_size: &AtomicU64::new(0),
         };
         let heap = self.heap.filter(|_| conversion.uses_heap()).map(|heap| heap as _);
         read(&mut Receiver { binding, heap })
@@ -191,13 +188,15 @@ impl<'a> Target<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Binding<'r> {
-    memory: &'r Memory<'r>,
-    map: Option<&'r RunMap<'r>>,
-    store: &'r Store,
-    conversion: &'r Conversion,
+pub(super) struct Binding<'r> {
+    pub memory: &'r Memory<'r>,
+    pub map: Option<&'r RunMap<'r>>,
+    pub store: &'r Store,
+    pub conversion: &'r Conversion,
     serial: bool,
-    forgiver: Option<&'r Forgiver<'r>>,
+    pub forgiver: Option<&'r Forgiver<'r>>,
+    /// The bytes of strings, sequences and regions that values have been made of so far.
+    pub content_size: &'r AtomicU64,
 }
 
 /// A target that is ready for the elements of one dataset.
@@ -306,167 +305,6 @@ impl<'r> Receiver<'r> {
                 task(worker, local, number)?;
             }
             worker.finish()
-        })
-    }
-}
-
-/// One thread's way into the target.
-pub(crate) struct Worker<'w> {
-    binding: Binding<'w>,
-    /// The caller's bytes, if stored elements go there as they are and in order.
-    direct: Option<&'w Disjoint<'w, u8>>,
-    element_size: usize,
-    heap: Option<&'w mut dyn HeapSink>,
-    arena: Arena,
-    converted: Buffer,
-    stage: Buffer,
-    /// The indexes of the elements in `stage`.
-    staged: std::ops::Range<u64>,
-}
-
-impl<'w> Worker<'w> {
-    fn new(binding: Binding<'w>, heap: Option<&'w mut dyn HeapSink>) -> Self {
-        let direct = match binding.memory {
-            Memory::Bytes(bytes) if binding.conversion.is_identity() && binding.map.is_none() => {
-                Some(bytes)
-            }
-            _ => None,
-        };
-        let (arena, converted, stage) = Default::default();
-        let element_size = binding.conversion.from().size;
-        Self { binding, direct, element_size, heap, arena, converted, stage, staged: 0..0 }
-    }
-
-    pub(super) fn forgiver(&self) -> Option<&'w Forgiver<'w>> {
-        self.binding.forgiver
-    }
-
-    /// The place for `count` stored elements from `index` on, if they need no conversion.
-    #[inline]
-    pub(super) fn direct(&mut self, index: u64, count: u64) -> Option<&mut [u8]> {
-        let (start, size) =
-            (index as usize * self.element_size, count as usize * self.element_size);
-        // SAFETY: no other task has these indexes, and `&mut self` keeps this task's parts apart.
-        self.direct.map(|bytes| unsafe { bytes.part(start, size) })
-    }
-
-    /// Delivers `count` elements from `index` on. `produce` writes them, whole elements at a time,
-    /// and is told how many bytes came before.
-    #[inline]
-    pub(crate) fn deliver(
-        &mut self,
-        index: u64,
-        count: u64,
-        mut produce: impl FnMut(u64, &mut [u8]) -> Result<()>,
-    ) -> Result<()> {
-        match self.direct(index, count) {
-            Some(place) => produce(0, place),
-            None => self.stage(index, count, &mut produce),
-        }
-    }
-
-    /// Delivers the `count` elements from `index` on that are in `elements`.
-    #[inline]
-    pub(crate) fn put(&mut self, index: u64, count: u64, elements: &[u8]) -> Result<()> {
-        if self.direct.is_none() && elements.len() >= 1024 {
-            return self.convert(index, elements);
-        }
-        self.deliver(index, count, |done, place| {
-            copy_run(&elements[done as usize..], place);
-            Ok(())
-        })
-    }
-
-    /// Short runs that follow each other in the request are converted together.
-    fn stage(
-        &mut self,
-        mut index: u64,
-        count: u64,
-        produce: &mut dyn FnMut(u64, &mut [u8]) -> Result<()>,
-    ) -> Result<()> {
-        let (first, size) = (index, self.element_size as u64);
-        let room = (STAGE_SIZE as u64).max(size);
-        while index < first + count {
-            if index != self.staged.end || (index - self.staged.start + 1) * size > room {
-                self.finish()?;
-                self.staged = index..index;
-            }
-            let used = (index - self.staged.start) * size;
-            let left = first + count - index;
-            let step = if used + left * size <= room { left } else { (room - used) / size };
-            produce(
-                (index - first) * size,
-                &mut self.stage.get(room)?[used as usize..][..(step * size) as usize],
-            )?;
-            index += step;
-            self.staged.end = index;
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let staged = std::mem::take(&mut self.staged);
-        if staged.is_empty() {
-            return Ok(());
-        }
-        let mut stage = std::mem::take(&mut self.stage);
-        let converted = self.convert(
-            staged.start,
-            stage.get((staged.end - staged.start) * self.element_size as u64)?,
-        );
-        self.stage = stage;
-        converted
-    }
-
-    fn convert(&mut self, index: u64, elements: &[u8]) -> Result<()> {
-        let Binding { memory, map, store, conversion, .. } = self.binding;
-        let (from, to) = (self.element_size, conversion.to().size);
-        if let (Memory::Bytes(bytes), Some(map), true) = (memory, map, conversion.is_identity()) {
-            let mut rest = elements;
-            map.runs_at(index, (elements.len() / from) as u64, |position, count| {
-                let run;
-                (run, rest) = rest.split_at(count as usize * to);
-                // SAFETY: no other task has these indexes, or with that these places.
-                copy_run(run, unsafe { bytes.part(position as usize * to, run.len()) });
-            });
-            return Ok(());
-        }
-        let mut file_heap = FileHeap::reader(store);
-        let longest = match memory {
-            Memory::Bytes(_) => usize::MAX,
-            Memory::Values(_) => (VALUE_BLOCK / to).max(1),
-        };
-        for_memory_runs(map, index, elements.len() / from, longest, |position, range| {
-            let (count, stored) = (range.len(), &elements[range.start * from..range.end * from]);
-            match memory {
-                Memory::Bytes(bytes) => {
-                    let heap: &mut dyn HeapSink = match &mut self.heap {
-                        Some(heap) => &mut **heap,
-                        None => &mut self.arena,
-                    };
-                    // SAFETY: no other task has these indexes, or with that these places.
-                    conversion.run(
-                        stored,
-                        unsafe { bytes.part(position * to, count * to) },
-                        &mut file_heap,
-                        heap,
-                    )
-                }
-                Memory::Values(values) => {
-                    let mut block = stored;
-                    if !conversion.is_identity() {
-                        let converted = self.converted.get((count * to) as u64)?;
-                        if conversion.keeps_background() {
-                            converted.fill(0);
-                        }
-                        self.arena.clear();
-                        conversion.run(stored, converted, &mut file_heap, &mut self.arena)?;
-                        block = converted;
-                    }
-                    // SAFETY: as above.
-                    unsafe { values.set(position, count, block, &self.arena) }
-                }
-            }
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Reads of elements that were never written.
 
 use super::contiguous::{PARALLEL_SIZE, WINDOW_SIZE};
-use super::target::Worker;
+use super::worker::Worker;
 use super::{Receiver, Request, Run, fill_with};
 use crate::Result;
 use crate::dataset::DatasetNode;

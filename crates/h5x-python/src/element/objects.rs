@@ -1,5 +1,6 @@
 //! Makes the Python objects in elements: strings, sequences and references.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -69,7 +70,10 @@ impl Plan {
             Self::String(Strings::Bytes) => put_object(to, PyBytes::new(py, string()).into_any()),
             Self::String(Strings::Text) => put_object(to, name::text(py, string())?.into_any()),
             Self::Reference(kind) => {
-                put_object(to, Reference::wrap(py, arena.reference(from).cloned(), *kind)?);
+                put_object(
+                    to,
+                    Reference::wrap(py, arena.reference(from).map(Cow::into_owned), *kind)?,
+                );
             }
             Self::Sequence(item, dtype) => {
                 let count = content().len() / item.from.len();

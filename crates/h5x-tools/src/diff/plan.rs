@@ -171,6 +171,7 @@ impl Plan {
             }
             Step::Reference => {
                 let references = [0, 1].map(|side| scope.arenas[side].reference(elements[side]));
+                let references = references.each_ref().map(Option::as_deref);
                 if let Some(names) = scope.targets.compare(scope.files, references)? {
                     sink.found(None, || names.map(Value::String));
                 }

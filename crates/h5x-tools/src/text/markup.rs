@@ -95,7 +95,7 @@ impl Printer<'_> {
                     Class::VarString(_) => block.arena.bytes(element),
                     _ => {
                         let reference = block.arena.reference(element);
-                        let path = reference.and_then(|reference| {
+                        let path = reference.as_deref().and_then(|reference| {
                             let target = live_target(holder.file(), reference)?;
                             Some(self.catalogs.first_path(&target, reference.address))
                         });

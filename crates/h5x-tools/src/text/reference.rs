@@ -54,7 +54,7 @@ impl Printer<'_> {
                     let printed = self.reference(
                         &mut lines,
                         holder,
-                        block.arena.reference(handle),
+                        block.arena.reference(handle).as_deref(),
                         is_first,
                         &mut name_width,
                     );

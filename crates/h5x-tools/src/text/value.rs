@@ -147,7 +147,13 @@ impl Renderer<'_> {
             },
             Form::Reference(kind) => {
                 let reference = self.arena.reference(bytes);
-                self.catalogs.push_nested(out, self.file, reference, *kind, self.style.numbered);
+                self.catalogs.push_nested(
+                    out,
+                    self.file,
+                    reference.as_deref(),
+                    *kind,
+                    self.style.numbered,
+                );
             }
             Form::Record(fields) => return self.record(out, fields, bytes, level),
             Form::Sequence(base) => return self.sequence(out, base, bytes, level),

@@ -1,5 +1,6 @@
 //! References as elements.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 
 use h5x_core::format::{self, Class, Datatype, ReferenceKind, ReferenceTarget};
@@ -62,8 +63,9 @@ impl H5Type for Reference {
         Self(None)
     }
 
+    #[inline]
     fn decode(element: Element<'_>) -> Result<Self> {
-        Ok(Self(element.arena.reference(element.bytes).cloned()))
+        Ok(Self(element.arena.reference(element.bytes).map(Cow::into_owned)))
     }
 
     fn encode(&self, slot: Slot<'_>) -> Result<()> {
@@ -105,6 +107,7 @@ macro_rules! original_reference {
                 Self::default()
             }
 
+            #[inline]
             fn decode(element: Element<'_>) -> Result<Self> {
                 Reference::decode(element).map(Self)
             }

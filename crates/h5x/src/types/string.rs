@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use h5x_core::format::{Charset, Class, Datatype, StringPadding};
-use h5x_core::{Error, ErrorKind, Policy, Result, text};
+use h5x_core::{Error, ErrorKind, Policy, Result, buffer, text};
 
 use super::numbers::decode_plain;
 use super::{Element, H5Type, Layout, Slot, Writable};
@@ -31,10 +31,10 @@ impl H5Type for String {
             Class::String(fixed) => text::unpad(element.bytes, fixed.padding, element.policy),
             _ => element.arena.bytes(element.bytes).unwrap_or_default(),
         };
-        match element.policy {
-            Policy::Strict => as_text(bytes).map(Self::from),
+        Self::from_utf8(buffer::copy_of(bytes)?).or_else(|_| match element.policy {
+            Policy::Strict => Err(not_utf8(bytes)),
             Policy::Lenient => Ok(Self::from_utf8_lossy(bytes).into_owned()),
-        }
+        })
     }
 
     #[inline]

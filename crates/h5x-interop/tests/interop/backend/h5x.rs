@@ -456,7 +456,7 @@ impl Heap for ArenaHeap<'_> {
     fn get(&self, datatype: &Datatype, field: &[u8]) -> Result<Element> {
         Ok(match datatype.class {
             Class::Reference(_) => Element::Reference(
-                self.arena.reference(field).map(|r| self.pointer(r)).transpose()?,
+                self.arena.reference(field).map(|r| self.pointer(&r)).transpose()?,
             ),
             _ => Element::Text(self.arena.bytes(field).map(Vec::from)),
         })
