@@ -28,9 +28,10 @@ RUNNERS = {
     "Python": (Library(SCRIPT, (DIRECT,)), H5PY),
 }
 INTERFACES = (*RUNNERS, COLD, COMMAND)
-REPEATS = {"tiny": 30, "large": 12}
-# A first run happens once in a process, so the best of this many processes counts.
-COLD_REPEATS = 3
+# A machine's speed drifts, so the runners take turns, each time in a new process.
+TURNS = 3
+REPEATS = {"tiny": 60, "large": 4}
+COMMAND_REPEATS = 10
 
 
 @dataclass(frozen=True)
@@ -74,51 +75,65 @@ def run(library: Library, operation: str, file: Path, repeat: int) -> Measuremen
     return measurement
 
 
-def first_run(library: Library, known: Measurement, operation: str, file: Path) -> float:
-    others = (run(library, operation, file, 1) for _ in range(COLD_REPEATS - 1))
-    return min(each.seconds[0] for each in (known, *others) if each)
-
-
 def command_for(operation: str, file: Path) -> Tool | None:
-    """The tools can select strides, but not lists or points."""
-    key = feature_of(file)[1] if operation != "read-file" else ()
-    if not isinstance(key, tuple) or key:
-        return None
+    """`repack` takes no selection, so the tools run only on whole datasets."""
+    if operation != "read-file":
+        feature, key = feature_of(file)
+        if not isinstance(key, tuple) or key or not feature.dumped:
+            return None
     if operation == "write-data":
         return Tool("repack-matrix", "", (), str(file), writes_file=True)
     return Tool("dump-matrix", "", (), str(file))
 
 
-def time_command(tool: Tool, name: str, repeat: int) -> float | None:
+def time_command(tool: Tool, name: str) -> float | None:
     try:
         seconds = [tools.run_once(tool, name)[0]]
-        while len(seconds) < min(repeat, 5) and sum(seconds) < 0.3:
+        while len(seconds) < COMMAND_REPEATS and sum(seconds) < 0.3:
             seconds.append(tools.run_once(tool, name)[0])
     except Failure:
         return None
     return min(seconds)
 
 
+def take_turns(
+    runners: list[Library], operation: str, file: Path, repeat: int
+) -> list[list[Measurement]]:
+    """The runs of each runner's processes, or none for a runner that fails."""
+    results: list[list[Measurement]] = [[] for _ in runners]
+    for turn in range(TURNS):
+        for runner, runs in zip(runners, results, strict=True):
+            if len(runs) == turn and (measurement := run(runner, operation, file, repeat)):
+                runs.append(measurement)
+    return [runs if len(runs) == TURNS else [] for runs in results]
+
+
 def measure(
     subject: str, operation: str, file: Path, size: str, interfaces: list[str]
 ) -> Iterator[Cell]:
     """A cell for each of the interfaces that has the operation, and in which libhdf5 can do it."""
-    repeat, baselines = REPEATS[size], {}
-    for interface, (library, baseline) in RUNNERS.items():
-        if interface not in interfaces or (DIRECT in library.modes and operation == "write-data"):
+    is_write = operation == "write-data"
+    pairs = {
+        interface: pair
+        for interface, pair in RUNNERS.items()
+        if interface in interfaces and not (is_write and DIRECT in pair[0].modes)
+    }
+    runners: list[Library] = []
+    for pair in pairs.values():
+        runners += [runner for runner in pair if runner not in runners]
+    results = take_turns(runners, operation, file, REPEATS[size])
+    for interface, pair in pairs.items():
+        ours, stock = (results[runners.index(runner)] for runner in pair)
+        if not stock:
             continue
-        if baseline.runner not in baselines:
-            baselines[baseline.runner] = run(baseline, operation, file, repeat)
-        if not (stock := baselines[baseline.runner]):
-            continue
-        ours = run(library, operation, file, repeat)
-        if ours and operation != "write-data" and set(ours.digests) != set(stock.digests):
+        if not is_write and any(set(each.digests) != set(stock[0].digests) for each in ours):
             print(f"{operation} {file.name}, {interface}: wrong values", file=sys.stderr)
-            ours = None
-        yield Cell(subject, interface, size, ours.best if ours else None, stock.best)
+            ours = []
+        best = min((each.best for each in ours), default=None)
+        yield Cell(subject, interface, size, best, min(each.best for each in stock))
         if interface == "C":
-            first = first_run(library, ours, operation, file) if ours else None
-            yield Cell(subject, COLD, size, first, first_run(baseline, stock, operation, file))
+            first = min((each.seconds[0] for each in ours), default=None)
+            yield Cell(subject, COLD, size, first, min(each.seconds[0] for each in stock))
     if COMMAND in interfaces and (tool := command_for(operation, file)):
-        if seconds := time_command(tool, LIBHDF5, repeat):
-            yield Cell(subject, COMMAND, size, time_command(tool, H5X, repeat), seconds)
+        if seconds := time_command(tool, LIBHDF5):
+            yield Cell(subject, COMMAND, size, time_command(tool, H5X), seconds)

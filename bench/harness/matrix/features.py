@@ -137,6 +137,7 @@ class Feature:
     element: str | None = "f32"
     key: Callable[[int], Any] = field(default=lambda _: ())
     writable: bool = True
+    dumped: bool = True
 
 
 FILTERS: dict[str, dict[str, Any]] = {
@@ -188,7 +189,8 @@ FEATURES = {
     ),
     "nested compounds": Feature(plain(nested), "nested"),
     "compounds with strings": Feature(plain(records), "record"),
-    "references": Feature(references, "reference", writable=False),
+    # h5dump searches the file for each reference, which takes minutes.
+    "references": Feature(references, "reference", writable=False, dumped=False),
     "virtual": Feature(virtual, writable=False),
     "external": Feature(external, writable=False),
     "unwritten": Feature(unwritten, writable=False),
