@@ -6,7 +6,7 @@ from statistics import geometric_mean
 from .cells import Cell
 
 LEFT, WIDTH, ROW = 170, 600, 26
-TICKS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200)
+TICKS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200)
 COLOURS = {"tiny": "#d95f02", "large": "#1b78b4"}
 
 
