@@ -35,12 +35,14 @@ class Case:
     title: str
     size: int
     is_right: Callable[[Any, int], bool] = last_number
+    # The kernel takes a tenth of such a file into memory, and makes the whole wait for the disk.
+    is_disk_bound: bool = False
 
 
 CASES = {
     "field": Case("The field, compressed, 2.7 GB", 2560 << 18),
-    "contiguous": Case("A contiguous dataset of 4.4 GB", 1_100_000_000),
-    "chunk": Case("One chunk of 4.4 GB", 1_100_000_000),
+    "contiguous": Case("A contiguous dataset of 4.4 GB", 1_100_000_000, is_disk_bound=True),
+    "chunk": Case("One chunk of 4.4 GB", 1_100_000_000, is_disk_bound=True),
     "chunks": Case("10 million chunks", 10_000_000),
     "rows": Case("2 million rows, one by one", 2_000_000),
     "compounds": Case("20 million compounds", 20_000_000, lambda f, n: f["data"][-1][0] == n - 1),
@@ -75,14 +77,27 @@ def judge(name: str, size: str, file: str) -> None:
         sys.exit(not CASES[name].is_right(opened, int(size)))
 
 
-def measure(name: str, size: int) -> list[Measurement]:
+def measure(name: str, size: int) -> tuple[list[Measurement], list[float]]:
+    """Each step's measurement, and the seconds of it whose growth is judged."""
     with tempfile.TemporaryDirectory(dir=DATA) as folder:
         file, copy = Path(folder, "file.h5"), Path(folder, "copy.h5")
-        ours = [start(LIBRARIES[H5X], f"{name}={size}", op, 1, file) for op in ("grow", "verify")]
-        tools = [run_tool("repack", file, copy), run_tool("diff", file, copy)]
+        steps: list[Callable[[], Measurement | None]] = [
+            lambda: start(LIBRARIES[H5X], f"{name}={size}", "grow", 1, file),
+            lambda: start(LIBRARIES[H5X], f"{name}={size}", "verify", 1, file),
+            lambda: run_tool("repack", file, copy),
+            lambda: run_tool("diff", file, copy),
+        ]
+        measurements, seconds = [], []
+        for step in steps:
+            before = os.times().children_user
+            if not (measurement := step()):
+                raise Failure("no result")
+            measurements.append(measurement)
+            in_user_code = os.times().children_user - before
+            seconds.append(in_user_code if CASES[name].is_disk_bound else measurement.best)
         if subprocess.call([sys.executable, "-m", __spec__.name, "--judge", name, str(size), copy]):
             raise Failure("libhdf5 finds other values")
-    return [*filter(None, ours), *tools]
+    return measurements, seconds
 
 
 def main() -> int:
@@ -93,6 +108,8 @@ def main() -> int:
     if arguments.judge:
         judge(*arguments.judge)
     DATA.mkdir(parents=True, exist_ok=True)
+    build(LIBRARIES[H5X].runner, LIBRARIES[H5X].runner)
+    build("h5x-cli", "h5x", PROJECT)
     print("Seconds, with peak memory in MiB in brackets.\n")
     print_cells("Case", *STEPS, "Ten times the job takes")
     print(f"|---|{'---:|' * (len(STEPS) + 1)}")
@@ -100,15 +117,16 @@ def main() -> int:
     for name in arguments.cases or CASES:
         case = CASES[name]
         try:
-            tenth, whole = measure(name, case.size // 10), measure(name, case.size)
+            _, tenth = measure(name, case.size // 10)
+            steps, whole = measure(name, case.size)
         except Failure as failure:
             print_cells(case.title, f"**{failure}**")
             missed = True
             continue
         pairs = zip(tenth, whole, strict=True)
-        growth = max(large.best / max(small.best, SHORTEST_SECONDS) for small, large in pairs)
+        growth = max(large / max(small, SHORTEST_SECONDS) for small, large in pairs)
         missed |= growth > GROWTH_LIMIT
-        cells = (f"{step.best:.2f} ({step.peak_bytes / MEGABYTE:.0f})" for step in whole)
+        cells = (f"{step.best:.2f} ({step.peak_bytes / MEGABYTE:.0f})" for step in steps)
         print_cells(case.title, *cells, f"{max(growth, 1):.1f}x")
     return int(missed)
 

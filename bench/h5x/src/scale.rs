@@ -121,7 +121,15 @@ fn create(case: &str, n: usize, path: &Path, file: &File) -> h5x::Result<()> {
 fn check(case: &str, n: usize, path: &Path) -> Result<()> {
     let numbers = |count| check_stream(&data(path)?, count, |at, &value: &f32| value == number(at));
     match case {
-        "contiguous" | "chunk" | "field" => numbers(n)?,
+        "contiguous" | "field" => numbers(n)?,
+        // A block would be the whole chunk.
+        "chunk" => {
+            let dataset = data(path)?;
+            for range in steps(n, STEP) {
+                let values = dataset.read_slice_raw::<f32>(range.clone())?;
+                ensure!(values.into_iter().eq(range.clone().map(number)), "{range:?} is wrong");
+            }
+        }
         "chunks" => numbers(n * 4)?,
         "sources" => numbers(n * 100)?,
         "compounds" => check_stream(&data(path)?, n, |at, row: &Row| row.id == at as i64)?,

@@ -150,3 +150,19 @@ fn narrow_chunks_are_converted_into_place() -> Result<()> {
     assert_eq!(dataset.read_2d::<i16>().unwrap_err().element(), Some(613 * 90 + 45));
     Ok(())
 }
+
+#[test]
+fn parts_of_a_huge_unfiltered_chunk_reach_the_file() -> Result<()> {
+    let (file, width) = (File::create_in_memory()?, 3 << 20);
+    let builder = file.new_dataset::<f64>().fill_value(7.0).chunk((3, width));
+    let dataset = builder.shape((3, width)).create("huge")?;
+    dataset.write_slice(arr2(&[[1, 2], [3, 4]]), s![1.., 5..9;2])?;
+    file.flush()?;
+    dataset.write_slice([5.0, 6.0, 8.0], Selection::points([[0, 6], [2, 7], [0, 6]]))?;
+    let expected = arr2(&[[7.0, 8.0, 7.0, 7.0], [1.0, 7.0, 2.0, 7.0], [3.0, 7.0, 6.0, 7.0]]);
+    assert_eq!(dataset.read_slice_2d::<f64>(s![.., 5..9])?, expected);
+    let stored = File::from_bytes(file.to_bytes()?)?.dataset("huge")?;
+    assert_eq!(stored.read_slice_2d::<f64>(s![.., 5..9])?, expected);
+    assert_eq!((stored.read_at::<f64>((2, -1))?, stored.storage_size()?), (7.0, 72 << 20));
+    Ok(())
+}

@@ -196,7 +196,7 @@ impl DatasetNode {
         Ok(())
     }
 
-    fn new_block(&self, file: &OpenFile, size: u64, fill: bool) -> Result<Address> {
+    pub(crate) fn new_block(&self, file: &OpenFile, size: u64, fill: bool) -> Result<Address> {
         if fill && self.is_filled_together(file) {
             let address = file.store.allocate_unfilled(size, self.fill_value().is_none())?;
             return file.store.fill_together(self.fill_value()).map(|()| address);

@@ -186,6 +186,10 @@ impl<'a> ChunkWriter<'a> {
             let mut slots = Vec::with_capacity(opened.len());
             for number in opened {
                 let slot = (batch.cell(number), records[number]);
+                if self.writes_in_place() {
+                    self.write_in_place(slot, &batch.piece(number), provider)?;
+                    continue;
+                }
                 let run = batch.piece(number).only_run().filter(|&run| self.is_tail(slot.0, run));
                 match (slot.1, run.and_then(|run| Some((run, source.direct(run.index)?)))) {
                     (Some(record), Some((run, elements))) => self
@@ -226,7 +230,7 @@ impl<'a> ChunkWriter<'a> {
     }
 
     /// The stored, unfiltered chunk at `cell`, to be written.
-    fn block(&self, cell: &[u64], address: Address) -> Block<'a> {
+    pub(super) fn block(&self, cell: &[u64], address: Address) -> Block<'a> {
         // What a chunk holds beyond an edge that has moved belongs to the change of shape.
         let view = self.view();
         let is_cut = |shape: &Dims| {

@@ -5,6 +5,7 @@
 
 pub(crate) mod cache;
 mod chunk_copy;
+mod chunk_in_place;
 mod chunk_plan;
 mod chunk_read;
 mod chunk_resize;
